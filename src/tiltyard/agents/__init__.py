@@ -1,0 +1,1 @@
+"""What acts in an environment: a model, a command, the reference, or nothing."""

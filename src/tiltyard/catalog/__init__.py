@@ -1,0 +1,1 @@
+"""The environments that ship with Tiltyard, one folder each."""

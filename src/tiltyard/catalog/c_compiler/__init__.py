@@ -1,0 +1,1 @@
+"""Write a C compiler, up to one that builds Linux."""

@@ -1,0 +1,1 @@
+"""The `tiltyard` command: one thin module per subcommand."""

@@ -1,0 +1,1 @@
+"""The protocol, its value types, tools, errors and the registry. No I/O."""

@@ -1,0 +1,68 @@
+"""The one interface behind everything an agent can work in."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, Protocol, runtime_checkable
+
+from tiltyard.core.agent import Agent
+from tiltyard.core.grade import Grade
+from tiltyard.core.interaction import Action, Observation, Task
+from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.value import Config
+
+
+class Spec(Config):
+    """What an environment is. Change `version` whenever a seed's task or its grading changes."""
+
+    name: str
+    version: str = "1"
+    kind: Literal["project", "job", "driver", "game"] = "game"
+    description: str = ""
+    capabilities: tuple[str, ...] = ()
+    splits: tuple[str, ...] = ()
+    reference: Literal["full", "partial", "none"] = "none"
+    restore: Literal["exact", "replay", "none"] = "none"
+
+
+@runtime_checkable
+class Environment(Protocol):
+    """One episode at a time. `reset` or `restore` begins one; `close` frees what it holds."""
+
+    spec: Spec
+
+    async def reset(self, task: Task | int) -> Observation:
+        """Begin an episode. An int is a seed."""
+
+    async def step(self, action: Action) -> Observation:
+        """Apply one action. The agent's mistakes are observations; only ours are raised."""
+
+    async def grade(self) -> Grade:
+        """End the episode and grade it. Asking again gives the same grade."""
+
+    async def snapshot(self) -> Snapshot:
+        """The state now. The episode goes on."""
+
+    async def restore(self, snapshot: Snapshot) -> Observation:
+        """Begin an episode from a snapshot."""
+
+    async def close(self) -> None:
+        """Free everything. Safe to call twice."""
+
+
+EnvironmentFactory = Callable[[], Environment]
+
+
+@runtime_checkable
+class HasReference(Protocol):
+    """An environment that knows a solution."""
+
+    def reference(self) -> Agent:
+        """An agent that solves the current task by actions alone."""
+
+
+@runtime_checkable
+class Preparable(Protocol):
+    """An environment that needs downloads or builds before its first episode."""
+
+    async def prepare(self, source: Path | None, report: Callable[[str], None]) -> None:
+        """Fill the cache, from the folder `source` if one is given, reporting each stage."""

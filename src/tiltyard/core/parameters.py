@@ -1,0 +1,70 @@
+"""A typed function's parameters, as a schema to show and a check on what is passed."""
+
+import inspect
+import typing
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from pydantic import ConfigDict, Field, ValidationError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+
+from tiltyard.core.errors import UsageError, suggest
+from tiltyard.core.value import explain
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def annotations_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """The type of each named parameter; `Any` where it has none."""
+    try:
+        hints = typing.get_type_hints(function, include_extras=True)
+    except NameError as error:
+        raise UsageError(f"Cannot read the types of {function.__name__}: {error}.") from error
+    return {
+        name: hints.get(name, Any)
+        for name, parameter in inspect.signature(function).parameters.items()
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    }
+
+
+class Parameters:
+    """The parameters of `function` that its callers fill, which is all but those in `skip`."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        descriptions: Mapping[str, str | None] | None = None,
+        skip: Collection[str] = (),
+    ) -> None:
+        self.types = {n: t for n, t in annotations_of(function).items() if n not in skip}
+        signature = inspect.signature(function).parameters
+        # Fields are numbered and aliased, so that a parameter may be called `schema` or `json`.
+        fields: dict[str, Any] = {}
+        for number, (name, annotation) in enumerate(self.types.items()):
+            default = signature[name].default
+            described: dict[str, Any] = {}
+            if descriptions and descriptions.get(name):
+                described["description"] = descriptions[name]
+            field = Field(... if default is inspect.Parameter.empty else default, **described)
+            fields[f"p{number}"] = (typing.Annotated[annotation, Field(alias=name)], field)
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        self._model = create_model(function.__name__, __config__=config, **fields)
+
+    def schema(self) -> dict[str, Any]:
+        schema = self._model.model_json_schema(schema_generator=_WithoutTitles)
+        del schema["title"]
+        return schema
+
+    def check(self, arguments: Mapping[str, object]) -> dict[str, Any]:
+        """The arguments as their declared types, or a `UsageError` that names the wrong one."""
+        for name in arguments:
+            if name not in self.types:
+                raise UsageError(f"unknown parameter {name!r}. {suggest(name, self.types)}")
+        try:
+            checked = self._model.model_validate(arguments)
+        except ValidationError as error:
+            raise UsageError(explain(error)) from None
+        return {name: getattr(checked, f"p{number}") for number, name in enumerate(self.types)}

@@ -1,0 +1,10 @@
+"""The environments that installed packages offer, by name."""
+
+from importlib.metadata import EntryPoint, entry_points
+
+GROUP = "tiltyard.environments"
+
+
+def registered() -> dict[str, EntryPoint]:
+    """Each points at a project's module, or at a callable that makes an environment."""
+    return {entry.name: entry for entry in sorted(entry_points(group=GROUP), key=lambda e: e.name)}

@@ -1,0 +1,28 @@
+"""An environment's state at one moment."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from tiltyard.core.value import Value
+
+
+class File(Value):
+    """One entry of a workspace. The path is bytes because a file's name need not be text.
+
+    `data` is a file's content, a link's target, or the path of a hard link's first name.
+    """
+
+    path: bytes
+    kind: Literal["file", "folder", "link", "hardlink"] = "file"
+    mode: int = Field(default=0o644, ge=0, le=0o777)
+    modified_ns: int | None = None
+    data: bytes = Field(default=b"", repr=False)
+
+
+class Snapshot(Value):
+    """A workspace's files and the rest of an environment's state. Processes are not in it."""
+
+    format: Literal[1] = 1
+    state: JsonValue = None
+    files: tuple[File, ...] = Field(default=(), repr=False)

@@ -1,0 +1,1 @@
+"""One small chat protocol, with its providers, retries and usage."""

@@ -1,0 +1,1 @@
+"""Environments graded by suites of tests on a submission."""

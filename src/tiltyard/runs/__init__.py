@@ -1,0 +1,1 @@
+"""The rollout loop, and the store that keeps its episodes."""
