@@ -1,0 +1,125 @@
+"""Verified, long-horizon environments for training and evaluating LLM agents.
+
+The names below are the public API. Each is imported on first use, so that importing is quick.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tiltyard.core.agent import Agent, Move, Usage
+    from tiltyard.core.environment import Environment, Spec
+    from tiltyard.core.errors import (
+        InfrastructureError,
+        SetupError,
+        TiltyardError,
+        ToolError,
+        UsageError,
+        WorkspaceError,
+    )
+    from tiltyard.core.grade import Grade, Requirement
+    from tiltyard.core.interaction import Action, Image, Observation, Task, Text, ToolSpec
+    from tiltyard.core.snapshot import File, Snapshot
+    from tiltyard.core.tools import Toolbox
+    from tiltyard.lookup import make
+    from tiltyard.projects.context import run, session_path, session_sandbox
+    from tiltyard.projects.declare import clear_environment, project, setup, suite, teardown, test
+    from tiltyard.projects.documents import Documents
+    from tiltyard.runs.episode import Budget, Episode
+    from tiltyard.runs.rollout import rollout
+    from tiltyard.runs.store import Store
+    from tiltyard.sandbox.backends import open_sandbox
+    from tiltyard.sandbox.config import Limits, Mount, SandboxConfig
+    from tiltyard.sandbox.folders import cache_folder
+    from tiltyard.sandbox.protocol import RunResult, Sandbox
+    from tiltyard.server.client import Client, Session, connect, connect_session
+    from tiltyard.server.sync import connect_session_sync, connect_sync
+
+_HOMES = {
+    "core.agent": "Agent Move Usage",
+    "core.environment": "Environment Spec",
+    "core.errors": "InfrastructureError SetupError TiltyardError ToolError UsageError "
+    "WorkspaceError",
+    "core.grade": "Grade Requirement",
+    "core.interaction": "Action Image Observation Task Text ToolSpec",
+    "core.snapshot": "File Snapshot",
+    "core.tools": "Toolbox",
+    "lookup": "make",
+    "projects.context": "run session_path session_sandbox",
+    "projects.declare": "clear_environment project setup suite teardown test",
+    "projects.documents": "Documents",
+    "runs.episode": "Budget Episode",
+    "runs.rollout": "rollout",
+    "runs.store": "Store",
+    "sandbox.backends": "open_sandbox",
+    "sandbox.config": "Limits Mount SandboxConfig",
+    "sandbox.folders": "cache_folder",
+    "sandbox.protocol": "RunResult Sandbox",
+    "server.client": "Client Session connect connect_session",
+    "server.sync": "connect_session_sync connect_sync",
+}
+
+__all__ = [
+    "Action",
+    "Agent",
+    "Budget",
+    "Client",
+    "Documents",
+    "Environment",
+    "Episode",
+    "File",
+    "Grade",
+    "Image",
+    "InfrastructureError",
+    "Limits",
+    "Mount",
+    "Move",
+    "Observation",
+    "Requirement",
+    "RunResult",
+    "Sandbox",
+    "SandboxConfig",
+    "Session",
+    "SetupError",
+    "Snapshot",
+    "Spec",
+    "Store",
+    "Task",
+    "Text",
+    "TiltyardError",
+    "ToolError",
+    "ToolSpec",
+    "Toolbox",
+    "Usage",
+    "UsageError",
+    "WorkspaceError",
+    "cache_folder",
+    "clear_environment",
+    "connect",
+    "connect_session",
+    "connect_session_sync",
+    "connect_sync",
+    "make",
+    "open_sandbox",
+    "project",
+    "rollout",
+    "run",
+    "session_path",
+    "session_sandbox",
+    "setup",
+    "suite",
+    "teardown",
+    "test",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                value = globals()[name] = getattr(importlib.import_module(f"tiltyard.{home}"), name)
+                return value
+        raise AttributeError(f"module 'tiltyard' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
