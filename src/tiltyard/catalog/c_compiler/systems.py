@@ -17,12 +17,12 @@ _HEADER_OR_LIBRARY = re.compile(r"/usr/include/.*|(/usr)?/(lib/x86_64-linux-gnu|
 
 def build_system() -> Path:
     """For the agent's shell and `build.sh`: the test system, and gcc."""
-    return cache.entry("system", CONTENTS) / "build"
+    return cache.entry("system", CONTENTS, Path(__file__)) / "build"
 
 
 def test_system() -> Path:
     """For tests: binutils, libc and shell tools, and no part of any compiler."""
-    return cache.entry("system", CONTENTS) / "test"
+    return cache.entry("system", CONTENTS, Path(__file__)) / "test"
 
 
 async def prepare(report: cache.Report) -> None:
@@ -32,6 +32,8 @@ async def prepare(report: cache.Report) -> None:
         test, build = contents["test"], contents["build"]
         _check_machine([*test["programs"], *build["programs"]])
         common = await _package_files(test["packages"]) | await _programs(test["programs"])
+        # Perl warns at every start if LANG names a locale that is missing.
+        common |= {path for path in Path("/usr/lib/locale/C.utf8").rglob("*") if path.is_file()}
         compiler = await _programs(build["programs"])
         compiler |= await _gcc_files(build["gcc_programs"], build["gcc_files"])
         copies: dict[Path, Path] = {}
