@@ -1,0 +1,110 @@
+"""Chooses a backend and opens a sandbox on it."""
+
+import asyncio
+import functools
+import os
+import shutil
+import sys
+import typing
+from collections.abc import Generator
+from typing import Any
+
+from tiltyard.core.errors import SandboxError, UsageError, suggest
+from tiltyard.core.snapshot import Snapshot
+from tiltyard.sandbox import bubblewrap, container
+from tiltyard.sandbox.config import Backend, SandboxConfig
+from tiltyard.sandbox.protocol import Sandbox
+from tiltyard.sandbox.supervised import SupervisedSandbox
+
+BACKENDS: tuple[Backend, ...] = typing.get_args(Backend)
+_INSTALLERS = {
+    "apt-get": "sudo apt-get install -y",
+    "dnf": "sudo dnf install -y",
+    "pacman": "sudo pacman -S",
+    "zypper": "sudo zypper install -y",
+    "apk": "sudo apk add",
+}
+
+
+class OpeningSandbox:
+    """Use it in `async with`, or await it and close the sandbox yourself."""
+
+    def __init__(self, config: SandboxConfig, snapshot: Snapshot | None) -> None:
+        self._config, self._snapshot = config, snapshot
+
+    def __await__(self) -> Generator[Any, None, Sandbox]:
+        return _open(self._config, self._snapshot).__await__()
+
+    async def __aenter__(self) -> Sandbox:
+        self._sandbox = await self
+        return self._sandbox
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._sandbox.close()
+
+
+def open_sandbox(
+    config: SandboxConfig | None = None, *, snapshot: Snapshot | None = None, **settings: object
+) -> OpeningSandbox:
+    """Open a sandbox, empty or with a snapshot's files. `settings` replace keys of `config`."""
+    if config is None or settings:
+        config = SandboxConfig.parse({**dict(config or ()), **settings}, "open_sandbox")
+    return OpeningSandbox(config, snapshot)
+
+
+def choose_backend(config: SandboxConfig) -> tuple[Backend, str]:
+    """The backend that `config` gets, and its program. There is no fall-back to the bare host."""
+    named = config.backend or os.environ.get("TILTYARD_SANDBOX")
+    if named and named not in BACKENDS:
+        raise UsageError(f"TILTYARD_SANDBOX={named} names no backend. {suggest(named, BACKENDS)}")
+    if config.image and config.backend == "bubblewrap":
+        raise UsageError(f"The image {config.image} needs Docker or Podman, not bubblewrap.")
+    able = BACKENDS[1:] if config.image or sys.platform != "linux" else BACKENDS
+    candidates = [backend for backend in able if backend == named] or able
+    for backend in candidates:
+        if program := find_program(backend):
+            return backend, program
+    raise SandboxError(
+        f"A sandbox needs {' or '.join(candidates)}, which is not installed. "
+        f"Run: {install_line(candidates[0])}"
+    )
+
+
+def find_program(backend: Backend) -> str | None:
+    name = "bwrap" if backend == "bubblewrap" else backend
+    path = os.environ.get("PATH")
+    known = _which(name, path)
+    return known if known and os.path.exists(known) else shutil.which(name, path=path)
+
+
+def install_line(backend: Backend) -> str:
+    if sys.platform == "darwin":
+        return "brew install podman && podman machine init --now"
+    manager = next(filter(shutil.which, _INSTALLERS), "apt-get")
+    package = "docker.io" if (backend, manager) == ("docker", "apt-get") else backend
+    return f"{_INSTALLERS[manager]} {package}"
+
+
+@functools.cache
+def _which(name: str, path: str | None) -> str | None:
+    return shutil.which(name, path=path)
+
+
+async def _open(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
+    backend, program = choose_backend(config)
+    for source in filter(None, (config.system, *(mount.source for mount in config.mounts))):
+        if not source.exists():
+            raise SandboxError(f"The sandbox would not start: {source} does not exist.")
+    try:
+        start = bubblewrap.start if backend == "bubblewrap" else container.start
+        started = await start(program, config)
+    except OSError as error:
+        raise SandboxError(f"The sandbox would not start: {error}") from error
+    sandbox = SupervisedSandbox(config, started, _open)
+    if snapshot and snapshot.files:
+        try:
+            await asyncio.to_thread(started.workspace.fill, snapshot.files)
+        except BaseException:
+            await sandbox.close()
+            raise
+    return sandbox

@@ -1,0 +1,68 @@
+"""Guards the path by which an environment's own Python reaches into a workspace.
+
+A submission can leave a link to a host file where a test expects its output.
+"""
+
+import contextlib
+import functools
+import os
+import sys
+from pathlib import Path, PosixPath
+from typing import Any, Self
+
+from tiltyard.sandbox.workspace import Workspace
+
+_guarded: dict[str, Workspace] = {}
+
+
+class WorkspacePath(PosixPath):
+    """A path whose `open`, and so `read_text` and the like, cannot be led out, even in a race."""
+
+    def open(self, *args: Any, **kwargs: Any) -> Any:
+        workspace = _workspace_of(str(self))
+        if workspace is None:
+            return super().open(*args, **kwargs)
+        return open(self, *args, **kwargs, opener=workspace.open)
+
+    def resolve(self, strict: bool = False) -> Self:
+        workspace = _workspace_of(str(self))
+        if workspace is None or workspace.host_path is None:
+            return super().resolve(strict)
+        try:
+            with workspace.locate(str(self)) as (_, _, relative):
+                resolved = type(self)(workspace.host_path, relative)
+        except OSError:
+            resolved = self
+        if strict:
+            resolved.lstat()
+        return resolved
+
+
+def guard(path: Path, workspace: Workspace) -> Path:
+    """Check every opening of a file under `path`, by any function, until `release`."""
+    _install_hook()
+    _guarded[f"{path}/"] = workspace
+    return WorkspacePath(path)
+
+
+def release(path: Path) -> None:
+    _guarded.pop(f"{path}/", None)
+
+
+def _workspace_of(path: str) -> Workspace | None:
+    path += "/"
+    return next((w for prefix, w in list(_guarded.items()) if path.startswith(prefix)), None)
+
+
+@functools.cache
+def _install_hook() -> None:
+    def check(event: str, arguments: tuple[Any, ...]) -> None:
+        if _guarded and event in ("open", "os.listdir", "os.scandir"):
+            path = arguments[0]
+            if isinstance(path, str | bytes | os.PathLike) and (
+                workspace := _workspace_of(os.fsdecode(path))
+            ):
+                with contextlib.suppress(OSError), workspace.locate(os.fsdecode(path)):
+                    pass
+
+    sys.addaudithook(check)

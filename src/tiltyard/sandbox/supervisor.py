@@ -1,0 +1,188 @@
+"""The runner's end of the connection to a sandbox's first process, `supervisor.pl`."""
+
+import asyncio
+import contextlib
+import functools
+import itertools
+import socket
+import struct
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tiltyard.core.errors import SandboxError
+from tiltyard.sandbox.config import MIB, Limits
+
+_REQUEST = struct.Struct(">cIII")
+_REPLY = struct.Struct(">Ii??II")
+_GRACE_SECONDS = 60
+
+
+class Reply(NamedTuple):
+    exit_code: int
+    killed: bool
+    truncated: bool
+    stdout: bytes
+    stderr: bytes
+
+
+@functools.cache
+def _script() -> str:
+    return Path(__file__).with_suffix(".pl").read_text()
+
+
+def perl_arguments(limits: Limits, *, in_container: bool, uid: int = 0) -> list[str]:
+    """What to pass to `perl`. A container's engine limits processes, but not a shared folder."""
+    numbers = (
+        limits.memory_mb * 1024,
+        limits.disk_mb * 1024 if in_container else 0,
+        0 if in_container else limits.processes,
+        limits.disk_mb * MIB + 1,  # one byte more, so that a full disk is reported as that
+        limits.output_bytes,
+        uid,
+    )
+    return ["-e", _script(), *map(str, numbers)]
+
+
+class Supervisor(asyncio.Protocol):
+    """The sandbox lives as long as this connection, so it cannot outlive a killed runner."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+        self._loop = asyncio.get_running_loop()
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, asyncio.Future[Reply]] = {}
+        self._received = bytearray()
+        self._ended = asyncio.Event()
+        self._closing = False
+
+    @classmethod
+    async def start(
+        cls,
+        argv: Sequence[str],
+        *,
+        env: Mapping[str, str] | None,
+        timeout_seconds: float,
+        pass_fds: Sequence[int] = (),
+    ) -> "Supervisor":
+        """Run `argv`, which leads to the script, and wait until it answers."""
+        ours, theirs = socket.socketpair()
+        try:
+            with theirs:
+                process = subprocess.Popen(
+                    argv,
+                    stdin=theirs,
+                    stdout=theirs,
+                    stderr=subprocess.PIPE,
+                    env=env,
+                    pass_fds=pass_fds,
+                    start_new_session=True,
+                )
+        except OSError:
+            ours.close()
+            raise
+        self = cls(process)
+        ready = self._waiting[0] = self._loop.create_future()
+        try:
+            await self._loop.create_unix_connection(lambda: self, sock=ours)
+            async with asyncio.timeout(timeout_seconds):
+                await ready
+        except BaseException as error:
+            ready.cancel()
+            if hasattr(self, "_transport"):
+                self._transport.abort()
+            else:
+                ours.close()
+            process.kill()
+            said = process.communicate()[1].decode(errors="replace").strip()
+            if isinstance(error, SandboxError | TimeoutError):
+                raise SandboxError(said[-2000:] or "it gave no answer") from None
+            raise
+        return self
+
+    async def run(self, request: bytes, stdin: bytes, timeout_seconds: float) -> Reply:
+        """Run a command. At its time-out, or if the caller is cancelled, its whole tree dies."""
+        number, reply = self._ask(b"r", request, stdin)
+        timer = self._loop.call_later(timeout_seconds, self._send, b"k", number)
+        try:
+            return await self._await(reply, timeout_seconds)
+        except asyncio.CancelledError:
+            self._send(b"k", number)
+            raise
+        finally:
+            timer.cancel()
+
+    async def signal_all(self, name: str) -> None:
+        await self._await(self._ask(b"s", name.encode())[1])
+
+    async def kill_all(self) -> None:
+        await self._await(self._ask(b"K")[1])
+
+    async def close(self) -> None:
+        """Returns once every process in the sandbox is dead."""
+        self._closing = True
+        with contextlib.suppress(OSError):
+            self._transport.write_eof()
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_GRACE_SECONDS):
+                    await self._ended.wait()
+        finally:
+            self._transport.abort()
+            self._process.kill()
+            self._process.wait()
+            if self._process.stderr:
+                self._process.stderr.close()
+
+    def _ask(
+        self, kind: bytes, first: bytes = b"", second: bytes = b""
+    ) -> tuple[int, asyncio.Future[Reply]]:
+        if self._closing or self._ended.is_set():
+            raise self._gone()
+        number = next(self._ids)
+        reply = self._waiting[number] = self._loop.create_future()
+        self._send(kind, number, first, second)
+        return number, reply
+
+    def _send(self, kind: bytes, number: int, first: bytes = b"", second: bytes = b"") -> None:
+        if not (self._closing or self._ended.is_set()):
+            header = _REQUEST.pack(kind, number, len(first), len(second))
+            self._transport.write(header + first + second)
+
+    async def _await(self, reply: asyncio.Future[Reply], seconds: float = 0) -> Reply:
+        try:
+            async with asyncio.timeout(seconds + _GRACE_SECONDS):
+                return await reply
+        except TimeoutError:
+            self._transport.abort()
+            raise SandboxError("The sandbox stopped answering.") from None
+
+    def _gone(self) -> SandboxError:
+        return SandboxError("The sandbox is closed." if self._closing else "The sandbox died.")
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport  # type: ignore[assignment]
+
+    def data_received(self, data: bytes) -> None:
+        received = self._received
+        received += data
+        while len(received) >= _REPLY.size:
+            number, code, killed, truncated, out, err = _REPLY.unpack_from(received)
+            middle, end = _REPLY.size + out, _REPLY.size + out + err
+            if len(received) < end:
+                return
+            stdout, stderr = bytes(received[_REPLY.size : middle]), bytes(received[middle:end])
+            del received[:end]
+            waiting = self._waiting.pop(number, None)
+            if waiting and not waiting.done():
+                waiting.set_result(Reply(code, killed, truncated, stdout, stderr))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._ended.set()
+        for waiting in self._waiting.values():
+            if not waiting.done():
+                waiting.set_exception(self._gone())
+        self._waiting.clear()
