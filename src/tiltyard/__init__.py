@@ -23,7 +23,15 @@ if TYPE_CHECKING:
     from tiltyard.core.tools import Toolbox
     from tiltyard.lookup import make
     from tiltyard.projects.context import run, session_path, session_sandbox
-    from tiltyard.projects.declare import clear_environment, project, setup, suite, teardown, test
+    from tiltyard.projects.declare import (
+        Suite,
+        clear_environment,
+        project,
+        setup,
+        suite,
+        teardown,
+        test,
+    )
     from tiltyard.projects.documents import Documents
     from tiltyard.runs.episode import Budget, Episode
     from tiltyard.runs.rollout import rollout
@@ -46,7 +54,7 @@ _HOMES = {
     "core.tools": "Toolbox",
     "lookup": "make",
     "projects.context": "run session_path session_sandbox",
-    "projects.declare": "clear_environment project setup suite teardown test",
+    "projects.declare": "Suite clear_environment project setup suite teardown test",
     "projects.documents": "Documents",
     "runs.episode": "Budget Episode",
     "runs.rollout": "rollout",
@@ -84,6 +92,7 @@ __all__ = [
     "Snapshot",
     "Spec",
     "Store",
+    "Suite",
     "Task",
     "Text",
     "TiltyardError",

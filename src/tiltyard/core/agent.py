@@ -48,7 +48,7 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Resumable(Protocol):
-    """An agent whose memory goes into checkpoints. Any other starts its episode again."""
+    """An agent whose memory goes into checkpoints. Any other resumes as in a new shift."""
 
     def save(self) -> JsonValue:
         """The memory between two calls of `act`."""

@@ -40,7 +40,7 @@ class Environment(Protocol):
         """End the episode and grade it. Asking again gives the same grade."""
 
     async def snapshot(self) -> Snapshot:
-        """The state now. The episode goes on."""
+        """The state now; the episode goes on. A project may be asked in the middle of a step."""
 
     async def restore(self, snapshot: Snapshot) -> Observation:
         """Begin an episode from a snapshot."""

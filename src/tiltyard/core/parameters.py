@@ -1,6 +1,7 @@
 """A typed function's parameters, as a schema to show and a check on what is passed."""
 
 import inspect
+import types
 import typing
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
@@ -19,8 +20,11 @@ class _WithoutTitles(GenerateJsonSchema):
 
 def annotations_of(function: Callable[..., Any]) -> dict[str, Any]:
     """The type of each named parameter; `Any` where it has none."""
+    inner = inspect.unwrap(function)
+    written = {k: v for k, v in getattr(inner, "__annotations__", {}).items() if k != "return"}
     try:
-        hints = typing.get_type_hints(function, include_extras=True)
+        holder = types.SimpleNamespace(__annotations__=written)
+        hints = typing.get_type_hints(holder, getattr(inner, "__globals__", {}), None, True)
     except NameError as error:
         raise UsageError(f"Cannot read the types of {function.__name__}: {error}.") from error
     return {

@@ -1,0 +1,108 @@
+"""Finds an environment by its registered name, its path or its server's URL."""
+
+import functools
+import importlib.util
+import inspect
+import os
+from pathlib import Path
+from types import ModuleType
+
+from tiltyard.core.environment import Environment, EnvironmentFactory
+from tiltyard.core.errors import NotFoundError, UsageError, suggest
+from tiltyard.core.registry import registered
+from tiltyard.projects.environment import ProjectEnvironment
+from tiltyard.projects.project import MAIN_FILES, Project
+from tiltyard.projects.source import Source
+
+
+def make(env: str | os.PathLike[str]) -> Environment:
+    """A new environment, from a registered name, the path of a file or folder, or a URL."""
+    return factory(env)()
+
+
+def factory(env: str | os.PathLike[str]) -> EnvironmentFactory:
+    if isinstance(env, str) and env.startswith(("http://", "https://")):
+        from tiltyard.server.remote import remote_factory
+
+        return remote_factory(env)
+    names = _names()
+    if isinstance(env, str) and env in names:
+        return _registered(env)
+    path = Path(env).expanduser()
+    if not path.exists():
+        hint = suggest(str(env), names)
+        raise NotFoundError(f"{str(env)!r} is neither an environment's name nor a path. {hint}")
+    file = _main_file(path.resolve())
+    status = file.stat()
+    return _from_file(file, (status.st_mtime_ns, status.st_size))
+
+
+@functools.cache
+def _names() -> frozenset[str]:
+    return frozenset(registered())
+
+
+@functools.cache
+def _registered(name: str) -> EnvironmentFactory:
+    entry = registered()[name]
+    try:
+        if entry.attr:
+            return _checked(entry.load(), entry.value)
+        spec = importlib.util.find_spec(entry.module)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"Cannot load {name} from {entry.value}: {error}") from error
+    if spec is None or spec.origin is None:
+        raise UsageError(f"Cannot load {name}: there is no module {entry.module}.")
+    # An installed package may declare tests in modules that Python imports only once.
+    return _load(Source(Path(spec.origin)), afresh_per_session=False)
+
+
+@functools.cache
+def _from_file(file: Path, edition: tuple[int, int]) -> EnvironmentFactory:
+    return _load(Source(file), afresh_per_session=True)
+
+
+def _load(source: Source, afresh_per_session: bool) -> EnvironmentFactory:
+    module, declarations = source.execute()
+    if not declarations.tests:
+        return _checked(_environment_class(module), str(source.file))
+    project = Project(module, declarations, source if afresh_per_session else None)
+    return functools.partial(ProjectEnvironment, project)
+
+
+def _main_file(path: Path) -> Path:
+    if not path.is_dir():
+        if path.suffix != ".py":
+            raise UsageError(f"{path} is not a Python file or a folder.")
+        return path
+    usual = [path / name for name in MAIN_FILES if (path / name).is_file()]
+    others = sorted(path.glob("*.py"))
+    if not usual and len(others) != 1:
+        raise UsageError(f"{path} has no {' or '.join(MAIN_FILES)}. Name the environment's file.")
+    return (usual or others)[0]
+
+
+def _environment_class(module: ModuleType) -> EnvironmentFactory:
+    classes = [
+        value
+        for value in vars(module).values()
+        if inspect.isclass(value) and value.__module__ == module.__name__ and hasattr(value, "step")
+    ]
+    leaves = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
+    if len(leaves) != 1:
+        raise UsageError(
+            f"{module.__file__} must declare at least one test, or define exactly one class "
+            f"that is an Environment. It has no tests and {len(leaves)} such classes."
+        )
+    return leaves[0]
+
+
+def _checked(make_one: EnvironmentFactory, where: str) -> EnvironmentFactory:
+    try:
+        sample = make_one()
+    except TypeError as error:
+        raise UsageError(f"The environment in {where} cannot be made: {error}") from error
+    needed = ("spec", "reset", "step", "grade", "snapshot", "restore", "close")
+    if missing := [name for name in needed if not hasattr(sample, name)]:
+        raise UsageError(f"The environment in {where} lacks {', '.join(missing)}.")
+    return make_one
