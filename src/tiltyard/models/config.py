@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from typing import Literal, Self, cast, get_args
+from typing import Literal, Self, get_args
 from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
@@ -34,7 +34,7 @@ class ModelConfig(Config):
     max_output_tokens: int | None = Field(default=None, ge=1)
     context_tokens: int | None = Field(default=None, ge=1)
     system_prompt: str | None = None
-    retries: int = Field(default=10, ge=0)
+    retries: int = Field(default=7, ge=0)
     backoff_seconds: float = Field(default=1, ge=0)
     timeout_seconds: float = Field(default=600, gt=0)
     extra: dict[str, JsonValue] = {}
@@ -42,7 +42,7 @@ class ModelConfig(Config):
     @property
     def provider(self) -> Provider:
         prefix = self.name.partition("/")[0]
-        return cast(Provider, prefix) if prefix in PROVIDERS else "openai"
+        return prefix if prefix in PROVIDERS else "openai"
 
     @property
     def model(self) -> str:

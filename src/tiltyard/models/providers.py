@@ -1,0 +1,53 @@
+"""From a config to a chat model. Each SDK is imported only when its provider is asked for."""
+
+import os
+
+from tiltyard.core.errors import UsageError
+from tiltyard.models.chat import ChatModel
+from tiltyard.models.config import ModelConfig, Provider
+from tiltyard.models.retries import Endpoint, RetryingModel
+
+KEY_VARIABLES: dict[Provider, tuple[str, ...]] = {
+    "openai": ("OPENAI_API_KEY",),
+    "anthropic": ("ANTHROPIC_API_KEY",),
+    "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    "vertex_ai": (),
+}
+
+
+def open_model(config: ModelConfig) -> ChatModel:
+    """Raises `UsageError` if a key or a package is missing. Nothing is sent until `chat`."""
+    key = _find_key(config)
+    # The SDKs insist on a key, even for a server that wants none.
+    sent = key or ("none" if config.base_url else "")
+    return RetryingModel(_open_endpoint(config, sent), config, key)
+
+
+def _find_key(config: ModelConfig) -> str | None:
+    variables = (config.api_key_env,) if config.api_key_env else KEY_VARIABLES[config.provider]
+    for variable in variables:
+        if key := os.environ.get(variable, "").strip():
+            if not (key.isascii() and key.isprintable()):
+                raise UsageError(f"{variable} holds characters that no key has. Set it again.")
+            return key
+    if config.api_key_env or (variables and not config.base_url):
+        raise UsageError(f"{config.name} needs a key. Set {' or '.join(variables)}.")
+    return None
+
+
+def _open_endpoint(config: ModelConfig, key: str) -> Endpoint:
+    if config.provider == "openai":
+        from tiltyard.models.openai_chat import OpenAIEndpoint
+
+        return OpenAIEndpoint(config, key)
+    try:
+        if config.provider == "anthropic":
+            from tiltyard.models.anthropic import open_anthropic
+
+            return open_anthropic(config, key)
+        from tiltyard.models.google import open_gemini, open_vertex
+    except ImportError as error:
+        raise UsageError(
+            f"{config.name} needs an extra. Run: pip install 'tiltyard[providers]' ({error})"
+        ) from None
+    return open_gemini(config, key) if config.provider == "gemini" else open_vertex(config, key)
