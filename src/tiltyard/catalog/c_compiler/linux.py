@@ -35,14 +35,14 @@ async def prepare(folder: Path | None, report: cache.Report, fixtures: Path) -> 
     await source_trees.publish(entry / "visible", fixtures / "linux")
 
 
-def declare(suite: "tiltyard.Suite", config: tiltyard.SandboxConfig) -> None:
+def declare(suite: tiltyard.Suite, config: tiltyard.SandboxConfig) -> None:
     entry = prepared()
     _declare_boot(suite, "boot", entry / "visible", config)
     _declare_boot(suite, "boot_edited", entry / "held_out", config)
 
 
 def _declare_boot(
-    suite: "tiltyard.Suite", name: str, variant: Path, config: tiltyard.SandboxConfig
+    suite: tiltyard.Suite, name: str, variant: Path, config: tiltyard.SandboxConfig
 ) -> None:
     sandbox = source_builds.with_tree(config, variant / "source")
 

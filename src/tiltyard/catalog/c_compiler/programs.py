@@ -75,14 +75,14 @@ async def _amalgamate(work: Path) -> None:
         await host.output("make", "-f", "Makefile.linux-gcc", "TOP=.", "sqlite3.c", cwd=work)
 
 
-def declare(suite: "tiltyard.Suite", config: tiltyard.SandboxConfig) -> None:
+def declare(suite: tiltyard.Suite, config: tiltyard.SandboxConfig) -> None:
     for program in PROGRAMS:
         _declare_build(suite, program.name, program, "visible", config)
         _declare_build(suite, f"{program.name}_edited", program, "held_out", config)
 
 
 def _declare_build(
-    suite: "tiltyard.Suite",
+    suite: tiltyard.Suite,
     name: str,
     program: Program,
     variant: str,
