@@ -10,8 +10,14 @@ from tiltyard.models.retries import CONNECT_SECONDS
 
 
 def open_anthropic(config: ModelConfig, key: str) -> DirectEndpoint:
+    headers = {}
+    if config.temperature is not None:
+        headers["anthropic-version"] = "2023-06-01"  # Later versions take no temperature.
+    if config.base_url:
+        headers["x-api-key"] = key  # Compatible servers may not read the SDK's bearer token.
     client = AsyncAnthropic(
         api_key=key,
+        default_headers=headers,
         # The SDK adds the version itself, unlike OpenAI's.
         base_url=config.base_url and config.base_url.rstrip("/").removesuffix("/v1"),
         max_retries=0,

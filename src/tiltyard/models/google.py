@@ -66,9 +66,9 @@ def _load_credentials() -> tuple[Credentials, str]:
         credentials, project = google.auth.default(
             scopes=["https://www.googleapis.com/auth/cloud-platform"]
         )
-    except GoogleAuthError as error:
+    except (GoogleAuthError, AttributeError, OSError) as error:
         raise UsageError(
-            f"Check the credentials in GOOGLE_APPLICATION_CREDENTIALS: {error.args[0]}"
+            f"Check the credentials in GOOGLE_APPLICATION_CREDENTIALS: {error}"
         ) from None
     if not project:
         raise UsageError("Google's credentials name no project. Set GOOGLE_CLOUD_PROJECT.")
