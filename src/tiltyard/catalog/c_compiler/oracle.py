@@ -1,0 +1,5 @@
+"""The same tests with gcc let in, to show that they can be passed. Submit `oracle_submission`."""
+
+from tiltyard.catalog.c_compiler.declaration import declare
+
+declare(oracle=True)
