@@ -20,7 +20,7 @@ IMAGE_BYTES = 128 * 1024 * 1024
 
 def prepared() -> Path:
     pin = sources.pinned("linux").model_dump_json()
-    return cache.entry("linux", pin, *source_trees.data_files(FILES))
+    return cache.entry("linux", pin, Path(linux_tree.__file__), *source_trees.data_files(FILES))
 
 
 async def prepare(folder: Path | None, report: cache.Report, fixtures: Path) -> None:

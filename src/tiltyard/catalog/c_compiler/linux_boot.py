@@ -12,7 +12,7 @@ _REPORT_BYTES = 64 * 1024
 _OPTIONS = (
     "-nodefaults -display none -no-reboot -machine pc -cpu qemu64 -m 256 -accel tcg,tb-size=64 "
     # The guest's clock counts instructions, so a busy host changes nothing that it sees.
-    "-icount shift=1,sleep=off -rtc base=2023-01-01,clock=vm "
+    "-icount shift=4,sleep=off -rtc base=2023-01-01,clock=vm "
     "-serial stdio -serial file:report -kernel vmlinux -initrd initramfs"
 )
 _COMMAND_LINE = "console=ttyS0 earlyprintk=ttyS0 panic=-1 oops=panic reboot=triple"

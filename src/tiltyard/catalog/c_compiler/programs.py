@@ -27,7 +27,7 @@ class Program:
 
     def prepared(self) -> Path:
         pin = sources.pinned(self.name).model_dump_json()
-        return cache.entry(self.name, pin, *source_trees.data_files(self.files))
+        return cache.entry(self.name, pin, Path(__file__), *source_trees.data_files(self.files))
 
     def workloads(self, variant: str) -> list[Path]:
         """Each is the program's standard input. What it must print is in the `.out` beside it."""
