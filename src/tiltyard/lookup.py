@@ -20,8 +20,22 @@ def make(env: str | os.PathLike[str]) -> Environment:
     return factory(env)()
 
 
+def is_url(env: str) -> bool:
+    return env.startswith(("http://", "https://"))
+
+
+def ready_factory(env: str, *, lenient: bool = False) -> EnvironmentFactory:
+    """Refuses a project that is not prepared or, unless `lenient`, has no tests to grade by."""
+    make_one = factory(env)
+    if isinstance(sample := make_one(), ProjectEnvironment):
+        sample.project.require_prepared()
+        if not lenient:
+            sample.project.select()
+    return make_one
+
+
 def factory(env: str | os.PathLike[str]) -> EnvironmentFactory:
-    if isinstance(env, str) and env.startswith(("http://", "https://")):
+    if isinstance(env, str) and is_url(env):
         from tiltyard.server.remote import remote_factory
 
         return remote_factory(env)
@@ -65,7 +79,7 @@ def _from_file(file: Path, edition: tuple[int, int]) -> EnvironmentFactory:
 def _load(source: Source, afresh_per_session: bool) -> EnvironmentFactory:
     module, declarations = source.execute()
     if not declarations.tests:
-        return _checked(_environment_class(module), str(source.file))
+        return _environment_class(module)
     project = Project(module, declarations, source if afresh_per_session else None)
     return functools.partial(ProjectEnvironment, project)
 
@@ -83,7 +97,7 @@ def _main_file(path: Path) -> Path:
 
 
 def _environment_class(module: ModuleType) -> EnvironmentFactory:
-    classes = [
+    classes: list[type] = [
         value
         for value in vars(module).values()
         if inspect.isclass(value) and value.__module__ == module.__name__ and hasattr(value, "step")
@@ -94,7 +108,7 @@ def _environment_class(module: ModuleType) -> EnvironmentFactory:
             f"{module.__file__} must declare at least one test, or define exactly one class "
             f"that is an Environment. It has no tests and {len(leaves)} such classes."
         )
-    return leaves[0]
+    return _checked(leaves[0], str(module.__file__))
 
 
 def _checked(make_one: EnvironmentFactory, where: str) -> EnvironmentFactory:

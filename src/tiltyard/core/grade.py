@@ -37,7 +37,8 @@ class Grade(Value):
     def of(cls, requirements: Iterable[Requirement], details: JsonValue = None) -> Self:
         """The grade whose reward is the share of points earned.
 
-        >>> Grade.of([Requirement(id="a", weight=3, earned=3), Requirement(id="b", earned=0)]).reward
+        >>> met, missed = Requirement(id="a", weight=3, earned=3), Requirement(id="b", earned=0)
+        >>> Grade.of([met, missed]).reward
         0.75
         """
         listed = tuple(requirements)

@@ -104,7 +104,9 @@ def _add(template: Template) -> None:
     if template.path in tests:
         raise UsageError(f"Two tests are called {template.path!r}.")
     if not template.placeholders and (template.listed is not None or callable(template.held_out)):
-        raise UsageError(f"{template.path!r} has cases, so its name needs a placeholder: 'x_{{n}}'.")
+        raise UsageError(
+            f"{template.path!r} has cases, so its name needs a placeholder: 'x_{{n}}'."
+        )
     for name in template.placeholders:
         if name not in inspect.signature(template.handler.function).parameters:
             raise UsageError(f"The function of {template.path!r} has no parameter {name!r}.")

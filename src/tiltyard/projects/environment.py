@@ -89,7 +89,9 @@ class ProjectEnvironment:
 
     def reference(self) -> Agent:
         if self.project.reference is None:
-            raise UsageError(f"{self.spec.name} has no reference. Put one in its reference/ folder.")
+            raise UsageError(
+                f"{self.spec.name} has no reference. Put one in its reference/ folder."
+            )
         self.project.require_prepared()
         return ReferenceAgent(Documents(self.project.reference).files())
 

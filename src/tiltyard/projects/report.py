@@ -190,9 +190,11 @@ def _counts(value: dict[str, JsonValue]) -> tuple[int, int] | None:
 
 def _message(value: JsonValue) -> str:
     if isinstance(value, dict):
-        said = {k: v for k, v in value.items() if k != "passed" and v not in (None, "")}
-        if isinstance(said.get("cases"), list):
-            said["cases"] = [case for case in said["cases"] if _is_failure(case)]  # type: ignore[union-attr]
+        said: dict[str, JsonValue] = {
+            key: item for key, item in value.items() if key != "passed" and item not in (None, "")
+        }
+        if isinstance(cases := said.get("cases"), list):
+            said["cases"] = list(filter(_is_failure, cases))
         if isinstance(said.get("message"), str):
             return clip(str(said["message"]), _MESSAGE_CHARACTERS)
         if said.keys() == {"error"}:

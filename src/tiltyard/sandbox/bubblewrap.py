@@ -120,7 +120,9 @@ def _parents(path: str) -> list[str]:
 def _private_under_usr(config: SandboxConfig) -> Iterator[str]:
     """Tiltyard's source, its cache and the user's own folders, where /usr would show them."""
     private = [Path(__file__).parents[1], cache_folder(), Path.home(), *config.hidden]
-    private += [Path("/usr/src"), Path("/usr/local/src")] if Path.cwd().is_relative_to("/usr") else []
+    private += (
+        [Path("/usr/src"), Path("/usr/local/src")] if Path.cwd().is_relative_to("/usr") else []
+    )
     under = {real for path in private if (real := os.path.realpath(path)).startswith("/usr/")}
     under -= {"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local"}  # homes of system accounts
     for folder in sorted(under):

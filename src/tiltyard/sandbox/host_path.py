@@ -22,7 +22,8 @@ class WorkspacePath(PosixPath):
         workspace = _workspace_of(str(self))
         if workspace is None:
             return super().open(*args, **kwargs)
-        return open(self, *args, **kwargs, opener=workspace.open)
+        kwargs["opener"] = workspace.open
+        return open(self, *args, **kwargs)
 
     def resolve(self, strict: bool = False) -> Self:
         workspace = _workspace_of(str(self))

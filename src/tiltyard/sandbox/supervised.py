@@ -56,7 +56,9 @@ class SupervisedSandbox:
         if not 0 < seconds < math.inf:
             raise UsageError(f"timeout_seconds must be a number above 0, not {seconds!r}.")
         argv = ["/bin/sh", "-c", command] if isinstance(command, str) else list(command)
-        variables = [f"{k}={v}" for k, v in {**_VARIABLES, **self.config.env, **(env or {})}.items()]
+        variables = [
+            f"{k}={v}" for k, v in {**_VARIABLES, **self.config.env, **(env or {})}.items()
+        ]
         fields = [posixpath.join(WORKSPACE, cwd or ""), str(len(variables)), *variables, *argv]
         request = b"\0".join(map(os.fsencode, fields))
         if not argv or request.count(b"\0") >= len(fields):

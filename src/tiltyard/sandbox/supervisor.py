@@ -74,8 +74,8 @@ class Supervisor(asyncio.Protocol):
             with theirs:
                 process = subprocess.Popen(
                     argv,
-                    stdin=theirs,
-                    stdout=theirs,
+                    stdin=theirs.fileno(),
+                    stdout=theirs.fileno(),
                     stderr=subprocess.PIPE,
                     env=env,
                     pass_fds=pass_fds,

@@ -1,0 +1,70 @@
+"""From an `--agent` value to what makes that agent for each episode."""
+
+import contextlib
+import difflib
+from collections.abc import AsyncIterator, Callable, Mapping
+from typing import NamedTuple
+
+from pydantic import JsonValue
+
+from tiltyard.agents.command import CommandAgent
+from tiltyard.agents.model import ModelAgent
+from tiltyard.agents.python import load_agent
+from tiltyard.core.agent import Agent
+from tiltyard.core.environment import Environment, HasReference
+from tiltyard.core.errors import UsageError
+from tiltyard.core.interaction import Action, Observation
+from tiltyard.models.config import ModelConfig
+from tiltyard.models.providers import open_model
+
+
+class ChosenAgent(NamedTuple):
+    make: Callable[[Environment], Agent]
+    settings: dict[str, JsonValue]
+
+
+class EmptyAgent:
+    """Does nothing, which every environment should grade as 0."""
+
+    async def act(self, observation: Observation) -> Action:
+        return Action(name="submit")
+
+
+@contextlib.asynccontextmanager
+async def open_agent(
+    name: str, environment: Environment, model_settings: Mapping[str, object]
+) -> AsyncIterator[ChosenAgent]:
+    """Raises `UsageError` before any episode if the agent cannot play `environment`."""
+    kind, _, rest = name.partition(":")
+    if name == "empty":
+        yield ChosenAgent(lambda _: EmptyAgent(), {})
+    elif name == "reference":
+        if not isinstance(environment, HasReference) or environment.spec.reference == "none":
+            raise _no_reference(environment)
+        yield ChosenAgent(_reference, {})
+    elif kind == "cmd":
+        if not rest.strip():
+            raise UsageError("cmd: needs a command, as in 'cmd:sh solve.sh'.")
+        yield ChosenAgent(lambda _: CommandAgent(rest), {})
+    elif kind == "py":
+        make = load_agent(rest)
+        yield ChosenAgent(lambda _: make(), {})
+    else:
+        if near := difflib.get_close_matches(name, ["reference", "empty"], cutoff=0.75):
+            raise UsageError(f"There is no agent {name!r}. Did you mean {near[0]!r}?")
+        config = ModelConfig.parse({**model_settings, "name": name}, "The model")
+        async with contextlib.AsyncExitStack() as stack:
+            model = open_model(config)
+            stack.push_async_callback(model.close)
+            settings = config.model_dump(mode="json", exclude_defaults=True)
+            yield ChosenAgent(lambda _: ModelAgent(model, config), settings)
+
+
+def _reference(environment: Environment) -> Agent:
+    if not isinstance(environment, HasReference):
+        raise _no_reference(environment)
+    return environment.reference()
+
+
+def _no_reference(environment: Environment) -> UsageError:
+    return UsageError(f"{environment.spec.name} offers no reference. Choose another agent.")

@@ -1,0 +1,41 @@
+"""How the commands show an episode."""
+
+from typing import Any
+
+from tiltyard.cli.output import Output
+from tiltyard.runs.episode import Episode
+
+
+def as_document(episode: Episode) -> dict[str, Any]:
+    requirements = episode.grade.requirements if episode.grade else ()
+    return {
+        **episode.model_dump(
+            mode="json", include={"id", "attempt", "error", "steps", "seconds", "usage", "ending"}
+        ),
+        "seed": episode.task.seed,
+        "reward": episode.reward,
+        "requirements": [requirement.model_dump() for requirement in requirements],
+    }
+
+
+def headline(episode: Episode) -> str:
+    if episode.error:
+        return f"{episode.id}: no reward, error in {episode.error.stage}: {episode.error.message}"
+    ending = str(episode.ending).replace("_", " ")
+    return f"{episode.id}: reward {episode.reward:.3f}, {episode.steps} steps, {ending}"
+
+
+def show_requirements(output: Output, episode: Episode) -> None:
+    if episode.grade:
+        output.table(
+            ("requirement", "earned", "evidence"),
+            (
+                (r.id, f"{r.earned:.3g} of {r.weight:g}", _shortened(r.evidence))
+                for r in episode.grade.requirements
+            ),
+        )
+
+
+def _shortened(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= 300 else f"{line[:297]}..."

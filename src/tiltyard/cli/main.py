@@ -1,0 +1,48 @@
+"""The entry point. Commands import what they need when they run, so that `--help` is quick."""
+
+from typing import Annotated
+
+import typer
+
+from tiltyard.cli import doctor, listing, new, play, prepare, run, serve, test
+
+app = typer.Typer(
+    name="tiltyard",
+    help="Verified, long-horizon environments for training and evaluating LLM agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(listing.list_environments)
+for command in (
+    run.run,
+    test.test,
+    serve.serve,
+    play.play,
+    prepare.prepare,
+    doctor.doctor,
+    new.new,
+):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("tiltyard"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="tiltyard")

@@ -1,0 +1,54 @@
+"""`tiltyard play`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from tiltyard.cli.options import DEFAULT_STORE, Backend, Json
+from tiltyard.cli.output import command_output
+from tiltyard.core.errors import UsageError
+
+_FORMS = "ENV | start ENV | act ID TOOL [JSON] | finish ID"
+
+
+def play(
+    words: Annotated[list[str], typer.Argument(metavar=_FORMS, show_default=False)],
+    seed: Annotated[int, Option(min=0, help="Which task.")] = 0,
+    out: Annotated[Path, Option(help="The store that keeps the episode.")] = DEFAULT_STORE,
+    player: Annotated[str, Option(help="Who is playing, for the record.")] = "player",
+    sandbox: Backend = None,
+    as_json: Json = False,
+) -> None:
+    """Play an episode yourself.
+
+    `play ENV` prompts for each action. Without a terminal, `play start ENV` prints an ID,
+    `play act ID TOOL 'JSON'` takes one action, and `play finish ID` grades the episode.
+    """
+    import asyncio
+
+    from tiltyard.cli import play_host
+    from tiltyard.cli.player import Seat, play_at_prompt, show_reply
+
+    with command_output(as_json) as output:
+        match words:
+            case ["start", env]:
+                reply = play_host.start(Seat(env=env, seed=seed, out=out, player=player))
+            case ["act", id, tool, *arguments] if len(arguments) <= 1:
+                reply = play_host.ask(id, {"tool": tool, "arguments": "".join(arguments)})
+            case ["finish", id]:
+                reply = play_host.ask(id, {})
+            case [env] if env not in ("start", "act", "finish"):
+                seat = Seat(env=env, seed=seed, out=out, player=player)
+                reply = asyncio.run(play_at_prompt(seat))
+            case _:
+                raise UsageError(f"Write: tiltyard play {_FORMS}. Put the JSON in quotes.")
+        output.document(reply)
+        output.text(show_reply(reply))
+        if words[0] == "start":
+            id = reply["id"]
+            output.text(
+                f"\nNext: tiltyard play act {id} TOOL 'JSON', then tiltyard play finish {id}"
+            )
+    raise typer.Exit(1 if reply.get("error") else 0)

@@ -1,0 +1,147 @@
+"""An episode that someone plays by hand, recorded like any other."""
+
+import asyncio
+import contextlib
+import json
+import mimetypes
+import threading
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+from tiltyard.cli.episodes import as_document
+from tiltyard.cli.output import note
+from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
+from tiltyard.core.value import Value
+from tiltyard.lookup import ready_factory
+from tiltyard.runs.driven import DrivenEpisode
+from tiltyard.runs.episode import Budget
+from tiltyard.runs.runner import Runner
+from tiltyard.runs.store import Run, WritableStore
+
+Reply = dict[str, Any]
+
+
+class Seat(Value):
+    env: str
+    seed: int
+    out: Path
+    player: str
+
+
+class Player:
+    def __init__(self, episode: DrivenEpisode, store: Path) -> None:
+        self._episode, self._store = episode, store
+        self._tools: tuple[ToolSpec, ...] = ()
+        self.id = episode.rollout.episode.id
+
+    async def begin(self) -> Reply:
+        return {"id": self.id, "tools": [], **self._reply(await self._episode.begin())}
+
+    async def act(self, tool: str, arguments: str) -> Reply:
+        """`arguments` is a JSON object, or for short the value of the tool's first parameter."""
+        action = Action(name=tool, arguments=self._parse(tool, arguments.strip()))
+        return self._reply(await self._episode.step(action))
+
+    async def finish(self) -> Reply:
+        return {**as_document(await self._episode.finish()), "store": str(self._store)}
+
+    def _parse(self, tool: str, text: str) -> dict[str, Any] | str:
+        with contextlib.suppress(ValueError):
+            if isinstance(parsed := json.loads(text or "{}"), dict):
+                return parsed
+        spec = next((spec for spec in self._tools if spec.name == tool), None)
+        names = spec and spec.parameters.get("properties")
+        if isinstance(names, dict) and names and not text.startswith(("{", "[", '"')):
+            return {next(iter(names)): text}
+        return text
+
+    def _reply(self, observation: Observation) -> Reply:
+        reply = {
+            "text": observation.text,
+            "done": observation.done,
+            "is_error": observation.is_error,
+            "images": [
+                self._save(number, part)
+                for number, part in enumerate(observation.parts)
+                if isinstance(part, Image)
+            ],
+        }
+        if observation.tools and observation.tools != self._tools:
+            self._tools = observation.tools
+            reply["tools"] = [spec.model_dump() for spec in self._tools]
+        return reply
+
+    def _save(self, number: int, image: Image) -> str:
+        suffix = mimetypes.guess_extension(image.media_type) or ""
+        step = self._episode.rollout.episode.steps
+        path = self._store / "images" / f"{self.id}-{step}-{number}{suffix}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(image.data)
+        return str(path)
+
+
+@contextlib.asynccontextmanager
+async def take_seat(seat: Seat) -> AsyncIterator[Player]:
+    make = ready_factory(seat.env)
+    run = Run(
+        source=seat.env, environment=make().spec, agent=seat.player, budget=Budget(steps=None)
+    )
+    with WritableStore(seat.out.absolute()) as store:
+        store.add_run(run)
+        episode = DrivenEpisode(Runner(store, run, make).open(Task(seed=seat.seed))[0])
+        try:
+            yield Player(episode, store.folder)
+        finally:
+            await episode.close()
+
+
+async def play_at_prompt(seat: Seat) -> Reply:
+    async with take_seat(seat) as player:
+        reply = await player.begin()
+        note(show_reply(reply))
+        note("\nType a tool and its JSON, or its first argument: bash ls. Ctrl-D ends the episode.")
+        while not reply["done"] and (line := await _prompt()) is not None:
+            if line.strip():
+                tool, _, arguments = line.strip().partition(" ")
+                reply = await player.act(tool, arguments)
+                note(show_reply(reply))
+        note("Grading...")
+        return await player.finish()
+
+
+def show_reply(reply: Reply) -> str:
+    if "text" not in reply:
+        if reply["error"]:
+            return f"No reward, because of an error: {reply['error']['message']}"
+        lines = [
+            f"{r['id']}: {r['earned']:.3g} of {r['weight']:g}. {r['evidence']}"
+            for r in reply["requirements"]
+        ]
+        stored = f"Episode {reply['id']} is stored in {reply['store']}."
+        return "\n".join([*lines, f"\nReward {reply['reward']:.3f}. {stored}"])
+    lines = [reply["text"], *(f"[image: {path}]" for path in reply["images"])]
+    if reply.get("tools"):
+        lines += ["\nTools:", *map(_signature, reply["tools"])]
+    return "\n".join(lines)
+
+
+def _signature(tool: dict[str, Any]) -> str:
+    required = tool["parameters"].get("required", ())
+    names = (n if n in required else f"[{n}]" for n in tool["parameters"].get("properties", ()))
+    return f"  {tool['name']}({', '.join(names)}): {tool['description']}"
+
+
+async def _prompt() -> str | None:
+    """The next line, read on a thread that cannot hold up the exit."""
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[str | None] = asyncio.Queue()
+
+    def read() -> None:
+        line = None
+        with contextlib.suppress(EOFError):
+            line = input("\n> ")
+        loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await lines.get()

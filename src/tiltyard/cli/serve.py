@@ -1,0 +1,65 @@
+"""`tiltyard serve`"""
+
+import contextlib
+import os
+import socket
+from typing import Annotated
+
+from typer import Option
+
+from tiltyard.cli.options import Backend, Env, Json
+from tiltyard.cli.output import command_output
+from tiltyard.core.errors import UsageError
+
+
+def serve(
+    env: Env,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[str | None, Option(help="By default $TILTYARD_TOKEN.")] = None,
+    max_upload_mb: Annotated[int, Option(min=1, help="The largest request.")] = 100,
+    max_open: Annotated[int, Option(min=1, help="Sessions and episodes at once.")] = 256,
+    idle_seconds: Annotated[float, Option(help="The longest that one may sit unused.")] = 3600,
+    sandbox: Backend = None,
+    as_json: Json = False,
+) -> None:
+    """Serve an environment's sessions and episodes over HTTP."""
+    import uvicorn
+
+    from tiltyard.lookup import ready_factory
+    from tiltyard.server.app import create_app
+    from tiltyard.server.settings import ServerSettings
+    from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
+
+    with command_output(as_json) as output:
+        token = token or os.environ.get(TOKEN_VARIABLE) or None
+        if token is None and not is_loopback(host):
+            raise UsageError(
+                f"Anyone who reaches {host} could run code here. Set a token with "
+                f"{TOKEN_VARIABLE} or --token, or leave out --host to serve on loopback."
+            )
+        limits = {
+            "max_upload_mb": max_upload_mb,
+            "max_open": max_open,
+            "idle_seconds": idle_seconds,
+        }
+        settings = ServerSettings.parse({"token": token, **limits}, "Wrong flag")
+        app = create_app(ready_factory(env, lenient=True), settings)
+        with _listen(host, port) as listener:
+            url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+            output.document({"url": url})
+            output.text(f"Serving {env} at {url}. The API is described at {url}/docs.")
+            config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
+            with contextlib.suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except OSError as error:
+        raise UsageError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,271 @@
+"""The one rollout loop."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from tiltyard.core.agent import Agent, Move, Resumable, Stallable
+from tiltyard.core.environment import Environment
+from tiltyard.core.errors import GraderError, InfrastructureError, WorkspaceError
+from tiltyard.core.grade import Grade
+from tiltyard.core.interaction import Action, Observation, Task, Text
+from tiltyard.core.snapshot import Snapshot
+from tiltyard.runs.checkpoints import Checkpoints
+from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Stage, Step
+from tiltyard.runs.recorder import InMemory, Recorder
+
+AgentFactory = Callable[[Environment], Agent]
+
+_log = logging.getLogger("tiltyard")
+_RESUMED = Text(
+    text="[The episode was interrupted and goes on from a checkpoint. "
+    "Your files are as they were then; anything that was running has stopped.]"
+)
+
+
+async def rollout(
+    environment: Environment, agent: Agent, task: Task | int = 0, budget: Budget | None = None
+) -> Episode:
+    """Play one episode and close the environment. Our failure is its `error`, not an exception."""
+    recorder = InMemory()
+    episode = new_episode(environment, type(agent).__name__, task, budget or Budget())
+    episode = await Rollout(environment, episode, recorder).play(lambda _: agent)
+    return episode.model_copy(update={"trajectory": tuple(recorder.steps)})
+
+
+def new_episode(environment: Environment, agent: str, task: Task | int, budget: Budget) -> Episode:
+    return Episode(
+        id=secrets.token_hex(6),
+        environment=environment.spec,
+        task=Task.of(task),
+        agent=agent,
+        budget=budget,
+    )
+
+
+class Rollout:
+    """One episode under way. `play` drives it with an agent.
+
+    A caller whose actions arrive from outside calls `begin`, `step`, then `finish` or `fail`,
+    then `close`, and gets the same budgets, record and checkpoints.
+    """
+
+    observation: Observation
+
+    def __init__(
+        self,
+        environment: Environment,
+        episode: Episode,
+        recorder: Recorder,
+        checkpoints: Checkpoints | None = None,
+    ) -> None:
+        self.environment, self.episode = environment, episode
+        self._recorder = recorder
+        self._checkpoints = checkpoints if environment.spec.restore != "none" else None
+        self._agent: Agent | None = None
+        self._stage: Stage = "reset"
+        self._origin = time.monotonic()
+        self._checkpoint_at = 0.0
+
+    async def play(self, make_agent: AgentFactory, resume: Checkpoint | None = None) -> Episode:
+        try:
+            await (self._resume(resume, make_agent) if resume else self.begin())
+            while not self.observation.done:
+                self._stage = "agent"
+                self._agent = self._agent or make_agent(self.environment)
+                if move := await self._ask(self._agent):
+                    await self.step(move)
+            return await self.finish()
+        except (Exception, SystemExit) as error:
+            return self.fail(error)
+        finally:
+            await self.close()
+
+    async def begin(self, snapshot: Snapshot | None = None) -> Observation:
+        environment = self.environment
+        first = environment.restore(snapshot) if snapshot else environment.reset(self.episode.task)
+        observation = await first
+        self._start_clock(0)
+        self._record(None, observation)
+        return self.observation
+
+    async def step(self, move: Move) -> Observation:
+        self._stage = "step"
+        self._origin += move.waited_seconds
+        ticker = None
+        if self._checkpoints and self.environment.spec.kind == "project":
+            ticker = asyncio.create_task(self._checkpoint_during(move))
+        try:
+            observation = await self._apply(move.action)
+        finally:
+            if ticker:
+                ticker.cancel()
+                await asyncio.wait([ticker])
+        if ticker and not ticker.cancelled():
+            ticker.result()
+        self._record(move, observation)
+        if not self.observation.done and self._seconds() >= self._checkpoint_at:
+            await self._checkpoint()
+        return self.observation
+
+    async def finish(self) -> Episode:
+        self._stage = "grade"
+        if not self.observation.done:
+            self._record(None, Observation(ending="submitted"))
+        # With this last checkpoint, a failure in grading costs only the grading.
+        checkpoint = await self._capture()
+        keeping = checkpoint and asyncio.create_task(self._keep(checkpoint))
+        try:
+            grade = await self.environment.grade()
+        finally:
+            if keeping:
+                await keeping
+        if not isinstance(grade, Grade):
+            raise GraderError(f"grade() must return a Grade, not {grade!r:.80}.")
+        if self._checkpoints:
+            await self._checkpoints.settle()
+        self._recorder.finish(self._update(grade=grade))
+        return self.episode
+
+    def fail(self, error: BaseException) -> Episode:
+        self._recorder.finish(self._update(grade=None, error=Failure.of(self._stage, error)))
+        return self.episode
+
+    async def close(self) -> None:
+        try:
+            if self._checkpoints:
+                await self._checkpoints.abandon()
+            await self.environment.close()
+        except Exception as error:
+            _log.warning("%s did not close: %s", self.environment.spec.name, error)
+
+    async def _ask(self, agent: Agent) -> Move | None:
+        try:
+            async with asyncio.timeout(self._seconds_left()) as deadline:
+                chosen = await agent.act(self.observation)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            if isinstance(agent, Stallable) and agent.outage:
+                raise InfrastructureError(f"Time ran out in an outage: {agent.outage}") from None
+            self._record(None, _out_of("time"))
+            return None
+        if not isinstance(chosen, Action | Move):
+            raise TypeError(f"An agent's act must return an Action, not {chosen!r:.80}")
+        return Move(action=chosen) if isinstance(chosen, Action) else chosen
+
+    async def _apply(self, action: Action) -> Observation:
+        left = self._seconds_left()
+        if left is not None and left <= 0:
+            return _out_of("time")
+        if action.name == "submit" and not self.observation.offers("submit"):
+            return Observation(ending="submitted")
+        try:
+            async with asyncio.timeout(left) as deadline:
+                return await self.environment.step(action)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            return _out_of("time")
+
+    def _record(self, move: Move | None, observation: Observation) -> None:
+        if not isinstance(observation, Observation):
+            raise TypeError(f"An environment must return an Observation, not {observation!r:.80}")
+        episode, budget = self.episode, self.episode.budget
+        steps = episode.steps + (move is not None)
+        usage = episode.usage + move.usage if move else episode.usage
+        if not observation.done:
+            if budget.steps and steps >= budget.steps:
+                observation = _out_of("steps", observation)
+            elif budget.tokens and usage.tokens >= budget.tokens:
+                observation = _out_of("tokens", observation)
+        seconds = self._seconds()
+        self.observation = observation
+        self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
+        self._recorder.step(Step(number=steps, seconds=seconds, move=move, observation=observation))
+
+    async def _resume(self, checkpoint: Checkpoint, make_agent: AgentFactory) -> None:
+        restored = await self.environment.restore(checkpoint.snapshot)
+        self._start_clock(checkpoint.seconds)
+        self._update(steps=checkpoint.steps, usage=checkpoint.usage, seconds=checkpoint.seconds)
+        last = checkpoint.observation
+        if last.done:
+            self.observation = last
+            self._update(ending=last.ending)
+            return
+        self._agent = agent = make_agent(self.environment)
+        if restored.done:
+            seen = restored
+        elif checkpoint.memory and isinstance(agent, Resumable):
+            agent.load(checkpoint.memory["saved"])
+            parts = (_RESUMED,) if checkpoint.pending else (*last.parts, _RESUMED)
+            seen = last.model_copy(
+                update={"parts": parts, "new_shift": last.new_shift and not checkpoint.pending}
+            )
+        else:
+            parts = (*restored.parts, _RESUMED)
+            seen = restored.model_copy(update={"parts": parts, "new_shift": True})
+        self._record(checkpoint.pending, seen)
+
+    async def _checkpoint_during(self, move: Move) -> None:
+        """One command can take days, as a `cmd:` agent's does."""
+        while True:
+            await asyncio.sleep(self._checkpoint_at - self._seconds())
+            await self._checkpoint(move)
+
+    async def _checkpoint(self, pending: Move | None = None) -> None:
+        began = time.monotonic()
+        if checkpoint := await self._capture(pending):
+            await self._keep(checkpoint)
+        if pending is None:
+            self._origin += time.monotonic() - began
+        self._start_clock(self._seconds())
+
+    async def _capture(self, pending: Move | None = None) -> Checkpoint | None:
+        if not self._checkpoints:
+            return None
+        try:
+            snapshot = await self.environment.snapshot()
+        except WorkspaceError as error:
+            # The agent's doing, so it must not turn the episode into an error.
+            _log.warning("No checkpoint of %s: %s", self.episode.id, error)
+            return None
+        agent, done = self._agent, self.observation.done
+        return Checkpoint(
+            steps=self.episode.steps,
+            seconds=self.episode.seconds if done else self._seconds(),
+            usage=self.episode.usage,
+            observation=self.observation,
+            pending=pending,
+            memory={"saved": agent.save()} if isinstance(agent, Resumable) and not done else None,
+            snapshot=snapshot,
+        )
+
+    async def _keep(self, checkpoint: Checkpoint) -> None:
+        if self._checkpoints:
+            await self._checkpoints.keep(checkpoint)
+
+    def _start_clock(self, seconds: float) -> None:
+        self._origin = time.monotonic() - seconds
+        checkpoints = self._checkpoints
+        self._checkpoint_at = checkpoints.next_after(seconds) if checkpoints else float("inf")
+
+    def _seconds(self) -> float:
+        return max(0.0, time.monotonic() - self._origin)
+
+    def _seconds_left(self) -> float | None:
+        limit = self.episode.budget.seconds
+        return None if limit is None else limit - self._seconds()
+
+    def _update(self, **fields: Any) -> Episode:
+        self.episode = self.episode.model_copy(update=fields)
+        return self.episode
+
+
+def _out_of(what: str, last: Observation | None = None) -> Observation:
+    last = last or Observation()
+    parts = (*last.parts, Text(text=f"[The episode is out of {what}.]"))
+    return last.model_copy(update={"parts": parts, "tools": (), "ending": "out_of_budget"})

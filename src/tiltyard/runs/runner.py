@@ -1,0 +1,146 @@
+"""Plays a run's episodes on this machine, several at a time, into a store."""
+
+import asyncio
+import contextlib
+import fcntl
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tiltyard.core.environment import EnvironmentFactory
+from tiltyard.core.errors import UsageError
+from tiltyard.core.grade import Grade
+from tiltyard.core.interaction import Task
+from tiltyard.runs.checkpoints import Checkpoints
+from tiltyard.runs.episode import Checkpoint, Episode, Step
+from tiltyard.runs.rollout import AgentFactory, Rollout
+from tiltyard.runs.store import Run, WritableStore
+
+# These change how a model is reached and not what it does, so a resumed run may alter them.
+_FREE_SETTINGS = {"base_url", "api_key_env", "retries", "backoff_seconds", "timeout_seconds"}
+
+
+class Watcher:
+    """Told of a run's course, for a progress display."""
+
+    def stepped(self, id: str, step: Step) -> None:
+        pass
+
+    def finished(self, episode: Episode) -> None:
+        """Also called for an episode that a resumed run keeps."""
+
+
+@dataclass
+class Runner:
+    store: WritableStore
+    run: Run
+    make_environment: EnvironmentFactory
+    checkpoint_seconds: float | None = None
+    watcher: Watcher = field(default_factory=Watcher)
+
+    async def play_all(
+        self, make_agent: AgentFactory, seeds: Sequence[int], attempts: int, concurrency: int
+    ) -> None:
+        """Play what is missing or in error."""
+        pending = ((seed, attempt) for seed in seeds for attempt in range(attempts))
+
+        async def work() -> None:
+            for seed, attempt in pending:
+                episode = self.store.find(self.run.id, seed, attempt)
+                if episode and episode.grade:
+                    self.watcher.finished(episode)
+                else:
+                    rollout, checkpoint = self.open(Task(seed=seed), attempt)
+                    await rollout.play(make_agent, checkpoint)
+                await asyncio.sleep(0)  # an environment that never waits must not block Ctrl-C
+
+        try:
+            with self._alone():
+                async with asyncio.TaskGroup() as group:
+                    for _ in range(min(concurrency, len(seeds) * attempts)):
+                        group.create_task(work())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    def open(self, task: Task, attempt: int = 0) -> tuple[Rollout, Checkpoint | None]:
+        """A rollout that records into the store, and the checkpoint it may go on from."""
+        run = self.run
+        episode = Episode(
+            id=f"{run.id}-{task.seed}-{attempt}",
+            run=run.id,
+            environment=run.environment,
+            task=task,
+            attempt=attempt,
+            agent=run.agent,
+            budget=run.budget,
+        )
+        checkpoint = self.store.begin(episode)
+        recorder = _Recorder(self.store, episode.id, self.watcher)
+        fork = self.make_environment if run.environment.kind == "project" else None
+        checkpoints = Checkpoints(recorder, fork, self.checkpoint_seconds)
+        return Rollout(self.make_environment(), episode, recorder, checkpoints), checkpoint
+
+    def episodes(self, seeds: Sequence[int], attempts: int) -> Iterator[Episode]:
+        for seed, attempt in itertools.product(seeds, range(attempts)):
+            if episode := self.store.find(self.run.id, seed, attempt):
+                yield episode
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        locks = self.store.folder / "locks"
+        locks.mkdir(exist_ok=True)
+        with open(locks / self.run.id, "w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise UsageError(f"Another process is playing the run {self.run.id}.") from None
+            yield
+
+
+def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
+    """The latest run like `wanted`. Episodes played under other settings are never mixed in."""
+    similar = [
+        run
+        for run in reversed(store.runs())
+        if (run.environment.name, run.agent) == (wanted.environment.name, wanted.agent)
+    ]
+    for run in similar:
+        if _identity(run) == _identity(wanted):
+            return run
+    if not similar:
+        return None
+    had, asked = _identity(similar[0]), _identity(wanted)
+    key = next(key for key in [*had, *asked] if had.get(key) != asked.get(key))
+    raise UsageError(
+        f"Cannot resume the run {similar[0].id}: its {key} was {had.get(key)!r}, not "
+        f"{asked.get(key)!r}. Use the same settings, or leave out --resume to start a new run."
+    )
+
+
+def _identity(run: Run) -> dict[str, object]:
+    return {
+        "environment version": run.environment.version,
+        **{f"budget of {name}": value for name, value in run.budget},
+        **{name: value for name, value in run.agent_settings.items() if name not in _FREE_SETTINGS},
+    }
+
+
+@dataclass
+class _Recorder:
+    store: WritableStore
+    id: str
+    watcher: Watcher
+
+    def step(self, step: Step) -> None:
+        self.store.add_step(self.id, step)
+        self.watcher.stepped(self.id, step)
+
+    async def checkpoint(self, checkpoint: Checkpoint) -> int:
+        return await self.store.add_checkpoint(self.id, checkpoint)
+
+    def graded(self, number: int, grade: Grade) -> None:
+        self.store.grade_checkpoint(number, grade)
+
+    def finish(self, episode: Episode) -> None:
+        self.store.finish(episode)
+        self.watcher.finished(episode)
