@@ -18,7 +18,7 @@ class ToolCall(Value):
 
     id: str
     name: str
-    arguments: dict[str, JsonValue] | str = {}
+    arguments: dict[str, JsonValue] | str = Field(default_factory=dict)
 
 
 class SystemMessage(Value):

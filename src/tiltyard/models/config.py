@@ -37,7 +37,7 @@ class ModelConfig(Config):
     retries: int = Field(default=7, ge=0)
     backoff_seconds: float = Field(default=1, ge=0)
     timeout_seconds: float = Field(default=600, gt=0)
-    extra: dict[str, JsonValue] = {}
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
 
     @property
     def provider(self) -> Provider:
