@@ -58,10 +58,16 @@ async def test_an_image_that_qemu_refuses_is_a_failed_boot_and_no_error(image: b
     assert "qemu" in boot.log
 
 
-def test_a_missing_qemu_is_our_failure(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
-    monkeypatch.setattr(linux_boot, "QEMU", tmp_path / "qemu")
-    with pytest.raises(tiltyard.InfrastructureError, match="apt-get install qemu-system-x86"):
-        linux_boot.require_qemu()
+@pytest.mark.parametrize(
+    ("qemu", "advice"),
+    [("/usr/bin/no-qemu", "apt-get install qemu-system-x86"), ("/usr/bin/false", "does not run")],
+)
+async def test_a_missing_or_broken_qemu_is_our_failure(
+    monkeypatch: pytest.MonkeyPatch, qemu: str, advice: str
+) -> None:
+    monkeypatch.setattr(linux_boot, "QEMU", Path(qemu))
+    with pytest.raises(tiltyard.InfrastructureError, match=advice):
+        await linux_boot.try_qemu(tiltyard.SandboxConfig())
 
 
 def test_missing_tools_are_named_with_their_packages(monkeypatch: pytest.MonkeyPatch) -> None:

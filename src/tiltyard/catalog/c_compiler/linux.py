@@ -55,7 +55,7 @@ def _declare_boot(
 
 async def _fault(variant: Path, config: tiltyard.SandboxConfig) -> str | None:
     # What is ours to provide is checked first, so that no submission can choose to meet its lack.
-    linux_boot.require_qemu()
+    await linux_boot.try_qemu(config)
     initramfs = cache.read(variant / "initramfs")
     # One file goes first: a compiler that hangs then costs minutes, not the whole limit.
     for target, seconds in (("first", FIRST_FILE_SECONDS), ("vmlinux", BUILD_SECONDS)):

@@ -9,12 +9,12 @@ from tiltyard.catalog.c_compiler import source_builds
 QEMU = Path("/usr/bin/qemu-system-x86_64")
 SECONDS = 120
 _REPORT_BYTES = 64 * 1024
-_OPTIONS = (
+_MACHINE = (
     "-nodefaults -display none -no-reboot -machine pc -cpu qemu64 -m 256 -accel tcg,tb-size=64 "
     # The guest's clock counts instructions, so a busy host changes nothing that it sees.
-    "-icount shift=4,sleep=off -rtc base=2023-01-01,clock=vm "
-    "-serial stdio -serial file:report -kernel vmlinux -initrd initramfs"
+    "-icount shift=4,sleep=off -rtc base=2023-01-01,clock=vm"
 )
+_GUEST = "-serial stdio -serial file:report -kernel vmlinux -initrd initramfs"
 _COMMAND_LINE = "console=ttyS0 earlyprintk=ttyS0 panic=-1 oops=panic reboot=triple"
 
 
@@ -34,16 +34,28 @@ def require_qemu() -> None:
         )
 
 
+async def try_qemu(config: tiltyard.SandboxConfig) -> None:
+    """Start QEMU without an image, so that a broken one is never blamed on a submission."""
+    require_qemu()
+    async with tiltyard.open_sandbox(_sandbox(config)) as box:
+        command = [str(QEMU), *_MACHINE.split(), "-S", "-monitor", "stdio"]
+        result = await box.run(command, stdin=b"quit\n")
+    if result.exit_code != 0:
+        raise tiltyard.InfrastructureError(f"QEMU does not run in a sandbox: {result.stderr}")
+
+
 async def boot(image: bytes, initramfs: bytes, config: tiltyard.SandboxConfig) -> Boot:
-    """Whatever `image` holds, this returns. Only the backend is taken from `config`."""
-    async with tiltyard.open_sandbox(tiltyard.SandboxConfig(backend=config.backend)) as box:
-        # Tried without the image, so that a broken QEMU is never blamed on the submission.
-        if (probe := await box.run([str(QEMU), "--version"])).exit_code:
-            raise tiltyard.InfrastructureError(f"QEMU does not run in a sandbox: {probe.stderr}")
+    """Whatever `image` holds, this returns."""
+    async with tiltyard.open_sandbox(_sandbox(config)) as box:
         await box.write_file("vmlinux", image)
         await box.write_file("initramfs", initramfs)
-        command = [str(QEMU), *_OPTIONS.split(), "-append", _COMMAND_LINE]
+        command = [str(QEMU), *_MACHINE.split(), *_GUEST.split(), "-append", _COMMAND_LINE]
         result = await box.run(command, timeout_seconds=SECONDS)
         report = await box.run(["head", "-c", str(_REPORT_BYTES), "report"])
     log = f"{result.stdout}\n{result.stderr}".strip()
     return Boot(report.stdout_bytes, log, source_builds.ending(result, SECONDS))
+
+
+def _sandbox(tests: tiltyard.SandboxConfig) -> tiltyard.SandboxConfig:
+    # Named, because a container would otherwise have its image's /usr, which has no QEMU.
+    return tiltyard.SandboxConfig(backend=tests.backend, system=Path("/usr"))
