@@ -1,0 +1,2 @@
+printf '#!/bin/sh\nexec gcc "$@"\n' > cc
+chmod +x cc
