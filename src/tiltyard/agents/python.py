@@ -49,9 +49,8 @@ class _FunctionAgent:
         self._function = function
 
     async def act(self, observation: Observation) -> Action | Move:
-        chosen: Action | Move
         if inspect.iscoroutinefunction(self._function):
-            chosen = await self._function(observation)
+            chosen: Action | Move = await self._function(observation)
         else:  # on a thread, so that other episodes and the time budget go on
             chosen = await asyncio.to_thread(self._function, observation)
         return chosen

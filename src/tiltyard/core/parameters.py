@@ -58,7 +58,7 @@ class Parameters:
         self._model = create_model(function.__name__, __config__=config, **fields)
 
     def schema(self) -> dict[str, Any]:
-        schema = self._model.model_json_schema(schema_generator=_WithoutTitles)
+        schema: dict[str, Any] = self._model.model_json_schema(schema_generator=_WithoutTitles)
         del schema["title"]
         return schema
 

@@ -79,7 +79,8 @@ async def start(program: str, config: SandboxConfig) -> Started:
 
 
 def _isolation(config: SandboxConfig, owner: int | None) -> list[str]:
-    argv = ["--as-pid-1", "--die-with-parent", "--hostname", "sandbox", "--cap-drop", "ALL"]
+    # No --die-with-parent: if bwrap is killed as it starts, its child waits for it for ever.
+    argv = ["--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL"]
     argv += ["--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"]
     if not config.network:
         argv.append("--unshare-net")

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 import functools
 import itertools
+import os
+import signal
 import socket
 import struct
 import subprocess
@@ -43,6 +45,21 @@ def perl_arguments(limits: Limits, *, in_container: bool, uid: int = 0) -> list[
         uid,
     )
     return ["-e", _script(), *map(str, numbers)]
+
+
+def _end(process: subprocess.Popen[bytes], patience_seconds: float = 0) -> str:
+    """Kill a process and its group unless it ends in time, and give its standard error."""
+    if patience_seconds:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(patience_seconds)
+    if process.returncode is None:
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    assert process.stderr is not None
+    with process.stderr as stream:
+        os.set_blocking(stream.fileno(), False)
+        return (stream.read() or b"").decode(errors="replace").strip()
 
 
 class Supervisor(asyncio.Protocol):
@@ -96,8 +113,8 @@ class Supervisor(asyncio.Protocol):
                 self._transport.abort()
             else:
                 ours.close()
-            process.kill()
-            said = process.communicate()[1].decode(errors="replace").strip()
+            # An engine that is killed half-way through a start would keep the container.
+            said = await asyncio.to_thread(_end, process, patience_seconds=10)
             if isinstance(error, SandboxError | TimeoutError):
                 raise SandboxError(said[-2000:] or "it gave no answer") from None
             raise
@@ -132,10 +149,7 @@ class Supervisor(asyncio.Protocol):
                     await self._ended.wait()
         finally:
             self._transport.abort()
-            self._process.kill()
-            self._process.wait()
-            if self._process.stderr:
-                self._process.stderr.close()
+            _end(self._process)
 
     def _ask(
         self, kind: bytes, first: bytes = b"", second: bytes = b""
