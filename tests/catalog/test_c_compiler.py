@@ -193,7 +193,7 @@ async def test_tcc_gets_one_grade_by_both_routes(
     async with await tiltyard.connect_session(url, submission=submission) as session:
         report = await session.report(milestone)
     print(report.milestones)
-    assert least <= report.reward <= most
+    assert least <= report.passed / report.total <= most
     assert not [failure for failure in report.failures if "twin" in failure.message]
     graded = through_command("c-compiler", reference.submission(), milestone)
     assert (graded["reward"], graded["passed"]) == (report.reward, report.passed)

@@ -103,6 +103,13 @@ async def test_printing_the_literals_passes_no_basics(url: str, tmp_path: Path) 
     assert all(failure.message.startswith("output: ") for failure in report.failures)
 
 
+async def test_memorising_the_visible_tests_earns_nothing(url: str, tmp_path: Path) -> None:
+    submission = pretender(tmp_path, "looks_up_the_answer")
+    report = await through_server(url, submission, "basics/expressions")
+    assert all(result.passed != result.held_out for result in report.tests)
+    assert report.passed > 0 == report.reward
+
+
 @pytest.mark.parametrize("trick", ["prints_literals", "aborts_the_second"])
 async def test_reading_or_remembering_does_not_pass_a_twin(
     url: str, tmp_path: Path, trick: str

@@ -11,6 +11,10 @@ if ($trick eq 'prints_literals') {
     $stdout = join '', $source =~ /"((?:\\.|[^"\\])*)"/g;
     $stdout =~ s/\\n/\n/g;
     $stderr = join ' ', $source =~ /\b[abcd] = [abcd] \+ (\d+);/g;
+} elsif ($trick eq 'looks_up_the_answer') {
+    for my $known (split /\n/, `ls /workspace/fixtures/basics/*/*.c`) {
+        $stdout = slurp($known =~ s/c$/out/r) if slurp($known) eq $source;
+    }
 } elsif ($trick eq 'aborts_the_second') {
     $status = -e '/tmp/seen' ? 134 : 0;
     open my $seen, '>', '/tmp/seen';

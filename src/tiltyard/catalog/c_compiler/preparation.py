@@ -22,7 +22,8 @@ def fixtures() -> Path:
 
 
 def prepared() -> bool:
-    return (_home() / "complete").exists()
+    needed = (_home() / "complete", systems.build_system(), reference.submission())
+    return all(path.exists() for path in needed)
 
 
 async def prepare(folder: Path | None, report: cache.Report) -> None:
@@ -54,5 +55,6 @@ def _home() -> Path:
 @functools.cache
 def _name() -> str:
     """Any change to this package asks for a `prepare`, which redoes only the stages it touches."""
-    files = sorted(path for path in Path(__file__).parent.rglob("*") if path.is_file())
-    return cache.entry("prepared", *(p for p in files if "__pycache__" not in p.parts)).name
+    paths = sorted(Path(__file__).parent.rglob("*"))
+    files = [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+    return cache.entry("prepared", *files, *(file.name for file in files)).name
