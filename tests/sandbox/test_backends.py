@@ -70,7 +70,8 @@ async def test_a_private_folder_under_usr_is_blanked_out():
         assert (await box.run("ls -A /usr/share")).stdout == ""
 
 
-def test_the_supervisor_is_strict_perl():
-    script = Path(tiltyard.__file__).parent / "sandbox/supervisor.pl"
+@pytest.mark.parametrize("name", ["supervisor.pl", "watchdog.pl"])
+def test_the_supervisor_is_strict_perl(name):
+    script = Path(tiltyard.__file__).parent / "sandbox" / name
     checked = subprocess.run(["perl", "-Mstrict", "-wc", script], capture_output=True, text=True)
     assert checked.stderr == f"{script} syntax OK\n"

@@ -5,7 +5,6 @@ import functools
 import json
 import os
 import secrets
-from collections.abc import Iterator
 from pathlib import Path
 
 from tiltyard.core.errors import SandboxError
@@ -100,7 +99,7 @@ def _file_system(config: SandboxConfig, alias: Path | None) -> list[str]:
     argv += ["--proc", "/proc", "--dev", "/dev"]
     for folder, mode in ((WORKSPACE, "0755"), ("/tmp", "1777"), ("/dev/shm", "1777")):
         argv += ["--perms", mode, "--size", str(config.limits.disk_mb * MIB), "--tmpfs", folder]
-    blanked = [] if config.system else list(_private_under_usr(config))
+    blanked = () if config.system else _private_under_usr(config.hidden)
     for folder in blanked:
         argv += ["--tmpfs", folder]
     shown = (() if config.system else _SYSTEM_FILES) + (_NETWORK_FILES if config.network else ())
@@ -118,17 +117,18 @@ def _parents(path: str) -> list[str]:
     return ["--perms", "0755", "--dir", os.path.dirname(path)]
 
 
-def _private_under_usr(config: SandboxConfig) -> Iterator[str]:
+@functools.lru_cache(maxsize=256)
+def _private_under_usr(hidden: tuple[Path, ...]) -> tuple[str, ...]:
     """Tiltyard's source, its cache and the user's own folders, where /usr would show them."""
-    private = [Path(__file__).parents[1], cache_folder(), Path.home(), *config.hidden]
-    private += (
-        [Path("/usr/src"), Path("/usr/local/src")] if Path.cwd().is_relative_to("/usr") else []
-    )
+    private: list[Path | str] = [Path(__file__).parents[1], cache_folder(), Path.home(), *hidden]
+    private += [path for path in ("/usr/src", "/usr/local/src") if os.getcwd().startswith(path)]
     under = {real for path in private if (real := os.path.realpath(path)).startswith("/usr/")}
     under -= {"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local"}  # homes of system accounts
-    for folder in sorted(under):
-        if os.path.isdir(folder) and not any(folder.startswith(f"{other}/") for other in under):
-            yield folder
+    return tuple(
+        folder
+        for folder in sorted(under)
+        if os.path.isdir(folder) and not any(folder.startswith(f"{other}/") for other in under)
+    )
 
 
 def _etc(owner: int | None) -> dict[str, str]:

@@ -3,7 +3,8 @@
 # It loads no module, so the bare interpreter is enough. supervisor.py speaks to it on
 # standard input and output, and it exits, taking the sandbox with it, when that input ends.
 
-my ($memory_kb, $watched_disk_kb, $processes, $file_bytes, $output_bytes, $uid) =
+my $watchdog = shift @ARGV;
+our ($memory_kb, $watched_disk_kb, $processes, $file_bytes, $output_bytes, $uid) =
     map { $_ + 0 } @ARGV;
 
 open(my $exe, '<', $^X) or die "cannot read $^X: $!\n";
@@ -18,14 +19,13 @@ my %CALL = (
 my ($F_SETFL, $O_NONBLOCK, $WNOHANG, $SET_DUMPABLE, $SET_SUBREAPER) = (4, 2048, 1, 4, 36);
 my ($RLIMIT_FSIZE, $RLIMIT_CORE, $RLIMIT_NPROC) = (1, 4, 6);
 
-my (%jobs, %streams, %feeds);    # by process id; by descriptor; by descriptor
-my ($inbox, $outbox, $watch_at, $busy, $last_disk_kb) = ('', '', 0, 0, 0);
+our (%jobs, %streams, %feeds);    # by process id; by descriptor; by descriptor
+my $no_input;
+our ($inbox, $outbox, $watch_at, $busy) = ('', '', 0, 0);
 
+sub load_watchdog { eval $watchdog or die $@ if $watchdog; $watchdog = '' }
 sub call { my ($name, @arguments) = @_; syscall($CALL{$name}[$column], @arguments) }
 sub limit { call('prlimit', 0, $_[0], pack('Q Q', $_[1], $_[1]), 0) == 0 }
-sub slurp { open(my $file, '<', $_[0]) or return ''; local $/; <$file> // '' }
-sub entries { opendir(my $folder, $_[0]) or return; grep { !/^\.\.?\z/ } readdir $folder }
-sub pids { grep { /^\d+\z/ && $_ != 1 } entries('/proc') }
 
 sub now {
     my $time = "\0" x 16;
@@ -41,20 +41,25 @@ sub reply {
 }
 
 sub acknowledge { reply($_[0], 0, 0, 0, '', '') }
+sub kill_all { kill 'KILL', -1; reap(0) }
 
 # Commands
 
 sub start {
     my ($id, $request, $input) = @_;
     my ($in, $feed, $out, $out_end, $err, $err_end, $pid);
-    pipe($in, $feed) && pipe($out, $out_end) && pipe($err, $err_end) and $pid = fork;
+    my $has_input = length $input ? pipe($in, $feed) : ($in = $no_input);
+    if ($has_input && pipe($out, $out_end) && pipe($err, $err_end)) {
+        chmod 0666, $out_end, $err_end, $feed // () if $uid;    # for /dev/stdout and the like
+        $pid = fork;
+    }
     if (!defined $pid) {
         my $why = "$!";
         kill_all();
         return reply($id, 126, 0, 0, '', "[sandbox: cannot start ($why); killed all processes]\n");
     }
     become_command($request, $in, $out_end, $err_end) if !$pid;
-    fcntl($_, $F_SETFL, $O_NONBLOCK) for $feed, $out, $err;
+    fcntl($_, $F_SETFL, $O_NONBLOCK) for $out, $err, $feed // ();
     $feeds{fileno $feed} = {file => $feed, data => $input} if length $input;
     my @output = map { $streams{fileno $_} = {file => $_, head => '', tail => '', size => 0} }
         $out, $err;
@@ -67,10 +72,7 @@ sub start {
 sub become_command {
     my ($request, @standard) = @_;
     my ($cwd, $variables, @command) = split /\0/, $request, -1;
-    for my $number (0 .. 2) {
-        chmod 0666, $standard[$number] if $uid;    # or /dev/stdout could not be opened
-        call('dup3', fileno $standard[$number], $number, 0);
-    }
+    call('dup3', fileno $standard[$_], $_, 0) for 0 .. 2;
     call('sigprocmask', 2, pack('Q', 0), 0, 8);
     call('setsid');
     # Orphans now become this command's children, so a time-out finds even those that detach.
@@ -81,8 +83,6 @@ sub become_command {
         call('setgroups', 0, 0) == 0 && call('setgid', $uid) == 0 && call('setuid', $uid) == 0
             or give_up(126, "cannot drop privileges: $!");
     }
-    limit($RLIMIT_CORE, 0);
-    limit($RLIMIT_FSIZE, $file_bytes);
     limit($RLIMIT_NPROC, $processes) if $processes;
     for (splice @command, 0, $variables) { my ($name, $value) = split /=/, $_, 2; $ENV{$name} = $value }
     chdir $cwd or give_up(126, "cannot enter $cwd: $!");
@@ -133,96 +133,6 @@ sub feed {
     delete $feeds{fileno $feed->{file}} if defined $size ? !length $feed->{data} : $! != 11;
 }
 
-# Killing
-
-sub living_descendants {
-    my (%children, @found);
-    for my $pid (pids()) {
-        my ($state, $parent, $threads) = slurp("/proc/$pid/stat") =~ /.*\) (\S) (\d+)(?: \S+){15} (\d+)/s
-            or next;
-        push @{$children{$parent}}, $pid if $state ne 'Z' || $threads > 1;
-    }
-    my @pending = @_;
-    while (my $pid = shift @pending) {
-        my @next = @{delete $children{$pid} // []};
-        push @found, @next;
-        push @pending, @next;
-    }
-    @found;
-}
-
-sub kill_command {
-    my ($id) = @_;
-    reap($WNOHANG);
-    my ($pid) = grep { $jobs{$_}{id} == $id } keys %jobs or return;
-    $jobs{$pid}{killed} = 1;
-    kill 'STOP', $pid, -$pid;
-    for (1 .. 1000) {
-        my @living = living_descendants($pid) or last;
-        kill 'KILL', @living;
-        select undef, undef, undef, 0.001;
-    }
-    kill 'KILL', $pid, -$pid;
-}
-
-sub signal_all { kill $_[0], -1 }
-sub kill_all { signal_all('KILL'); reap(0) }
-
-# Limits that the kernel cannot enforce without cgroups
-
-sub memory_kb {
-    my ($pid, $file, $total) = (@_, 0);
-    my $text = slurp("/proc/$pid/$file");
-    if ($text !~ /Anon/) {    # its first thread has ended
-        $text = slurp("/proc/$pid/task/" . ((entries("/proc/$pid/task"))[-1] // $pid) . "/$file");
-    }
-    $total += $_ for $text =~ /^(?:Rss|Pss_)(?:Anon|Shmem):\s+(\d+)/mg;
-    $total;
-}
-
-sub watch_memory {
-    my ($total, %used) = (0, map { $_ => memory_kb($_, 'status') } pids());
-    $total += $_ for values %used;
-    return $total if $total <= $memory_kb;
-    # That counted shared pages once for each process. The exact figure is slower to get.
-    $total = 0;
-    $total += $used{$_} = memory_kb($_, 'smaps_rollup') || memory_kb($_, 'status') for keys %used;
-    for my $victim (sort { $used{$b} <=> $used{$a} } keys %used) {
-        last if $total <= $memory_kb;
-        for my $pid (keys %jobs) {
-            next if !grep { $_ == $victim } $pid, living_descendants($pid);
-            $jobs{$pid}{note} = "[sandbox: killed at the memory limit of @{[$memory_kb >> 10]} MB]\n";
-        }
-        kill 'KILL', $victim;
-        $total -= $used{$victim};
-    }
-    $memory_kb;
-}
-
-sub watch_disk {
-    my ($total, $device, @pending) = (0, (lstat '/workspace')[0], '/workspace');
-    while (my $path = pop @pending) {
-        my @status = lstat $path or next;
-        next if $status[0] != $device;
-        $total += $status[12] / 2 / (-d _ ? 1 : $status[3] || 1);
-        push @pending, map { "$path/$_" } entries($path) if -d _;
-    }
-    if ($total > $watched_disk_kb && $total > $last_disk_kb) {
-        $_->{note} = "[sandbox: No space left: the limit is @{[$watched_disk_kb >> 10]} MB]\n"
-            for values %jobs;
-        kill_all();
-    }
-    $last_disk_kb = $total;
-}
-
-sub watch {
-    my $began = now();
-    my $pause = ($memory_kb - watch_memory()) / 8e6;    # two cores fill about 8 GB a second
-    if ($watched_disk_kb) { watch_disk(); $pause = 0.05 if $pause > 0.05 }
-    $pause = $pause < 0.02 ? 0.02 : $pause > 1 ? 1 : $pause;
-    $watch_at = now() + $pause + 4 * (now() - $began);
-}
-
 # The loop
 
 sub obey {
@@ -232,14 +142,17 @@ sub obey {
         last if length $inbox < 13 + $first + $second;
         my ($request, $input) = unpack "x13 a$first a$second", substr $inbox, 0, 13 + $first + $second, '';
         if    ($kind eq 'r') { start($id, $request, $input) }
-        elsif ($kind eq 'k') { kill_command($id) }
+        elsif ($kind eq 'k') { reap($WNOHANG); load_watchdog(); kill_command($id) }
         elsif ($kind eq 'K') { kill_all(); acknowledge($id) }
-        elsif ($kind eq 's') { signal_all($request); acknowledge($id) }
+        elsif ($kind eq 's') { kill $request, -1; acknowledge($id) }
     }
 }
 
 $0 = 'init';
 umask 022;
+limit($RLIMIT_CORE, 0);
+limit($RLIMIT_FSIZE, $file_bytes);
+open($no_input, '<', '/dev/null') or die "/dev/null: $!\n";
 $SIG{$_} = 'DEFAULT' for qw(HUP INT QUIT);
 call('prctl', $SET_DUMPABLE, 0);    # commands can neither trace this process nor use its files
 my $sigchld = pack 'Q', 1 << 16;
@@ -257,7 +170,7 @@ while (1) {
     vec($readable, $_, 1) = 1 for 0, fileno $exits, keys %streams;
     vec($writable, $_, 1) = 1 for keys %feeds, length $outbox ? 1 : ();
     my $wait = $busy ? $watch_at - now() : undef;
-    if ($busy && $wait <= 0) { watch(); $wait = 0 }
+    if ($busy && $wait <= 0) { load_watchdog(); watch(); $wait = 0 }
     select($readable, $writable, undef, $wait) > 0 or next;
     vec($readable, $_, 1) and collect($streams{$_}) for keys %streams;
     vec($writable, $_, 1) and feed($feeds{$_}) for keys %feeds;

@@ -30,8 +30,8 @@ class Reply(NamedTuple):
 
 
 @functools.cache
-def _script() -> str:
-    return Path(__file__).with_suffix(".pl").read_text()
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text()
 
 
 def perl_arguments(limits: Limits, *, in_container: bool, uid: int = 0) -> list[str]:
@@ -44,7 +44,7 @@ def perl_arguments(limits: Limits, *, in_container: bool, uid: int = 0) -> list[
         limits.output_bytes,
         uid,
     )
-    return ["-e", _script(), *map(str, numbers)]
+    return ["-e", _script("supervisor.pl"), _script("watchdog.pl"), *map(str, numbers)]
 
 
 def _end(process: subprocess.Popen[bytes], patience_seconds: float = 0) -> str:
@@ -122,21 +122,13 @@ class Supervisor(asyncio.Protocol):
 
     async def run(self, request: bytes, stdin: bytes, timeout_seconds: float) -> Reply:
         """Run a command. At its time-out, or if the caller is cancelled, its whole tree dies."""
-        number, reply = self._ask(b"r", request, stdin)
-        timer = self._loop.call_later(timeout_seconds, self._send, b"k", number)
-        try:
-            return await self._await(reply, timeout_seconds)
-        except asyncio.CancelledError:
-            self._send(b"k", number)
-            raise
-        finally:
-            timer.cancel()
+        return await self._ask(b"r", request, stdin, timeout_seconds)
 
     async def signal_all(self, name: str) -> None:
-        await self._await(self._ask(b"s", name.encode())[1])
+        await self._ask(b"s", name.encode())
 
     async def kill_all(self) -> None:
-        await self._await(self._ask(b"K")[1])
+        await self._ask(b"K")
 
     async def close(self) -> None:
         """Returns once every process in the sandbox is dead."""
@@ -151,28 +143,33 @@ class Supervisor(asyncio.Protocol):
             self._transport.abort()
             _end(self._process)
 
-    def _ask(
-        self, kind: bytes, first: bytes = b"", second: bytes = b""
-    ) -> tuple[int, asyncio.Future[Reply]]:
+    async def _ask(
+        self, kind: bytes, first: bytes = b"", second: bytes = b"", seconds: float = 1
+    ) -> Reply:
         if self._closing or self._ended.is_set():
             raise self._gone()
         number = next(self._ids)
-        reply = self._waiting[number] = self._loop.create_future()
         self._send(kind, number, first, second)
-        return number, reply
+        reply = self._waiting[number] = self._loop.create_future()
+
+        def time_out() -> None:
+            nonlocal timer
+            self._send(b"k", number)
+            timer = self._loop.call_later(_GRACE_SECONDS, self._transport.abort)
+
+        timer = self._loop.call_later(seconds, time_out)
+        try:
+            return await reply
+        except asyncio.CancelledError:
+            self._send(b"k", number)
+            raise
+        finally:
+            timer.cancel()
 
     def _send(self, kind: bytes, number: int, first: bytes = b"", second: bytes = b"") -> None:
         if not (self._closing or self._ended.is_set()):
             header = _REQUEST.pack(kind, number, len(first), len(second))
             self._transport.write(header + first + second)
-
-    async def _await(self, reply: asyncio.Future[Reply], seconds: float = 0) -> Reply:
-        try:
-            async with asyncio.timeout(seconds + _GRACE_SECONDS):
-                return await reply
-        except TimeoutError:
-            self._transport.abort()
-            raise SandboxError("The sandbox stopped answering.") from None
 
     def _gone(self) -> SandboxError:
         return SandboxError("The sandbox is closed." if self._closing else "The sandbox died.")
