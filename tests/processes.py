@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import secrets
+import signal
 import subprocess
 import sys
 import time
@@ -34,7 +35,12 @@ def tiltyard_json(*arguments, **options):
 def started(*arguments, **options):
     """The command in the background, killed at the end of the block."""
     process = subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, text=True, **options
+        [*COMMAND, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        text=True,
+        # A shell that starts the tests in the background has them ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
     )
     with process:
         try:

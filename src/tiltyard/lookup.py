@@ -12,6 +12,7 @@ from tiltyard.core.errors import NotFoundError, UsageError, suggest
 from tiltyard.core.registry import registered
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.projects.project import MAIN_FILES, Project
+from tiltyard.projects.session import check_call
 from tiltyard.projects.source import Source
 
 
@@ -24,13 +25,20 @@ def is_url(env: str) -> bool:
     return env.startswith(("http://", "https://"))
 
 
+def locate(env: str) -> str:
+    """`env` in a form that holds from any folder."""
+    if is_url(env) or env in _names():
+        return env
+    return str(_main_file(Path(env).expanduser().resolve()))
+
+
 def ready_factory(env: str, *, lenient: bool = False) -> EnvironmentFactory:
-    """Refuses a project that is not prepared or, unless `lenient`, has no tests to grade by."""
+    """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""
     make_one = factory(env)
     if isinstance(sample := make_one(), ProjectEnvironment):
         sample.project.require_prepared()
         if not lenient:
-            sample.project.select()
+            check_call(sample.project, "", {})
     return make_one
 
 

@@ -76,3 +76,8 @@ async def test_a_wrong_agent_is_refused_before_any_episode(write, monkeypatch, n
     monkeypatch.chdir(write("code", {"my_agents.py": AGENTS}))
     with pytest.raises(UsageError, match=message):
         await played(GUESS, name)
+
+
+async def test_a_command_that_is_not_in_the_sandbox_is_pointed_out(caplog):
+    await played(WORDCOUNT, "cmd:sh solve.sh")
+    assert "sees only what its sandbox holds" in caplog.text

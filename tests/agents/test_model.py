@@ -1,4 +1,5 @@
 import asyncio
+import time
 import json
 
 import pytest
@@ -197,7 +198,7 @@ async def test_time_lost_to_faults_is_reported_once_and_only_by_whoever_lost_it(
     async with stand_in("openai", [slow, *[Say(calls=[Call("echo")] * 2)] * 2]) as served:
         unlucky, lucky = agent_of(served), agent_of(served)
         waiting = asyncio.create_task(unlucky.act(shown("Begin.")))
-        while not unlucky.outage:
+        while "429" not in (unlucky.outage or ""):
             await asyncio.sleep(0.005)
         assert lucky.outage is None
         assert (await lucky.act(shown("Begin."))).waited_seconds == 0
@@ -205,6 +206,26 @@ async def test_time_lost_to_faults_is_reported_once_and_only_by_whoever_lost_it(
         assert unlucky.outage is None
         queued = await unlucky.act(shown("Next."))
     assert (queued.waited_seconds, queued.usage) == (0, Usage())
+
+
+@pytest.mark.parametrize("answered", [0, 1])
+async def test_a_request_hangs_only_if_no_reply_came_or_it_takes_far_longer(
+    answered: int, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    async with stand_in("openai", [*[Say(calls=[Call("echo")])] * answered, "hang"]) as served:
+        agent = agent_of(served)
+        for _ in range(answered):
+            await agent.act(shown("Begin."))
+        acting = asyncio.create_task(agent.act(shown("Next.")))
+        while len(served.seen) <= answered:
+            await asyncio.sleep(0.005)
+        acting.cancel()
+        await asyncio.wait([acting])
+    assert (agent.outage is None) == bool(answered)
+    later = time.monotonic() + 3600
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: later)
+        assert "gave no reply" in agent.outage
 
 
 async def test_an_act_that_is_stopped_in_an_outage_names_it() -> None:

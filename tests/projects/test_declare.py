@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import tiltyard
@@ -97,6 +99,7 @@ async def test_a_wrong_call_is_refused_and_not_graded(project_at, path, params, 
         ("envoi.suite('a/b')", "without '/'"),
         ("envoi.suite('a', weight=0)", "above 0"),
         ("envoi.suite('a', weight=2)\n@envoi.test\nasync def b(): pass", "'a'.*no tests"),
+        ("@envoi.suite('a', weight=2).test('{n}')\nasync def b(n): pass", "'a'.*no tests"),
         ("envoi.project(sandbox={'netwrok': False})", "Did you mean 'network'"),
         ("envoi.suite('empty')", "at least one test"),
         ("import missing_package", "line 2: ModuleNotFoundError"),
@@ -108,12 +111,13 @@ def test_a_faulty_project_is_refused_with_the_cause(project_at, code, message):
         tiltyard.make(project_at(code))
 
 
-async def test_a_template_whose_cases_went_missing_is_our_failure(project_at):
+@pytest.mark.parametrize("cases", ["list", "lambda: open('/no/such/list')"])
+async def test_a_template_whose_cases_went_missing_is_our_failure(project_at, cases):
     code = (
         "@envoi.test('a_{n}', cases=list)\nasync def a(n): pass\n@envoi.test\nasync def b(): pass"
     )
-    with pytest.raises(InfrastructureError, match="lists no cases"):
-        await graded(project_at(code))
+    with pytest.raises(InfrastructureError, match=r"lists no cases|Cannot list the cases"):
+        await graded(project_at(code.replace("list", cases)))
 
 
 async def test_projects_with_modules_of_the_same_names_share_a_process(write):
@@ -134,3 +138,66 @@ async def test_projects_with_modules_of_the_same_names_share_a_process(write):
     tiltyard.make(first), tiltyard.make(second)
     assert (await graded(first)).results == {"first": {"passed": True, "word": "first"}}
     assert (await graded(second)).results == {"second": {"passed": True, "word": "second"}}
+
+
+async def test_a_milestone_that_lists_no_cases_is_named_as_left_out(project_at, caplog):
+    code = """
+        @envoi.suite("endless").test("n_{n}")
+        async def a(n): pass
+
+        @envoi.test
+        async def b(): return True
+    """
+    assert (await graded(project_at(code))).reward == 1
+    assert "endless lists no `cases=`" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "importing",
+    [
+        "sys.path.insert(0, str(Path(__file__).parent / 'suites')); import hard_suite",
+        "importlib.import_module('suites.hard_suite')",
+    ],
+)
+async def test_no_test_is_lost_however_it_is_imported(project_at, monkeypatch, importing):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    code = f"""
+        import importlib, sys
+        from pathlib import Path
+        {importing}
+
+        @envoi.setup
+        async def build(): pass
+
+        @envoi.test
+        async def easy(): return True
+    """
+    for name in ("first", "second"):
+        suite = f"import tiltyard\n@tiltyard.test\nasync def {name}(): return False"
+        folder = project_at(code, {"suites/hard_suite.py": suite}, name=name)
+        assert (await graded(folder)).results == {name: False, "easy": True}
+
+
+async def test_any_signature_that_envoi_takes_is_taken(write):
+    code = """
+        from __future__ import annotations
+        from typing import TYPE_CHECKING
+        import envoi
+
+        if TYPE_CHECKING:
+            from envoi import Documents, Unknown
+
+        class Options: pass
+
+        @envoi.setup
+        async def build(source: Documents, word: str):
+            await envoi.run(f"echo {word} > {source.dir}/word")
+
+        @envoi.test
+        async def check(options: Options | None = None, other: Unknown = 1) -> Unknown:
+            return (await envoi.run("cat word")).stdout
+    """
+    folder = write("project", {"main.py": code})
+    assert (await graded(folder, word="hello")).results == {"check": "hello"}
+    with pytest.raises(UsageError, match="the setup: word: Field required"):
+        await tiltyard.make(folder).reset(0)

@@ -83,3 +83,20 @@ async def test_visible_tests_cannot_lift_a_milestone_over_its_held_out_ones(
         async def one(n): return str(n) in {passing!r}
     """
     assert (await graded(project_at(code))).reward == reward
+
+
+async def test_what_a_test_quotes_cannot_void_its_verdict(project_at):
+    value = (
+        "{'passed': False, 'got': __import__('json').loads('[' * 400 + ']' * 400), '\\ud800': 1}"
+    )
+    report = await graded(project_at(returning(value)))
+    assert report.reward == 0 and "nested too deeply" in report.model_dump_json()
+
+
+async def test_a_template_at_the_top_is_one_milestone(project_at):
+    code = """
+        @envoi.test("n_{n}", cases=range(9), held_out=lambda n: n == 8)
+        async def one(n): return n < 8
+    """
+    report = await graded(project_at(code))
+    assert ([milestone.name for milestone in report.milestones], report.reward) == (["n_{n}"], 0)

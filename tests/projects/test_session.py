@@ -110,7 +110,7 @@ async def test_an_exception_in_a_test_is_its_failure_and_the_rest_run(project_at
         async def asserts(): assert "secret" == ""
 
         @envoi.test
-        async def exits(): raise SystemExit(1)
+        async def exits(): raise BaseException(1)
 
         @envoi.test
         async def hangs():
@@ -122,7 +122,7 @@ async def test_an_exception_in_a_test_is_its_failure_and_the_rest_run(project_at
     assert [failure.message for failure in report.failures] == [
         "ValueError: invalid literal for int() with base 10: 'text'",
         "AssertionError at environment.py:7",
-        "SystemExit: 1",
+        "BaseException: 1",
     ]
 
 
@@ -139,10 +139,11 @@ async def test_a_failed_setup_fails_every_test(project_at):
 
 
 @pytest.mark.parametrize("hook", ["setup", "test"])
-async def test_an_infrastructure_error_is_never_graded(project_at, hook):
+@pytest.mark.parametrize("kind", ["envoi.InfrastructureError(", "OSError(24, "])
+async def test_an_infrastructure_error_is_never_graded(project_at, hook, kind):
     code = f"""
         @envoi.{hook}
-        async def fails(): raise envoi.InfrastructureError("the data set is gone")
+        async def fails(): raise {kind}"the data set is gone")
 
         @envoi.test
         async def fine(): return True
@@ -202,3 +203,31 @@ def test_documents_come_from_files_folders_and_text(write):
         Documents([folder, folder / "a.c"]).files()
     with pytest.raises(UsageError, match="inside the submission"):
         Documents.from_text("../x", "")
+
+
+async def test_a_path_that_the_build_kept_holds_in_a_fork(project_at, backend):
+    code = """
+        @envoi.setup
+        async def build():
+            await envoi.run(f"echo built > data; echo cat {envoi.session_path()}/data > program")
+
+        @envoi.test(held_out=True)
+        async def check(): return (await envoi.run("echo own >> data; sh program")).stdout
+    """
+    assert (await graded(project_at(code))).results == {"check": "built\nown"}
+
+
+async def test_a_pipe_in_place_of_an_output_cannot_block_the_grader(project_at):
+    code = """
+        @envoi.test
+        async def check():
+            await envoi.run("mkfifo out")
+            return open(f"{envoi.session_path()}/out").read()
+    """
+    assert "not a regular file" in (await graded(project_at(code))).failures[0].message
+
+
+async def test_a_command_that_names_a_host_file_is_pointed_out(project_at, caplog):
+    code = "@envoi.test\nasync def check(): return (await envoi.run(f'cat {__file__}')).stdout"
+    assert (await graded(project_at(code))).results == {"check": ""}
+    assert "on the host and not in its sandbox" in caplog.text

@@ -1,12 +1,15 @@
 import asyncio
 import contextlib
+import signal
 import sqlite3
+from types import SimpleNamespace
 
 import pytest
 
 from tests.processes import GUESS, running, started, tiltyard_json, unique_sleep, wait_for
 from tests.runs.playing import Script, bash, guess, play
 from tiltyard import Budget, InfrastructureError, Move, Store, Usage
+from tiltyard.runs.store import WritableStore
 
 STAGES = """
     import os
@@ -73,7 +76,8 @@ async def test_a_retry_goes_on_with_the_memory_and_budgets_of_the_checkpoint(tmp
 
 
 async def test_steps_after_the_last_checkpoint_leave_the_trajectory_but_not_the_store(tmp_path):
-    await play(GUESS, Script(guess(1), outage), tmp_path)
+    forgetful = SimpleNamespace(act=Script(guess(1), outage).act)
+    await play(GUESS, forgetful, tmp_path)
     (episode,) = await play(GUESS, Script(guess(50)), tmp_path)
     assert [step.number for step in episode.trajectory] == [0, 1]
     assert rows(tmp_path, "SELECT count(*) FROM steps WHERE superseded") == [(2,)]
@@ -87,6 +91,51 @@ async def test_a_failure_in_grading_costs_only_the_grading(project_at, tmp_path,
     assert failed.error.stage == "grade"
     (episode,) = await play(folder, Script(outage), tmp_path / "out")
     assert (episode.reward, episode.steps, episode.error) == (1, 2, None)
+
+
+async def test_an_outage_loses_no_step(tmp_path):
+    await play(GUESS, Script(guess(1), guess(2), outage), tmp_path)
+    agent = Script(outage, outage, guess(50))
+    (episode,) = await play(GUESS, agent, tmp_path)
+    assert (episode.reward, episode.steps, len(agent.seen)) == (1, 3, 1)
+
+
+async def test_a_checkpoint_that_fails_costs_the_episode_nothing(project_at, tmp_path, monkeypatch):
+    add, faults = WritableStore.add_checkpoint, [OSError("disk full")]
+
+    async def fail_once(*arguments):
+        if faults:
+            raise faults.pop()
+        return await add(*arguments)
+
+    monkeypatch.setattr(WritableStore, "add_checkpoint", fail_once)
+    agent = Script(bash("touch one; sleep 1"))
+    (episode,) = await play(project_at(STAGES), agent, tmp_path / "out", checkpoint_seconds=0.1)
+    assert episode.reward == 0.5 and not faults
+    assert rows(tmp_path / "out", "SELECT id FROM checkpoints WHERE steps = 0")
+
+
+async def test_a_damaged_checkpoint_gives_way_to_the_one_before(project_at, tmp_path):
+    folder, out = project_at(STAGES), tmp_path / "out"
+    moves = bash("touch one"), bash("seq 1000 > large")
+    await play(folder, Script(*moves, outage), out, checkpoint_seconds=ALWAYS * 1000)
+    (blob,) = (path for path in out.glob("blobs/*/*") if path.read_bytes().startswith(b"1\n2\n"))
+    blob.write_bytes(b"")
+    agent = Script(*moves)
+    (episode,) = await play(folder, agent, out)
+    assert episode.reward == 0.5 and "goes on from a checkpoint" in agent.seen[0].text
+
+
+def test_ctrl_c_in_a_long_command_keeps_its_files(project_at, tmp_path):
+    sleep = unique_sleep()
+    agent = f"cmd:if [ -e two ]; then touch one; else echo once > two; {sleep}; fi"
+    arguments = ["run", project_at(STAGES), "--agent", agent, "--out", tmp_path / "out"]
+    with started(*arguments) as runner:
+        wait_for(lambda: running(sleep))
+        runner.send_signal(signal.SIGINT)
+        assert runner.wait() == 130
+    assert not running(sleep)
+    assert tiltyard_json(*arguments, "--resume")["summary"]["mean"] == 1
 
 
 @pytest.mark.parametrize("kind", ["cmd", "py"])

@@ -67,8 +67,7 @@ def test_an_error_is_out_of_every_mean_and_is_retried_alone(folder, run, monkeyp
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_run_stopped_half_way_keeps_what_finished(folder, run, monkeypatch, how):
     monkeypatch.setenv("HANG", "2")
-    interruptible = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with started(*run, "--concurrency", 1, stderr=subprocess.PIPE, **interruptible) as runner:
+    with started(*run, "--concurrency", 1, stderr=subprocess.PIPE) as runner:
         wait_for(lambda: 2 in played(folder))
         assert "Another process" in tiltyard_cli(*run, "--resume", status=2).stderr
         runner.send_signal(how)
@@ -95,3 +94,10 @@ def test_runs_share_a_store_at_the_same_time(folder, run):
         assert other.wait() == 0
     with Store(folder / "out") as store:
         assert [len(list(store.episodes(run.id))) for run in store.runs()] == [100, 100]
+
+
+def test_another_environment_of_the_same_name_is_not_resumed(folder, run, write):
+    first = tiltyard_json(*run)
+    other = write("other", {"environment.py": LOGGING})
+    assert tiltyard_json("run", other, *run[2:], "--resume")["run"] != first["run"]
+    assert len(played(other)) == 5

@@ -4,7 +4,7 @@ import pytest
 
 import tiltyard
 from tests.processes import GUESS, WORDCOUNT, first_process_of, running, unique_sleep, until
-from tests.runs.playing import Script, bash, guess
+from tests.runs.playing import Script, bash, guess, play
 from tiltyard import Action, Budget, Move, Usage, make, rollout
 
 RIGHT = """echo 'wc -w < "$1"' > count.sh"""
@@ -79,7 +79,9 @@ async def test_time_that_runs_out_in_an_outage_is_an_error():
 
 
 @pytest.mark.parametrize("stage", ["reset", "step", "grade"])
-@pytest.mark.parametrize("error", [RuntimeError("bug"), TimeoutError("bug"), None])
+@pytest.mark.parametrize(
+    "error", [RuntimeError("bug"), TimeoutError("bug"), asyncio.CancelledError(), None]
+)
 async def test_an_environment_that_breaks_gives_an_error_and_no_reward(stage, error):
     async def broken(*_):
         if error:
@@ -109,3 +111,29 @@ async def test_an_agent_that_returns_no_action_is_named_as_the_cause():
     episode = await rollout(make(GUESS), Script("fifty"))
     assert episode.error.stage == "agent" and "must return an Action" in episode.error.message
     assert isinstance(episode, tiltyard.Episode)
+
+
+@pytest.mark.parametrize("budget", [Budget(steps=1), Budget(seconds=2)])
+async def test_the_last_checkpoint_gives_the_agent_no_extra_time(project_at, tmp_path, budget):
+    code = (
+        "@envoi.test\nasync def answered(): return (await envoi.run('cat answer')).exit_code == 0"
+    )
+    on_waking = "$SIG{CONT} = sub { open F, q(>answer) }; open F, q(>ready); sleep 50"
+    late = bash(f"perl -e '{on_waking}' & until [ -e ready ]; do sleep 0.01; done")
+    agent = Script(late, lambda: asyncio.sleep(50))
+    (episode,) = await play(project_at(code), agent, tmp_path / "out", budget)
+    assert (episode.reward, episode.ending) == (0, "out_of_budget")
+    with tiltyard.Store(tmp_path / "out") as store:
+        assert [file.path for file in store.snapshot(episode.id).files] == [b"ready"]
+
+
+async def test_submit_reaches_an_environment_that_has_offered_it():
+    env, names = make(WORDCOUNT), []
+
+    async def step(action):
+        names.append(action.name)
+        return tiltyard.Observation(ending="submitted" if action.name == "submit" else None)
+
+    env.step = step
+    await rollout(env, Script(bash("true")))
+    assert names == ["bash", "submit"]

@@ -1,6 +1,8 @@
 import contextlib
+import shutil
 import sqlite3
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +84,20 @@ async def test_what_is_no_store_is_refused_and_kept(tmp_path):
     with pytest.raises(UsageError, match="not a database"):
         await play(GUESS, Script(), tmp_path)
     assert (tmp_path / "tiltyard.db").read_text() == "my notes" * 100
+
+
+async def test_a_store_of_format_1_opens_whole_and_resumes(tmp_path):
+    stored = Path(__file__).with_name("stores") / "1"
+    shutil.copytree(stored / "blobs", tmp_path / "blobs")
+    with contextlib.closing(sqlite3.connect(tmp_path / "tiltyard.db")) as db:
+        db.executescript((stored / "tiltyard.sql").read_text())
+    with Store(tmp_path) as store:
+        (run,) = store.runs()
+        failed, graded = (store.episode(episode.id) for episode in store.episodes(run.id))
+        assert (failed.reward, failed.error.message) == (None, "HTTP 429")
+        assert (graded.reward, graded.usage.tokens, graded.steps) == (1, 12, 3)
+        assert graded.trajectory[2].observation.parts[0].data.startswith(b"\x89PNG")
+        assert [point.grade.reward for point in store.progress(graded.id)] == [1, 1, 1]
+        assert [file.path for file in store.snapshot(graded.id).files] == [b"count.sh", b"picture"]
+    (resumed,) = await play(WORDCOUNT, Script("done before", bash("true")), tmp_path)
+    assert (resumed.id, resumed.reward) == (failed.id, 1)

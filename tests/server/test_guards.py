@@ -123,3 +123,10 @@ def test_the_api_is_documented(server):
 def test_a_port_in_use_is_named(project, server):
     port = httpx.URL(server).port
     assert f"port {port}" in tiltyard_cli("serve", project, "--port", port, status=2).stderr
+
+
+def test_a_project_with_a_network_needs_a_token_even_on_loopback(project_at):
+    folder = project_at(
+        "envoi.project(sandbox={'network': True})\n@envoi.test\nasync def a(): pass"
+    )
+    assert "held-out results" in tiltyard_cli("serve", folder, "--port", 0, status=2).stderr

@@ -61,3 +61,12 @@ async def test_any_environment_can_be_served_and_a_lost_one_is_an_error():
         env = make(url)
     lost = await rollout(env, Script(guess(50)))
     assert lost.reward is None and "No answer from" in lost.error.message
+
+
+async def test_an_action_that_cannot_be_sent_is_the_agents_mistake(server):
+    contents = ("\ud83d", "x" * 2_000_000)
+    agent = Script(
+        *(Action(name="write_file", arguments={"path": "f", "content": c}) for c in contents)
+    )
+    episode = await rollout(make(server), agent)
+    assert (episode.reward, [seen.is_error for seen in agent.seen]) == (0, [False, True, True])

@@ -44,7 +44,7 @@ async def open_agent(
         yield ChosenAgent(_reference, {})
     elif kind == "cmd":
         if not rest.strip():
-            raise UsageError("cmd: needs a command, as in 'cmd:sh solve.sh'.")
+            raise UsageError("cmd: needs a command, as in 'cmd:make all'.")
         yield ChosenAgent(lambda _: CommandAgent(rest), {})
     elif kind == "py":
         make = load_agent(rest)

@@ -1,6 +1,7 @@
 """The agent that asks a model which tool to call."""
 
 import json
+import time
 from collections.abc import Sequence
 
 from pydantic import JsonValue
@@ -27,6 +28,7 @@ _WHAT_HAPPENED: dict[Stop, str] = {
     "refused": "Your reply was a refusal, or a content filter stopped it.",
     "garbled": "Your tool call could not be parsed.",
 }
+HANG_SECONDS = 60
 
 
 class Memory(Value):
@@ -46,10 +48,18 @@ class ModelAgent:
         self._scale = 1.0  # The provider's tokens for each one that we estimate.
         self._outage: str | None = None
         self._waited = 0.0
+        self._asked_at: float | None = None
+        self._slowest: float | None = None
 
     @property
     def outage(self) -> str | None:
-        return self._outage
+        """Also a request that hangs: one with no reply before it, or far slower than those."""
+        if self._outage or self._asked_at is None:
+            return self._outage
+        seconds = time.monotonic() - self._asked_at
+        if self._slowest is None or seconds > max(HANG_SECONDS, 10 * self._slowest):
+            return f"{self._config.name} gave no reply in {seconds:.0f} s"
+        return None
 
     def save(self) -> JsonValue:
         memory = Memory(conversation=self._conversation, scale=self._scale)
@@ -96,6 +106,7 @@ class ModelAgent:
         self._make_room(conversation, tools)
         while True:
             messages, self._outage = self._system + conversation.messages, None
+            self._asked_at = asked_at = time.monotonic()
             try:
                 reply = await self._model.chat(messages, tools, self._note_delay)
                 break
@@ -107,7 +118,8 @@ class ModelAgent:
                 # An agent can make a broken image, and that must not excuse it from its grade.
                 if not conversation.drop_newest_images(f"[An image was refused. {error}]"):
                     raise
-        self._outage = None
+        self._outage = self._asked_at = None
+        self._slowest = max(self._slowest or 0, time.monotonic() - asked_at)
         if counted := reply.usage.input_tokens:
             self._scale = min(max(counted / estimate_tokens(messages, tools), 0.5), 4)
             window = self._config.context_tokens

@@ -13,7 +13,7 @@ from tiltyard.cli.episodes import as_document
 from tiltyard.cli.output import note
 from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
 from tiltyard.core.value import Value
-from tiltyard.lookup import ready_factory
+from tiltyard.lookup import locate, ready_factory
 from tiltyard.runs.driven import DrivenEpisode
 from tiltyard.runs.episode import Budget
 from tiltyard.runs.runner import Runner
@@ -85,7 +85,10 @@ class Player:
 async def take_seat(seat: Seat) -> AsyncIterator[Player]:
     make = ready_factory(seat.env)
     run = Run(
-        source=seat.env, environment=make().spec, agent=seat.player, budget=Budget(steps=None)
+        source=locate(seat.env),
+        environment=make().spec,
+        agent=seat.player,
+        budget=Budget(steps=None),
     )
     with WritableStore(seat.out.absolute()) as store:
         store.add_run(run)

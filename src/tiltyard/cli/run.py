@@ -69,7 +69,7 @@ def run(
 async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) -> int:
     from tiltyard.agents.choice import open_agent
     from tiltyard.cli.run_display import RunDisplay
-    from tiltyard.lookup import ready_factory
+    from tiltyard.lookup import locate, ready_factory
     from tiltyard.runs.runner import Runner, run_to_resume
     from tiltyard.runs.store import Run, WritableStore
 
@@ -80,7 +80,7 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
     sample = make()
     async with open_agent(str(name), sample, settings.model) as agent:
         wanted = Run(
-            source=env,
+            source=locate(env),
             environment=sample.spec,
             agent=name,
             agent_settings=agent.settings,

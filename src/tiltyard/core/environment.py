@@ -8,10 +8,10 @@ from tiltyard.core.agent import Agent
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task
 from tiltyard.core.snapshot import Snapshot
-from tiltyard.core.value import Config
+from tiltyard.core.value import Value
 
 
-class Spec(Config):
+class Spec(Value):
     """What an environment is. Change `version` whenever a seed's task or its grading changes."""
 
     name: str

@@ -13,25 +13,27 @@ from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.value import explain
 
 
-class _WithoutTitles(GenerateJsonSchema):
+class _PlainSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
+    def handle_invalid_for_json_schema(self, schema: object, error_info: str) -> dict[str, Any]:
+        return {}
+
 
 def annotations_of(function: Callable[..., Any]) -> dict[str, Any]:
-    """The type of each named parameter; `Any` where it has none."""
-    inner = inspect.unwrap(function)
-    written = {k: v for k, v in getattr(inner, "__annotations__", {}).items() if k != "return"}
-    try:
-        holder = types.SimpleNamespace(__annotations__=written)
-        hints = typing.get_type_hints(holder, getattr(inner, "__globals__", {}), None, True)
-    except NameError as error:
-        raise UsageError(f"Cannot read the types of {function.__name__}: {error}.") from error
-    return {
-        name: hints.get(name, Any)
-        for name, parameter in inspect.signature(function).parameters.items()
-        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    }
+    """The type of each named parameter: `Any` if it has none, its text if that names nothing."""
+    namespace = getattr(inspect.unwrap(function), "__globals__", {})
+    found = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            written = Any if parameter.annotation is parameter.empty else parameter.annotation
+            holder = types.SimpleNamespace(__annotations__={name: written})
+            try:
+                found[name] = typing.get_type_hints(holder, namespace, None, True)[name]
+            except NameError:  # imported only for type checkers
+                found[name] = str(written)
+    return found
 
 
 class Parameters:
@@ -43,7 +45,11 @@ class Parameters:
         descriptions: Mapping[str, str | None] | None = None,
         skip: Collection[str] = (),
     ) -> None:
-        self.types = {n: t for n, t in annotations_of(function).items() if n not in skip}
+        self.types = {
+            name: Any if isinstance(annotation, str) else annotation
+            for name, annotation in annotations_of(function).items()
+            if name not in skip
+        }
         signature = inspect.signature(function).parameters
         # Fields are numbered and aliased, so that a parameter may be called `schema` or `json`.
         fields: dict[str, Any] = {}
@@ -54,11 +60,11 @@ class Parameters:
                 described["description"] = descriptions[name]
             field = Field(... if default is inspect.Parameter.empty else default, **described)
             fields[f"p{number}"] = (typing.Annotated[annotation, Field(alias=name)], field)
-        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        config = ConfigDict(extra="forbid", allow_inf_nan=False, arbitrary_types_allowed=True)
         self._model = create_model(function.__name__, __config__=config, **fields)
 
     def schema(self) -> dict[str, Any]:
-        schema: dict[str, Any] = self._model.model_json_schema(schema_generator=_WithoutTitles)
+        schema: dict[str, Any] = self._model.model_json_schema(schema_generator=_PlainSchema)
         del schema["title"]
         return schema
 

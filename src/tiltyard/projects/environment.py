@@ -15,7 +15,7 @@ from tiltyard.projects.documents import Documents
 from tiltyard.projects.feedback import feedback
 from tiltyard.projects.project import Project
 from tiltyard.projects.reference import ReferenceAgent
-from tiltyard.projects.session import failed_report, test_submission
+from tiltyard.projects.session import check_call, failed_report, test_submission
 from tiltyard.sandbox.backends import open_sandbox
 from tiltyard.sandbox.protocol import Sandbox
 from tiltyard.sandbox.tools import ShellTools
@@ -46,7 +46,9 @@ class ProjectEnvironment:
 
     async def reset(self, task: Task | int) -> Observation:
         state = _State(environment=self.spec.name, version=self.spec.version, task=Task.of(task))
-        self.project.select()  # refuses a project that could not be graded, before any work
+        check_call(
+            self.project, "", {}
+        )  # refuses a project that could not be graded, before any work
         return await self._begin(state, Documents(self.project.starter).files())
 
     async def restore(self, snapshot: Snapshot) -> Observation:

@@ -27,6 +27,7 @@ class Handler:
             name
             for name, annotation in annotations_of(self.function).items()
             if Documents in (annotation, *typing.get_args(annotation))
+            or (isinstance(annotation, str) and "Documents" in annotation)
             or (name == "submission" and annotation is Any)
         ]
 

@@ -3,6 +3,7 @@
 import collections
 import functools
 import inspect
+import logging
 from pathlib import Path
 from types import ModuleType
 
@@ -10,11 +11,14 @@ from tiltyard.core.environment import Spec
 from tiltyard.core.errors import GraderError, NotFoundError, UsageError, suggest
 from tiltyard.projects.declare import Declarations
 from tiltyard.projects.settings import ProjectSettings
-from tiltyard.projects.source import Source
+from tiltyard.projects.source import Source, forget
 from tiltyard.projects.template import Case
-from tiltyard.sandbox.config import WORKSPACE, Mount, SandboxConfig
+from tiltyard.sandbox.config import MIB, WORKSPACE, Mount, SandboxConfig
 
 MAIN_FILES = ("environment.py", "main.py", "env.py")
+
+_SESSION_OUTPUT_BYTES = 16 * MIB  # a test may compare a whole image
+_warn_once = functools.cache(logging.getLogger("tiltyard").warning)
 
 
 class Project:
@@ -48,9 +52,11 @@ class Project:
             reference=settings.reference_kind if self.reference else "none",
             restore="exact",
         )
-        filled = {template.path.partition("/")[0] for template in self.templates}
+        filled = {template.milestone for template in self.templates if template.is_listed}
         if empty := sorted(self._weights.keys() - filled):
-            raise UsageError(f"The milestone {empty[0]!r} of {file} has a weight but no tests.")
+            raise UsageError(
+                f"The milestone {empty[0]!r} of {file} has a weight but lists no tests."
+            )
 
     @functools.cached_property
     def request(self) -> str:
@@ -67,6 +73,10 @@ class Project:
         for path, count in collections.Counter(case.path for case in cases).items():
             if count > 1:
                 raise GraderError(f"{self.spec.name} has {count} tests called {path!r}.")
+        for name in sorted(
+            {t.milestone for t in self.templates} - {c.template.milestone for c in cases}
+        ):
+            _warn_once(f"{name} lists no `cases=`, so it is no part of {self.spec.name}'s reward.")
         return cases
 
     @property
@@ -74,6 +84,28 @@ class Project:
         """Whether any test runs in a fork of the session."""
         forked = any(template.held_out or template.sandbox for template in self.templates)
         return forked or self.settings.test_sandbox is not None
+
+    @property
+    def has_network(self) -> bool:
+        own = (template.sandbox for template in self.templates)
+        configs = (self.settings.sandbox, self.settings.test_sandbox, *own)
+        return any(config and config.network for config in configs)
+
+    def for_one_session(self) -> "Project":
+        """This project with globals of its own, if it has a setup that could write to them."""
+        if not (self.setup and self.source):
+            return self
+        try:
+            fresh = Project(*self.source.execute())
+        except UsageError as error:
+            raise GraderError(str(error)) from error
+        if fresh._outline() == self._outline():
+            return fresh
+        forget(fresh.module)  # some tests are declared by a module that Python runs only once
+        return self
+
+    def _outline(self) -> object:
+        return [t.path for t in self.templates], self._weights, not self.setup, not self.teardown
 
     def weight(self, milestone: str) -> float:
         return self._weights.get(milestone, 1.0)
@@ -100,7 +132,7 @@ class Project:
         unlisted = [
             template.path
             for template in self.templates
-            if not template.cases and not (visible_only and template.held_out)
+            if not template.is_listed and not (visible_only and template.held_out)
         ]
         if under := [name for name in unlisted if not path or name.startswith(f"{path}/")]:
             raise NotFoundError(f"{under[0]} lists no cases. Name one, or declare `cases=`.")
@@ -116,10 +148,11 @@ class Project:
             if for_session and self.settings.fixtures is None:
                 # Tests written for Envoi name them by their path on the host.
                 mounts.append(Mount(source=self.fixtures, target=str(self.fixtures)))
-        hidden = (*base.hidden, self.folder)
-        return base.model_copy(
-            update={"mounts": tuple(mounts), "hidden": hidden, "host_path": for_session}
-        )
+        limits = base.limits
+        if for_session and "output_bytes" not in limits.model_fields_set:
+            limits = limits.model_copy(update={"output_bytes": _SESSION_OUTPUT_BYTES})
+        changes = {"mounts": tuple(mounts), "hidden": (*base.hidden, self.folder), "limits": limits}
+        return base.model_copy(update={**changes, "host_path": for_session})
 
     def _folder(self, given: Path | None, usual: str) -> Path | None:
         if given is not None:

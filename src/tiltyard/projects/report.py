@@ -21,6 +21,7 @@ class Result(Value):
     """One test's outcome. `value` is what it returned; it may count several checks of its own."""
 
     path: str
+    milestone: str
     value: JsonValue
     score: float
     passed: int
@@ -38,6 +39,7 @@ class Result(Value):
         message = "" if score == 1 else _message(value)
         return cls(
             path=case.path,
+            milestone=case.template.milestone,
             value=value,
             score=score,
             passed=passed,
@@ -45,10 +47,6 @@ class Result(Value):
             message=message if verdict else f"{_NO_VERDICT}: {message}",
             held_out=case.held_out,
         )
-
-    @property
-    def milestone(self) -> str:
-        return self.path.partition("/")[0]
 
 
 class Milestone(Value):

@@ -2,28 +2,24 @@
 
 import asyncio
 import contextlib
-import json
 import logging
 import os
-import traceback
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Self
 
 from pydantic import JsonValue
-from pydantic_core import to_jsonable_python
 
 from tiltyard.core.errors import (
-    GraderError,
     InfrastructureError,
     SetupError,
-    TiltyardError,
     UsageError,
     WorkspaceError,
     suggest,
 )
+from tiltyard.core.interruption import is_interruption
 from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.projects.context import running_in
+from tiltyard.projects.outcome import as_json, describe, is_ours
 from tiltyard.projects.project import Project
 from tiltyard.projects.report import Report, Result
 from tiltyard.projects.source import forget
@@ -102,9 +98,9 @@ class Session:
         await self._exits.aclose()
 
     async def _set_up(self, files: Sequence[File], params: Mapping[str, object]) -> None:
-        project = self._project
-        if project.setup and project.source:
-            project = self._project = Project(*project.source.execute())
+        project = self._project.for_one_session()
+        if project is not self._project:
+            self._project = project
             self._exits.callback(forget, project.module)
         if params and not project.setup:
             raise UsageError(f"{project.spec.name} has no setup to take {next(iter(params))!r}.")
@@ -139,27 +135,29 @@ class Session:
                 sandbox = self._sandbox
                 if base := self._fork_config(case):
                     config = self._project.sandbox_config(base, for_session=True)
+                    aliases = (*config.aliases, *self._sandbox.config.aliases)
+                    config = config.model_copy(update={"aliases": tuple(dict.fromkeys(aliases))})
                     sandbox = await stack.enter_async_context(
                         open_sandbox(config, snapshot=self._built)
                     )
-                result = Result.of(case, _as_json(await self._call(call, sandbox), case))
+                result = Result.of(case, as_json(await self._call(call, sandbox), case.path))
                 if result.score < 1:
                     await _require_alive(sandbox)
                 return result
         except (_RaisedError, WorkspaceError) as error:
-            return Result.of(case, {"passed": False, "error": _as_json(str(error), case)})
+            return Result.of(case, {"passed": False, "error": as_json(str(error), case.path)})
 
     async def _call(self, call: Call, sandbox: Sandbox) -> object:
         try:
             with running_in(sandbox):
                 return await call()
-        except InfrastructureError:
-            raise
-        except (Exception, SystemExit) as error:
-            if isinstance(error, ExceptionGroup) and error.subgroup(InfrastructureError):
-                raise InfrastructureError(repr(error.subgroup(InfrastructureError))) from error
+        except BaseException as error:
+            if isinstance(error, InfrastructureError) or is_interruption(error):
+                raise
+            if is_ours(error):
+                raise InfrastructureError(repr(error)) from error
             await _require_alive(sandbox)
-            raise _RaisedError(_describe(error)) from error
+            raise _RaisedError(describe(error)) from error
 
 
 async def test_submission(
@@ -172,9 +170,9 @@ async def test_submission(
     on_result: OnResult | None = None,
 ) -> Report:
     """Set up, test and close. A setup that fails gives a report in which every test fails."""
-    _bind(project.select(path, visible_only), params or {})  # a wrong call costs no build
+    for_setup, params = check_call(project, path, params or {}, visible_only)
     try:
-        session = await Session.open(project, files)
+        session = await Session.open(project, files, for_setup)
     except SetupError as error:
         return failed_report(project, str(error), path, visible_only)
     try:
@@ -183,15 +181,34 @@ async def test_submission(
         await session.close()
 
 
+def check_call(
+    project: Project, path: str, params: Mapping[str, object], visible_only: bool = False
+) -> tuple[dict[str, object], dict[str, object]]:
+    """Refuse a wrong call before it costs a build. Gives the setup's and the tests' parameters."""
+    cases = project.select(path, visible_only)
+    setups = project.setup.parameters.types if project.setup else {}
+    tests = _parameter_names(cases)
+    for_setup = {name: value for name, value in params.items() if name in setups}
+    for_tests = {name: v for name, v in params.items() if name in tests or name not in setups}
+    if project.setup:
+        project.setup.bind(for_setup, "the setup")
+    _bind(cases, for_tests)
+    return for_setup, for_tests
+
+
 def failed_report(project: Project, why: str, path: str = "", visible_only: bool = False) -> Report:
     value: JsonValue = {"passed": False, "error": "Not run, because the setup failed."}
     results = [Result.of(case, value) for case in project.select(path, visible_only)]
     return Report.of(path, results, project.weight, setup_error=why)
 
 
+def _parameter_names(cases: Sequence[Case]) -> set[str]:
+    return {name for case in cases for name in case.template.handler.parameters.types}
+
+
 def _bind(cases: Sequence[Case], params: Mapping[str, object]) -> dict[str, Call]:
     """Each test takes the parameters that it declares. One that none declares is refused."""
-    known = {name for case in cases for name in case.template.handler.parameters.types}
+    known = _parameter_names(cases)
     for name in params.keys() - known:
         raise UsageError(f"No chosen test has a parameter {name!r}. {suggest(name, known)}")
     calls = {}
@@ -205,28 +222,6 @@ def _bind(cases: Sequence[Case], params: Mapping[str, object]) -> dict[str, Call
 async def _require_alive(sandbox: Sandbox) -> None:
     """A test may have swallowed the loss of its sandbox, which must not become a zero."""
     await sandbox.run(["true"])
-
-
-def _as_json(value: object, case: Case) -> JsonValue:
-    try:
-        plain = to_jsonable_python(value, bytes_mode="base64", inf_nan_mode="strings")
-        text = json.dumps(plain, ensure_ascii=False).encode(errors="replace")
-    except (ValueError, TypeError) as error:
-        raise GraderError(f"The test {case.path} returned what is not JSON: {error}") from error
-    parsed: JsonValue = json.loads(text, parse_constant=str)
-    return parsed
-
-
-def _describe(error: BaseException) -> str:
-    if isinstance(error, TiltyardError):
-        text = str(error)
-    elif str(error):
-        text = f"{type(error).__name__}: {error}"
-    else:
-        # The line's text would give away the expected value.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        text = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
-    return text.encode(errors="replace").decode()
 
 
 def _processors() -> int:

@@ -5,6 +5,7 @@ own `tests`, whatever else in the process has that name. `import envoi` gives Ti
 """
 
 import builtins
+import contextlib
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -12,7 +13,7 @@ import importlib.util
 import itertools
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -45,12 +46,35 @@ class Source:
         assert spec is not None
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         try:
-            with collect() as declarations:
+            with collect() as declarations, self._importable(declarations):
                 loader.exec_module(module)
         except (Exception, SystemExit) as error:
             forget(module)
             raise UsageError(f"Cannot load {self._where(error)}: {_describe(error)}") from error
         return module, declarations
+
+    @contextlib.contextmanager
+    def _importable(self, declarations: Declarations) -> Iterator[None]:
+        """Serve `importlib` and changes to `sys.path`, which go round the scoped `import`.
+
+        A neighbour that declared tests is dropped from Python's cache, so that the next
+        execution declares them again.
+        """
+        folder, known = str(self.file.parent), set(sys.modules)
+        sys.path.append(folder)
+        try:
+            yield
+        finally:
+            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(folder)]
+            sys.path[:] = dict.fromkeys(sys.path)
+            handlers = [
+                *declarations.hooks.values(),
+                *(t.handler for t in declarations.tests.values()),
+            ]
+            for top in {
+                handler.function.__module__.partition(".")[0] for handler in handlers
+            } - known:
+                _drop(top)
 
     def offers(self, name: str) -> bool:
         if name in sys.stdlib_module_names or name == "tiltyard":
@@ -68,6 +92,10 @@ def forget(module: ModuleType) -> None:
     """Drop one execution's modules."""
     package = module.__name__.partition(".")[0]
     _sources.pop(package, None)
+    _drop(package)
+
+
+def _drop(package: str) -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == package]:
         del sys.modules[name]
 

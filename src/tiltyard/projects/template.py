@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tiltyard.core.errors import GraderError
+from tiltyard.core.errors import GraderError, TiltyardError
 from tiltyard.projects.handler import Handler
 from tiltyard.sandbox.config import SandboxConfig
 
@@ -38,6 +38,14 @@ class Template:
     def placeholders(self) -> list[str]:
         return _PLACEHOLDER.findall(self.path)
 
+    @property
+    def is_listed(self) -> bool:
+        return not self.placeholders or self.listed is not None
+
+    @property
+    def milestone(self) -> str:
+        return self.path.partition("/")[0]
+
     @functools.cached_property
     def cases(self) -> tuple[Case, ...]:
         """What a whole suite runs. A template that lists nothing runs only by its own path."""
@@ -45,16 +53,21 @@ class Template:
             return (Case(self.path, self, {}, self.held_out is True),)
         if self.listed is None:
             return ()
-        values = self.listed() if callable(self.listed) else self.listed
-        if isinstance(values, set | frozenset):
-            values = sorted(values)
-        if not (cases := tuple(map(self._case, values))):
+        try:
+            values = self.listed() if callable(self.listed) else self.listed
+            ordered = sorted(values) if isinstance(values, set | frozenset) else values
+            cases = tuple(map(self._case, ordered))
+        except TiltyardError:
+            raise
+        except Exception as error:
+            raise GraderError(f"Cannot list the cases of {self.path}: {error!r}") from error
+        if not cases:
             raise GraderError(f"The test {self.path} lists no cases.")
         return cases
 
     def match(self, path: str) -> Case | None:
         """The case that `path` names, for a template that does not list its cases."""
-        if not self.placeholders or self.listed is not None:
+        if self.is_listed:
             return None
         if path == self.path:
             return Case(path, self, {}, self.held_out is not False)

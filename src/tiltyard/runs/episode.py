@@ -15,6 +15,7 @@ from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.value import Config, Value
 
 Stage = Literal["reset", "agent", "step", "grade"]
+Memory = dict[Literal["saved"], JsonValue]  # wrapped, since None is valid JSON
 
 
 class Budget(Config):
@@ -89,7 +90,7 @@ class Checkpoint(Value):
     usage: Usage
     observation: Observation
     pending: Move | None = None
-    memory: dict[Literal["saved"], JsonValue] | None = None
+    memory: Memory | None = None
     snapshot: Snapshot
 
 

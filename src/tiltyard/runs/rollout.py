@@ -1,6 +1,7 @@
 """The one rollout loop."""
 
 import asyncio
+import copy
 import logging
 import secrets
 import time
@@ -9,12 +10,13 @@ from typing import Any
 
 from tiltyard.core.agent import Agent, Move, Resumable, Stallable
 from tiltyard.core.environment import Environment
-from tiltyard.core.errors import GraderError, InfrastructureError, WorkspaceError
+from tiltyard.core.errors import GraderError, InfrastructureError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task, Text
+from tiltyard.core.interruption import is_interruption
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.runs.checkpoints import Checkpoints
-from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Stage, Step
+from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Memory, Stage, Step
 from tiltyard.runs.recorder import InMemory, Recorder
 
 AgentFactory = Callable[[Environment], Agent]
@@ -69,6 +71,9 @@ class Rollout:
         self._stage: Stage = "reset"
         self._origin = time.monotonic()
         self._checkpoint_at = 0.0
+        self._has_submit = self._ended_itself = False
+        self._pending: Move | None = None
+        self._memory_before_act: Memory | None = None
 
     async def play(self, make_agent: AgentFactory, resume: Checkpoint | None = None) -> Episode:
         try:
@@ -79,7 +84,10 @@ class Rollout:
                 if move := await self._ask(self._agent):
                     await self.step(move)
             return await self.finish()
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            await self._save_work(interrupted=is_interruption(error))
+            if is_interruption(error):
+                raise
             return self.fail(error)
         finally:
             await self.close()
@@ -94,18 +102,17 @@ class Rollout:
 
     async def step(self, move: Move) -> Observation:
         self._stage = "step"
+        self._pending = move
         self._origin += move.waited_seconds
         ticker = None
         if self._checkpoints and self.environment.spec.kind == "project":
-            ticker = asyncio.create_task(self._checkpoint_during(move))
+            ticker = asyncio.create_task(self._checkpoint_during_step())
         try:
             observation = await self._apply(move.action)
         finally:
             if ticker:
                 ticker.cancel()
                 await asyncio.wait([ticker])
-        if ticker and not ticker.cancelled():
-            ticker.result()
         self._record(move, observation)
         if not self.observation.done and self._seconds() >= self._checkpoint_at:
             await self._checkpoint()
@@ -114,15 +121,17 @@ class Rollout:
     async def finish(self) -> Episode:
         self._stage = "grade"
         if not self.observation.done:
-            self._record(None, Observation(ending="submitted"))
-        # With this last checkpoint, a failure in grading costs only the grading.
-        checkpoint = await self._capture()
-        keeping = checkpoint and asyncio.create_task(self._keep(checkpoint))
+            self._record(self._pending, Observation(ending="submitted"))
+        # With a last checkpoint, a failure in grading costs only the grading. But an environment
+        # that did not end the episode itself learns of it from grade(), which must not wait:
+        # the agent's processes are still at work.
+        if self._ended_itself:
+            await self._checkpoint()
         try:
             grade = await self.environment.grade()
         finally:
-            if keeping:
-                await keeping
+            if not self._ended_itself:
+                await self._checkpoint()
         if not isinstance(grade, Grade):
             raise GraderError(f"grade() must return a Grade, not {grade!r:.80}.")
         if self._checkpoints:
@@ -143,6 +152,8 @@ class Rollout:
             _log.warning("%s did not close: %s", self.environment.spec.name, error)
 
     async def _ask(self, agent: Agent) -> Move | None:
+        if self._checkpoints and isinstance(agent, Resumable):
+            self._memory_before_act = {"saved": copy.deepcopy(agent.save())}
         try:
             async with asyncio.timeout(self._seconds_left()) as deadline:
                 chosen = await agent.act(self.observation)
@@ -161,15 +172,17 @@ class Rollout:
         left = self._seconds_left()
         if left is not None and left <= 0:
             return _out_of("time")
-        if action.name == "submit" and not self.observation.offers("submit"):
+        if action.name == "submit" and not self._has_submit:
             return Observation(ending="submitted")
         try:
             async with asyncio.timeout(left) as deadline:
-                return await self.environment.step(action)
+                observation = await self.environment.step(action)
         except TimeoutError:
             if not deadline.expired():
                 raise
             return _out_of("time")
+        self._ended_itself = getattr(observation, "done", False)
+        return observation
 
     def _record(self, move: Move | None, observation: Observation) -> None:
         if not isinstance(observation, Observation):
@@ -183,7 +196,8 @@ class Rollout:
             elif budget.tokens and usage.tokens >= budget.tokens:
                 observation = _out_of("tokens", observation)
         seconds = self._seconds()
-        self.observation = observation
+        self.observation, self._pending, self._memory_before_act = observation, None, None
+        self._has_submit |= observation.offers("submit")
         self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
         self._recorder.step(Step(number=steps, seconds=seconds, move=move, observation=observation))
 
@@ -192,6 +206,7 @@ class Rollout:
         self._start_clock(checkpoint.seconds)
         self._update(steps=checkpoint.steps, usage=checkpoint.usage, seconds=checkpoint.seconds)
         last = checkpoint.observation
+        self._has_submit = restored.offers("submit")
         if last.done:
             self.observation = last
             self._update(ending=last.ending)
@@ -210,43 +225,47 @@ class Rollout:
             seen = restored.model_copy(update={"parts": parts, "new_shift": True})
         self._record(checkpoint.pending, seen)
 
-    async def _checkpoint_during(self, move: Move) -> None:
+    async def _checkpoint_during_step(self) -> None:
         """One command can take days, as a `cmd:` agent's does."""
         while True:
             await asyncio.sleep(self._checkpoint_at - self._seconds())
-            await self._checkpoint(move)
+            await self._checkpoint()
 
-    async def _checkpoint(self, pending: Move | None = None) -> None:
+    async def _save_work(self, interrupted: bool) -> None:
+        """Checkpoint an episode that is stopping, if its state is known to be whole."""
+        in_a_command = self._pending and self.environment.spec.kind == "project"
+        before_a_move = self._stage == "agent" and self._memory_before_act and self.episode.steps
+        if before_a_move or (interrupted and in_a_command):
+            await self._checkpoint()
+
+    async def _checkpoint(self) -> None:
+        """A checkpoint that fails costs the episode nothing. The agent may have caused it."""
+        if not self._checkpoints:
+            return
         began = time.monotonic()
-        if checkpoint := await self._capture(pending):
-            await self._keep(checkpoint)
-        if pending is None:
+        try:
+            await self._checkpoints.keep(self._describe(await self.environment.snapshot()))
+        except Exception as error:
+            _log.warning("No checkpoint of %s: %s", self.episode.id, error)
+        if self._pending is None:
             self._origin += time.monotonic() - began
         self._start_clock(self._seconds())
 
-    async def _capture(self, pending: Move | None = None) -> Checkpoint | None:
-        if not self._checkpoints:
-            return None
-        try:
-            snapshot = await self.environment.snapshot()
-        except WorkspaceError as error:
-            # The agent's doing, so it must not turn the episode into an error.
-            _log.warning("No checkpoint of %s: %s", self.episode.id, error)
-            return None
-        agent, done = self._agent, self.observation.done
+    def _describe(self, snapshot: Snapshot) -> Checkpoint:
+        memory: Memory | None = None
+        if self._stage == "agent":
+            memory = self._memory_before_act
+        elif self._stage == "step" and isinstance(self._agent, Resumable):
+            memory = {"saved": self._agent.save()}
         return Checkpoint(
             steps=self.episode.steps,
-            seconds=self.episode.seconds if done else self._seconds(),
+            seconds=self._seconds() if self._pending else self.episode.seconds,
             usage=self.episode.usage,
             observation=self.observation,
-            pending=pending,
-            memory={"saved": agent.save()} if isinstance(agent, Resumable) and not done else None,
+            pending=self._pending,
+            memory=memory,
             snapshot=snapshot,
         )
-
-    async def _keep(self, checkpoint: Checkpoint) -> None:
-        if self._checkpoints:
-            await self._checkpoints.keep(checkpoint)
 
     def _start_clock(self, seconds: float) -> None:
         self._origin = time.monotonic() - seconds

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import fcntl
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -103,6 +104,7 @@ def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
         run
         for run in reversed(store.runs())
         if (run.environment.name, run.agent) == (wanted.environment.name, wanted.agent)
+        and not _are_other_files(run.source, wanted.source)
     ]
     for run in similar:
         if _identity(run) == _identity(wanted):
@@ -115,6 +117,11 @@ def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
         f"Cannot resume the run {similar[0].id}: its {key} was {had.get(key)!r}, not "
         f"{asked.get(key)!r}. Use the same settings, or leave out --resume to start a new run."
     )
+
+
+def _are_other_files(first: str, second: str) -> bool:
+    """Two folders may have one name. An environment that was moved is still the same."""
+    return os.path.isfile(first) and os.path.isfile(second) and not os.path.samefile(first, second)
 
 
 def _identity(run: Run) -> dict[str, object]:

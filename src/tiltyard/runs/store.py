@@ -1,6 +1,7 @@
 """A folder of runs: one SQLite file, with large outputs, images and workspaces beside it."""
 
 import asyncio
+import logging
 import os
 import secrets
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Self, TypeVar
 from pydantic import BaseModel, Field, JsonValue
 
 from tiltyard.core.environment import Spec
-from tiltyard.core.errors import NotFoundError
+from tiltyard.core.errors import InfrastructureError, NotFoundError
 from tiltyard.core.grade import Grade
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.value import Value
@@ -20,6 +21,8 @@ from tiltyard.runs.database import open_database, transaction
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Progress, Step
 
 M = TypeVar("M", bound=BaseModel)
+
+_log = logging.getLogger("tiltyard")
 
 
 class Run(Value):
@@ -92,9 +95,18 @@ class Store:
             return episode
         raise NotFoundError(f"{self.folder} has no episode {id!r}.")
 
-    def _last_checkpoint(self, id: str) -> Checkpoint | None:
-        query = "SELECT document FROM checkpoints WHERE episode = ? ORDER BY id DESC LIMIT 1"
-        return next(iter(list(self._load(Checkpoint, query, id))), None)
+    def _last_checkpoint(self, id: str, skip_damaged: bool = False) -> Checkpoint | None:
+        query = "SELECT id FROM checkpoints WHERE episode = ? ORDER BY id DESC"
+        for (number,) in self._db.execute(query, (id,)).fetchall():
+            try:
+                query = "SELECT document FROM checkpoints WHERE id = ?"
+                (checkpoint,) = self._load(Checkpoint, query, number)
+                return checkpoint
+            except InfrastructureError as error:
+                if not skip_damaged:
+                    raise
+                _log.warning("Going back to an earlier checkpoint of %s. %s", id, error)
+        return None
 
     def _load(self, kind: type[M], query: str, *values: object) -> Iterator[M]:
         for (document,) in self._db.execute(query, values):
@@ -117,7 +129,7 @@ class WritableStore(Store):
 
         Steps taken after that checkpoint stay in the file, marked as superseded.
         """
-        checkpoint = self._last_checkpoint(episode.id)
+        checkpoint = self._last_checkpoint(episode.id, skip_damaged=True)
         with transaction(self._db):
             self._save(episode, "unfinished")
             self._db.execute(

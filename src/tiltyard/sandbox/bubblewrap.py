@@ -107,8 +107,8 @@ def _file_system(config: SandboxConfig, alias: Path | None) -> list[str]:
         argv += [*_parents(path), "--ro-bind", path, path]
     for mount in config.mounts:
         argv += [*_parents(mount.target), "--ro-bind", str(mount.source), mount.target]
-    if alias:
-        argv += [*_parents(str(alias)), "--symlink", "/", str(alias)]
+    for path in (*config.aliases, *([f"{alias}{WORKSPACE}"] if alias else [])):
+        argv += [*_parents(path), "--symlink", WORKSPACE, path]
     return argv + [word for folder in ("/dev", *blanked) for word in ("--remount-ro", folder)]
 
 

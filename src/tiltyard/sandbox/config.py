@@ -46,6 +46,7 @@ class SandboxConfig(Config):
         system: A folder that stands in for `/usr`, so that only chosen programs exist.
         hidden: Host folders to blank out if they lie under `/usr`, which is otherwise shown.
         host_path: Give the workspace a second path that is the same inside and on the host.
+        aliases: Further paths at which commands find the workspace.
     """
 
     backend: Backend | None = None
@@ -56,4 +57,5 @@ class SandboxConfig(Config):
     mounts: tuple[Mount, ...] = ()
     hidden: tuple[Path, ...] = ()
     host_path: bool = False
+    aliases: tuple[str, ...] = ()
     limits: Limits = Limits()

@@ -70,9 +70,9 @@ def _options(config: SandboxConfig, folder: Path) -> list[str]:
     argv += ["--tmpfs", f"/tmp:exec,mode=1777,size={limits.disk_mb}m", "--workdir", "/"]
     argv += ["--network", "host" if config.network else "none", *_bind(folder, WORKSPACE, False)]
     mounts = [(mount.source, mount.target) for mount in config.mounts]
-    if config.host_path:
-        argv += _bind(folder, str(folder), False)
-        mounts += [(source, str(folder / path)) for path, source in mount_points(config).items()]
+    for alias in (*config.aliases, *([str(folder)] if config.host_path else [])):
+        argv += _bind(folder, alias, False)
+        mounts += [(source, f"{alias}/{path}") for path, source in mount_points(config).items()]
     if config.system:
         mounts.append((config.system, "/usr"))
     return argv + [word for source, target in mounts for word in _bind(source, target, True)]

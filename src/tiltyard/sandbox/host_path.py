@@ -6,10 +6,12 @@ A submission can leave a link to a host file where a test expects its output.
 import contextlib
 import functools
 import os
+import stat
 import sys
 from pathlib import Path, PosixPath
 from typing import Any, Self
 
+from tiltyard.core.errors import WorkspaceError
 from tiltyard.sandbox.workspace import Workspace
 
 _guarded: dict[str, Workspace] = {}
@@ -55,6 +57,13 @@ def _workspace_of(path: str) -> Workspace | None:
     return next((w for prefix, w in list(_guarded.items()) if path.startswith(prefix)), None)
 
 
+def _require_plain(workspace: Workspace, path: str) -> None:
+    with workspace.locate(path) as (folder, name, _):
+        mode = os.stat(name, dir_fd=folder, follow_symlinks=False).st_mode
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):  # opening a pipe would block for ever
+        raise WorkspaceError(f"{path} is not a regular file.")
+
+
 @functools.cache
 def _install_hook() -> None:
     def check(event: str, arguments: tuple[Any, ...]) -> None:
@@ -63,7 +72,7 @@ def _install_hook() -> None:
             if isinstance(path, str | bytes | os.PathLike) and (
                 workspace := _workspace_of(os.fsdecode(path))
             ):
-                with contextlib.suppress(OSError), workspace.locate(os.fsdecode(path)):
-                    pass
+                with contextlib.suppress(OSError):
+                    _require_plain(workspace, os.fsdecode(path))
 
     sys.addaudithook(check)

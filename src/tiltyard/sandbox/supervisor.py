@@ -150,7 +150,9 @@ class Supervisor(asyncio.Protocol):
             raise self._gone()
         number = next(self._ids)
         self._send(kind, number, first, second)
-        reply = self._waiting[number] = self._loop.create_future()
+        reply: asyncio.Future[Reply] = self._loop.create_future()
+        self._waiting[number] = reply
+        timer: asyncio.TimerHandle
 
         def time_out() -> None:
             nonlocal timer

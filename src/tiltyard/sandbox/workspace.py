@@ -14,7 +14,7 @@ from tiltyard.sandbox.config import MIB, WORKSPACE, SandboxConfig
 from tiltyard.sandbox.tree import read_tree, write_tree
 
 _MAX_LINKS = 40
-_HOST_FAULTS = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO}
+HOST_FAULTS = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO}
 
 
 class Workspace:
@@ -38,8 +38,8 @@ class Workspace:
         self.host_path = host_path
         self._owner = owner
         self._max_bytes = config.limits.disk_mb * MIB
-        self._roots = [WORKSPACE, *([str(host_path)] if host_path else [])]
-        self._host_faults = _HOST_FAULTS | ({errno.ENOSPC, errno.EDQUOT} if on_host_disk else set())
+        self._roots = [WORKSPACE, *config.aliases, *([str(host_path)] if host_path else [])]
+        self._host_faults = HOST_FAULTS | ({errno.ENOSPC, errno.EDQUOT} if on_host_disk else set())
         self._mounted = {os.fsencode(path) for path in mount_points(config)}
         self._lock = threading.RLock()
         self._fd: int | None = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)

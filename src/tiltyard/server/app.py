@@ -11,14 +11,14 @@ from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
 from tiltyard.core.environment import EnvironmentFactory
-from tiltyard.core.errors import TiltyardError
+from tiltyard.core.errors import TiltyardError, UsageError
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.server.episode_routes import episode_routes
 from tiltyard.server.gate import Gate
 from tiltyard.server.leases import Leases
 from tiltyard.server.session_routes import session_routes
 from tiltyard.server.settings import ServerSettings
-from tiltyard.server.wire import STATUSES, Problem
+from tiltyard.server.wire import STATUSES, TOKEN_VARIABLE, Problem
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "A wrong call; or, as 422, a failed setup."},
@@ -48,6 +48,11 @@ def create_app(make: EnvironmentFactory, settings: ServerSettings) -> FastAPI:
     )
     app.include_router(episode_routes(make, leases, settings))
     if isinstance(environment, ProjectEnvironment):
+        if environment.project.has_network and not settings.token:
+            raise UsageError(
+                f"{environment.spec.name}'s sandboxes have a network, so an agent could ask this "
+                f"server for held-out results. Set a token with {TOKEN_VARIABLE} or --token."
+            )
         app.include_router(session_routes(environment.project, leases, settings))
     app.add_middleware(Gate, settings=settings)
     for kind in (TiltyardError, RequestValidationError, HTTPException, Exception):

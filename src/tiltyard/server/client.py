@@ -137,7 +137,7 @@ async def _report(
     path = f"{prefix}/test/{quote(name)}".rstrip("/")
     form = await _form(arguments)
     response = await connection.request("POST", path, params={"report": "true"}, **form)
-    return Report.model_validate_json(response.content)
+    return Report.model_validate_json(response.content, extra="ignore")
 
 
 async def _form(arguments: Mapping[str, object]) -> dict[str, Any]:

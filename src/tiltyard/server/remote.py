@@ -2,14 +2,16 @@
 
 import contextlib
 import functools
+import json
 from typing import TypeVar
 
 from tiltyard.core.environment import EnvironmentFactory, Spec
 from tiltyard.core.errors import InfrastructureError, NotFoundError, UsageError
 from tiltyard.core.grade import Grade
-from tiltyard.core.interaction import Action, Observation, Task
+from tiltyard.core.interaction import Action, Observation, Task, Text, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.value import Value
+from tiltyard.projects.archive import TooLargeError
 from tiltyard.server.connection import Connection, get_now
 from tiltyard.server.wire import Description, OpenedEpisode, Opening
 
@@ -17,7 +19,9 @@ V = TypeVar("V", bound=Value)
 
 
 def remote_factory(url: str) -> EnvironmentFactory:
-    description = Description.model_validate_json(get_now(url, "/environment").content)
+    description = Description.model_validate_json(
+        get_now(url, "/environment").content, extra="ignore"
+    )
     # The reference stays on the server.
     spec = description.spec.model_copy(update={"reference": "none"})
     return functools.partial(RemoteEnvironment, url, spec)
@@ -28,6 +32,7 @@ class RemoteEnvironment:
         self.spec = spec
         self._url = url
         self._open: tuple[Connection, str] | None = None
+        self._tools: tuple[ToolSpec, ...] = ()
 
     async def reset(self, task: Task | int) -> Observation:
         return await self._begin(Opening(task=task))
@@ -36,7 +41,13 @@ class RemoteEnvironment:
         return await self._begin(Opening(snapshot=snapshot))
 
     async def step(self, action: Action) -> Observation:
-        return await self._ask(Observation, "POST", "step", action)
+        try:
+            observation = await self._ask(Observation, "POST", "step", action)
+        except TooLargeError as error:  # the agent's doing, so it must not void the episode
+            told = Text(text=f"Error: {error}")
+            return Observation(parts=(told,), tools=self._tools, is_error=True)
+        self._tools = observation.tools
+        return observation
 
     async def grade(self) -> Grade:
         return await self._ask(Grade, "POST", "grade")
@@ -60,7 +71,7 @@ class RemoteEnvironment:
         except BaseException:
             await connection.close()
             raise
-        self._open = (connection, opened.id)
+        self._open, self._tools = (connection, opened.id), opened.observation.tools
         return opened.observation
 
     async def _ask(self, kind: type[V], method: str, verb: str, body: Value | None = None) -> V:
@@ -76,7 +87,10 @@ class RemoteEnvironment:
 async def _exchange(
     connection: Connection, kind: type[V], method: str, path: str, body: Value | None
 ) -> V:
-    content = body.model_dump_json() if body else None
+    # pydantic cannot write half of a surrogate pair, which an agent's arguments may hold.
+    content = (
+        json.dumps(dict(body)) if isinstance(body, Action) else body and body.model_dump_json()
+    )
     headers = {"Content-Type": "application/json"}
     response = await connection.request(method, path, content=content, headers=headers)
-    return kind.model_validate_json(response.content)
+    return kind.model_validate_json(response.content, extra="ignore")
