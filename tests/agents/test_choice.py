@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from tests.processes import GUESS, WORDCOUNT
+from tests.processes import GUESS, WORDCOUNT, tiltyard_json
 from tiltyard import UsageError, make, rollout
 from tiltyard.agents.choice import open_agent
 
@@ -81,3 +81,10 @@ async def test_a_wrong_agent_is_refused_before_any_episode(write, monkeypatch, n
 async def test_a_command_that_is_not_in_the_sandbox_is_pointed_out(caplog):
     await played(WORDCOUNT, "cmd:sh solve.sh")
     assert "sees only what its sandbox holds" in caplog.text
+
+
+def test_a_blocking_agent_that_hangs_holds_up_neither_its_budget_nor_the_exit(write, tmp_path):
+    file = write("code", {"slow.py": "import time\ndef act(seen): time.sleep(250)"}) / "slow.py"
+    flags = ["--max-seconds", 0.5, "--seeds", "0-9", "--concurrency", 10, "--out", tmp_path / "out"]
+    summary = tiltyard_json("run", WORDCOUNT, "--agent", f"py:{file}:act", *flags)["summary"]
+    assert (summary["graded"], summary["out_of_budget"]) == (10, 10)

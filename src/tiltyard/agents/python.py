@@ -1,6 +1,5 @@
 """`py:module:object`, an agent that the user wrote."""
 
-import asyncio
 import copy
 import importlib
 import importlib.util
@@ -13,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from tiltyard.core.agent import Agent, Move
+from tiltyard.core.blocking import on_own_thread
 from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
 
@@ -52,7 +52,7 @@ class _FunctionAgent:
         if inspect.iscoroutinefunction(self._function):
             chosen: Action | Move = await self._function(observation)
         else:  # on a thread, so that other episodes and the time budget go on
-            chosen = await asyncio.to_thread(self._function, observation)
+            chosen = await on_own_thread(lambda: self._function(observation))
         return chosen
 
 

@@ -1,16 +1,15 @@
 """An episode that someone plays by hand, recorded like any other."""
 
-import asyncio
 import contextlib
 import json
 import mimetypes
-import threading
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
 from tiltyard.cli.episodes import as_document
 from tiltyard.cli.output import note
+from tiltyard.core.blocking import on_own_thread
 from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
 from tiltyard.core.value import Value
 from tiltyard.lookup import locate, ready_factory
@@ -136,15 +135,7 @@ def _signature(tool: dict[str, Any]) -> str:
 
 
 async def _prompt() -> str | None:
-    """The next line, read on a thread that cannot hold up the exit."""
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[str | None] = asyncio.Queue()
-
-    def read() -> None:
-        line = None
-        with contextlib.suppress(EOFError):
-            line = input("\n> ")
-        loop.call_soon_threadsafe(lines.put_nowait, line)
-
-    threading.Thread(target=read, daemon=True).start()
-    return await lines.get()
+    try:
+        return await on_own_thread(lambda: input("\n> "))
+    except EOFError:
+        return None

@@ -44,6 +44,7 @@ class Session:
 
     _sandbox: Sandbox
     _built: Snapshot
+    _aliases: tuple[str, ...]
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -113,6 +114,7 @@ class Session:
             await self._call(setup, self._sandbox)
         if project.teardown:
             self._exits.push_async_callback(self._tear_down, project.teardown.bind({}, "teardown"))
+        self._aliases = self._sandbox.config.aliases
         if setup:
             self._built = await self._sandbox.snapshot() if project.has_forks else Snapshot()
         if project.settings.test_sandbox:
@@ -135,7 +137,7 @@ class Session:
                 sandbox = self._sandbox
                 if base := self._fork_config(case):
                     config = self._project.sandbox_config(base, for_session=True)
-                    aliases = (*config.aliases, *self._sandbox.config.aliases)
+                    aliases = (*config.aliases, *self._aliases)
                     config = config.model_copy(update={"aliases": tuple(dict.fromkeys(aliases))})
                     sandbox = await stack.enter_async_context(
                         open_sandbox(config, snapshot=self._built)

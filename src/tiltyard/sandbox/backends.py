@@ -100,9 +100,6 @@ async def _open(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
         started = await start(program, config)
     except OSError as error:
         raise SandboxError(f"The sandbox would not start: {error}") from error
-    if path := started.workspace.host_path:
-        # A build may keep that path in its files, so it has to hold in forks too.
-        config = config.model_copy(update={"aliases": (*config.aliases, str(path))})
     sandbox = SupervisedSandbox(config, started, _open)
     if snapshot and snapshot.files:
         try:

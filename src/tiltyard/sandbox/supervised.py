@@ -102,6 +102,9 @@ class SupervisedSandbox:
             raise UsageError("This sandbox has no host path; open it with host_path=True.")
         if self._host_path is None:
             self._host_path = host_path.guard(self._workspace.host_path, self._workspace)
+            # A build may now keep that path in its files, so it has to hold in forks too.
+            aliases = (*self.config.aliases, str(self._host_path))
+            self.config = self.config.model_copy(update={"aliases": aliases})
         return self._host_path
 
     async def close(self) -> None:
