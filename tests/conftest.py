@@ -1,8 +1,11 @@
+import asyncio
 import textwrap
 
 import pytest
 
+import tiltyard
 from tests import engines
+from tiltyard.catalog.c_compiler import preparation, sources
 
 
 @pytest.fixture(autouse=True)
@@ -67,3 +70,23 @@ def project_at(write):
         return write(name, {"environment.py": main, **dict(files)})
 
     return write_project
+
+
+@pytest.fixture(scope="session")
+def prepared() -> None:
+    """`c-compiler`, prepared in the normal cache. No test contacts an upstream site."""
+
+    async def refuse(self: sources.Upstream, folder: object) -> None:
+        raise tiltyard.InfrastructureError("tests do not go there, but `tiltyard prepare` does")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sources.Upstream, "download", refuse)
+        if not preparation.prepared():
+            asyncio.run(preparation.prepare(None, print))
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    # Whichever test comes first waits for the downloads, which must not count against it.
+    for item in items:
+        if "prepared" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.timeout(300, func_only=True))

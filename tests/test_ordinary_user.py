@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from tests.processes import ROOT
+from tiltyard import cache_folder
 
 USER = 65534
-FOLDERS = [
+TESTS = [
     "core",
     "sandbox",
     "projects",
@@ -21,6 +22,9 @@ FOLDERS = [
     "server",
     "agents/test_choice.py",
     "cli/test_play.py",
+    "models/test_retries.py",
+    "catalog/test_cheats.py::test_a_wrapper_around_gcc_finds_no_gcc",
+    "catalog/test_c_compiler.py::test_tcc_is_graded_through_a_session",
 ]
 
 
@@ -36,11 +40,11 @@ def opening(path, scratch):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="This run is an ordinary user's already.")
-@pytest.mark.timeout(900)
-def test_everything_holds_for_an_ordinary_user(docker):
+@pytest.mark.timeout(900, func_only=True)
+def test_everything_holds_for_an_ordinary_user(docker, prepared):
     os.chmod(docker["DOCKER_HOST"].removeprefix("unix://"), 0o666)
     envoi = (ROOT / ".venv/envoi/bin/python").resolve().parents[1]
-    needed = {ROOT, Path(sys.prefix), Path(sys.base_prefix).resolve(), envoi}
+    needed = {ROOT, Path(sys.prefix), Path(sys.base_prefix).resolve(), envoi, cache_folder()}
     with (
         tempfile.TemporaryDirectory(dir="/var/tmp") as scratch,
         tempfile.TemporaryDirectory(dir="/tmp") as home,
@@ -53,12 +57,13 @@ def test_everything_holds_for_an_ordinary_user(docker):
         commands += [command for _, _, after in plans for command in after]
         commands += [["cd", ROOT]]
         tests = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not podman"]
-        tests += [f"--basetemp={home}/t", *(f"tests/{folder}" for folder in FOLDERS)]
+        tests += [f"--basetemp={home}/t", *(f"tests/{path}" for path in TESTS)]
         commands += [["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", *tests]]
         script = " && ".join(shlex.join(map(str, command)) for command in commands)
         env = {
             "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": home,
+            "TILTYARD_CACHE": str(cache_folder()),
             "CI": os.environ.get("CI", ""),
             "TILTYARD_TEST_DOCKER_HOST": docker["DOCKER_HOST"],
         }

@@ -1,39 +1,13 @@
 """Grades submissions as a user does: through `tiltyard serve` and `tiltyard test`."""
 
-import contextlib
 import json
-import socket
 import subprocess
-import sys
-import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import tiltyard
+from tests.processes import COMMAND
 from tiltyard.projects.report import Report
-
-TILTYARD = [sys.executable, "-m", "tiltyard"]
-
-
-@contextlib.contextmanager
-def serve(environment: str) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = subprocess.Popen([*TILTYARD, "serve", environment, "--port", str(port)])
-    try:
-        while not _listens(port):
-            assert server.poll() is None, "the server stopped"
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        server.terminate()
-        server.wait()
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 async def through_server(url: str, submission: Path, path: str = "") -> Report:
@@ -42,7 +16,7 @@ async def through_server(url: str, submission: Path, path: str = "") -> Report:
 
 
 def through_command(environment: str, submission: Path, path: str = "") -> dict[str, Any]:
-    command = [*TILTYARD, "test", environment, *filter(None, [path]), "--submission", submission]
+    command = [*COMMAND, "test", environment, *filter(None, [path]), "--submission", submission]
     done = subprocess.run([*command, "--json"], capture_output=True, text=True, check=False)
     assert done.stdout, done.stderr
     return json.loads(done.stdout)

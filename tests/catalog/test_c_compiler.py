@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import tiltyard
-from tests.catalog.grading import TILTYARD, through_command, through_server, with_compiler
+from tests.catalog.grading import through_command, through_server, with_compiler
+from tests.processes import COMMAND
 from tiltyard.catalog.c_compiler import (
     basics,
     preparation,
@@ -149,9 +150,7 @@ async def test_another_kind_of_machine_is_refused(
 def test_unprepared_it_is_listed_and_its_use_is_refused(tmp_path: Path) -> None:
     def call(*arguments: str) -> subprocess.CompletedProcess[str]:
         variables = {**os.environ, "TILTYARD_CACHE": str(tmp_path)}
-        return subprocess.run(
-            [*TILTYARD, *arguments], env=variables, capture_output=True, text=True
-        )
+        return subprocess.run([*COMMAND, *arguments], env=variables, capture_output=True, text=True)
 
     assert "c-compiler" in [entry["name"] for entry in json.loads(call("list", "--json").stdout)]
     refused = call("test", "c-compiler", "--submission", str(trusted.SUBMISSION))

@@ -152,7 +152,10 @@ def test_a_runner_killed_in_a_long_command_goes_on_from_its_checkpoint(project_a
     with started(*arguments, "--checkpoint-seconds", 0.2):
         wait_for(lambda: running(sleep))
         count = len(rows(out, "SELECT id FROM checkpoints"))
-        wait_for(lambda: len(rows(out, "SELECT id FROM checkpoints")) > count + 1)
+        later = f"SELECT id FROM checkpoints WHERE id > {count + 1} AND grade NOT NULL"
+        wait_for(lambda: rows(out, later))
     wait_for(lambda: not running(sleep), seconds=20)
     (episode,) = tiltyard_json(*arguments, "--resume")["episodes"]
     assert episode["reward"] == 1
+    earned = [point["earned"] for point in episode["progress"]]
+    assert {"first": 0, "second": 1} in earned and earned[-1] == {"first": 1, "second": 1}

@@ -4,6 +4,7 @@ from typing import Any
 
 from tiltyard.cli.output import Output
 from tiltyard.runs.episode import Episode
+from tiltyard.runs.store import Store
 
 
 def as_document(episode: Episode) -> dict[str, Any]:
@@ -18,11 +19,23 @@ def as_document(episode: Episode) -> dict[str, Any]:
     }
 
 
+def progress_of(store: Store, episode: Episode) -> list[dict[str, Any]]:
+    return [
+        {
+            "steps": point.steps,
+            "seconds": point.seconds,
+            "reward": point.grade.reward,
+            "earned": {r.id: r.earned for r in point.grade.requirements},
+        }
+        for point in store.progress(episode.id)
+    ]
+
+
 def headline(episode: Episode) -> str:
     if episode.error:
         return f"{episode.id}: no reward, error in {episode.error.stage}: {episode.error.message}"
     ending = str(episode.ending).replace("_", " ")
-    return f"{episode.id}: reward {episode.reward:.3f}, {episode.steps} steps, {ending}"
+    return f"{episode.id}: reward {episode.reward:.3f}, {ending} at step {episode.steps}"
 
 
 def show_requirements(output: Output, episode: Episode) -> None:

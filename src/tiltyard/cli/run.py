@@ -105,7 +105,7 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
 
 
 def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
-    from tiltyard.cli.episodes import as_document, show_requirements
+    from tiltyard.cli.episodes import as_document, progress_of, show_requirements
     from tiltyard.cli.run_display import show_summary
     from tiltyard.runs.summary import Summary
 
@@ -116,7 +116,10 @@ def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
             {
                 "run": runner.run.id,
                 "store": str(runner.store.folder),
-                "episodes": list(map(as_document, episodes)),
+                "episodes": [
+                    {**as_document(episode), "progress": progress_of(runner.store, episode)}
+                    for episode in episodes
+                ],
                 "summary": summary.model_dump(),
             }
         )
