@@ -32,6 +32,10 @@ async def test_tcc_is_graded_through_a_session(url: str) -> None:
         assert await session.test("torture/gcc_20000112-1") == {"passed": True}
         assert await session.test(f"torture/gcc_{held_out}") == {"passed": True}
         failure = await session.test("torture/gcc_nestfunc-1")
+        aborted = (await session.test("torture/gcc_20021127-1"))["message"]
+        crashed = (await session.test("torture/gcc_20020412-1"))["message"]
+    assert "SIGABRT\nThe last `if` that it reached is on line 9:" in aborted and "llabs" in aborted
+    assert crashed.endswith("SIGSEGV\nIt died before its first `if`.")
     assert failure["phase"] == "compile"
     assert "`./cc .check/test.c -o .check/test -lm` exited with status 1" in failure["message"]
     assert "error: cannot use local functions" in failure["message"]

@@ -37,7 +37,9 @@ def open_database(folder: Path, create: bool) -> sqlite3.Connection:
         raise NotFoundError(f"{folder} is not a store: it has no {FILE_NAME}.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        db = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
         try:
             _check_or_create(db, path, create)
         except BaseException:

@@ -1,7 +1,7 @@
 """The second milestone: GCC's torture tests, which must exit 0 and prove that they ran."""
 
 import tiltyard
-from tiltyard.catalog.c_compiler import sabotage, trial
+from tiltyard.catalog.c_compiler import crashes, sabotage, trial
 from tiltyard.catalog.c_compiler.torture_cases import cases, digest, tests
 
 
@@ -18,7 +18,11 @@ def declare(suite: tiltyard.Suite) -> None:
             return trial.failed("proof", f"{found}, so this compiler's exit 0 proves nothing")
         tried = await trial.compile_and_run(box, case.source, case.flags)
         if not tried.ok:
-            return tried.failure()
+            failure = tried.failure()
+            if tried.phase == "run" and not tried.result.timed_out:
+                where = await crashes.last_check(box, case.source, case.flags)
+                failure["message"] = f"{failure['message']}\n{where}".strip()
+            return failure
         tried = await trial.compile_and_run(box, case.twin, case.flags)
         subject = f"the test exited 0, but for its twin (fixtures/torture/twins/{test_id}.c) "
         if not tried.ok:
