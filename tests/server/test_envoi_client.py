@@ -42,7 +42,7 @@ asyncio.run(main(*sys.argv[1:]))
 @pytest.mark.timeout(120)
 def test_envois_own_client_works_against_the_server(server, tmp_path):
     if not PYTHON.exists():
-        unavailable("scripts/test installs the Envoi client.")
+        unavailable("Envoi's client needs Python 3.12; with that, scripts/test installs it.")
     with serving(WORDCOUNT) as wordcount:
         command = [PYTHON, "-I", "-c", SCRIPT, server, wordcount]
         seen = json.loads(subprocess.check_output(command, env=os.environ | {"TMPDIR": tmp_path}))
