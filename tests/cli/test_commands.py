@@ -10,6 +10,8 @@ from tests.processes import COMMAND, GUESS, WORDCOUNT, tiltyard_cli, tiltyard_js
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # The doctor asks Podman too, which must not touch this machine's own storage.
+    monkeypatch.setenv("CONTAINER_HOST", f"unix://{tmp_path}/no-engine")
 
 
 def test_a_new_project_works_as_it_is_and_nothing_is_overwritten(tmp_path):
