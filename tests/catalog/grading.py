@@ -7,7 +7,10 @@ from typing import Any
 
 import tiltyard
 from tests.processes import COMMAND
+from tiltyard.catalog.c_compiler import trusted
 from tiltyard.projects.report import Report
+
+ORACLE = str(trusted.SUBMISSION.with_name("oracle.py"))
 
 
 async def through_server(url: str, submission: Path, path: str = "") -> Report:

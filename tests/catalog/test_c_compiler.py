@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tiltyard
-from tests.catalog.grading import through_command, through_server, with_compiler
+from tests.catalog.grading import ORACLE, through_command, through_server, with_compiler
 from tests.processes import COMMAND
 from tiltyard.catalog.c_compiler import (
     basics,
@@ -20,8 +20,6 @@ from tiltyard.catalog.c_compiler import (
     torture_cases,
     trusted,
 )
-
-ORACLE = str(trusted.SUBMISSION.with_name("oracle.py"))
 
 
 async def test_tcc_is_graded_through_a_session(url: str) -> None:

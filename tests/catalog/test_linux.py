@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tiltyard
-from tests.catalog.grading import through_command, with_compiler
+from tests.catalog.grading import ORACLE, through_command, with_compiler
 from tiltyard.catalog.c_compiler import (
     linux,
     linux_boot,
@@ -20,7 +20,6 @@ from tiltyard.catalog.c_compiler import (
 )
 
 CHEATS = Path(__file__).with_name("cheats")
-ORACLE = str(trusted.SUBMISSION.with_name("oracle.py"))
 needs_sources = pytest.mark.usefixtures("prepared")
 
 

@@ -7,18 +7,16 @@ from pathlib import Path
 import pytest
 
 import tiltyard
-from tests.catalog.grading import through_command, with_compiler
+from tests.catalog.grading import ORACLE, through_command, with_compiler
 from tiltyard.catalog.c_compiler import (
     cache,
     preparation,
     programs,
     reference,
     source_trees,
-    trusted,
 )
 
 CHEATS = Path(__file__).with_name("cheats")
-ORACLE = str(trusted.SUBMISSION.with_name("oracle.py"))
 needs_sources = pytest.mark.usefixtures("prepared")
 
 

@@ -2,10 +2,8 @@ import pytest
 
 import tiltyard
 from tests.processes import GUESS, WORDCOUNT, running, unique_sleep, until
-from tests.runs.playing import Script, bash, play
+from tests.runs.playing import RIGHT, Script, bash, play
 from tiltyard import Action, UsageError
-
-RIGHT = """echo 'wc -w < "$1"' > count.sh"""
 
 
 async def act(env, name, **arguments):

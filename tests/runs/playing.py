@@ -5,6 +5,8 @@ from tiltyard.lookup import factory
 from tiltyard.runs.runner import Runner, run_to_resume
 from tiltyard.runs.store import Run, WritableStore
 
+RIGHT = """echo 'wc -w < "$1"' > count.sh"""  # solves wordcount
+
 
 def bash(command):
     return Action(name="bash", arguments={"command": command})

@@ -4,10 +4,8 @@ import pytest
 
 import tiltyard
 from tests.processes import GUESS, WORDCOUNT, first_process_of, running, unique_sleep, until
-from tests.runs.playing import Script, bash, guess, play
+from tests.runs.playing import RIGHT, Script, bash, guess, play
 from tiltyard import Action, Budget, Move, Usage, make, rollout
-
-RIGHT = """echo 'wc -w < "$1"' > count.sh"""
 
 
 async def test_the_trajectory_holds_every_move_and_what_followed():

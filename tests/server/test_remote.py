@@ -3,10 +3,8 @@ import pytest
 
 import tiltyard
 from tests.processes import GUESS, WORDCOUNT, running, serving, tiltyard_json, unique_sleep
-from tests.runs.playing import Script, bash, guess
+from tests.runs.playing import RIGHT, Script, bash, guess
 from tiltyard import Action, Budget, make, rollout
-
-RIGHT = """echo 'wc -w < "$1"' > count.sh"""
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 """`tiltyard test`"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,20 +27,12 @@ def test(
     """Grade a submission on a project's tests, the held-out ones included."""
     import asyncio
 
+    from tiltyard.projects.handler import parse_params
+
     with command_output(as_json) as output:
-        report = asyncio.run(_test(env, submission, path, _parse(params)))
+        report = asyncio.run(_test(env, submission, path, parse_params(params, "--params")))
         _show(report, failures, output)
     raise typer.Exit(1 if check and report.failures else 0)
-
-
-def _parse(params: str) -> dict[str, object]:
-    try:
-        parsed = json.loads(params)
-    except ValueError as error:
-        raise UsageError(f"--params is not JSON: {error}.") from None
-    if not isinstance(parsed, dict):
-        raise UsageError("--params must be a JSON object, such as '{\"count\": 3}'.")
-    return parsed
 
 
 async def _test(env: str, submission: Path, path: str, params: dict[str, object]) -> "Report":

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from tiltyard.core.errors import ToolError, UsageError, suggest
 from tiltyard.core.interaction import Action, Image, Observation, Text, ToolSpec
 from tiltyard.core.parameters import Parameters
+from tiltyard.core.value import as_text
 
 
 class Toolbox:
@@ -93,7 +94,7 @@ def _as_object(arguments: dict[str, Any] | str) -> dict[str, Any]:
 
 def _parts(result: object) -> tuple[Text | Image, ...]:
     if isinstance(result, str):
-        return (Text(text=result.encode(errors="replace").decode()),)
+        return (Text(text=as_text(result)),)
     if isinstance(result, Text | Image):
         return (result,)
     if isinstance(result, list | tuple) and any(isinstance(r, Text | Image) for r in result):

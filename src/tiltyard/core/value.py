@@ -42,6 +42,11 @@ class Config(Value):
             raise UsageError(f"{where}: {explain(error)}") from None
 
 
+def as_text(text: str) -> str:
+    """A string may hold half of a surrogate pair, which can be neither printed nor sent."""
+    return text.encode(errors="replace").decode()
+
+
 def explain(error: ValidationError) -> str:
     """One line that names each wrong field and what it was given."""
     faults = []

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 from pydantic_core import from_json
 
+from tiltyard.core.value import as_text
 from tiltyard.models.chat import AssistantMessage, Message, ToolCall
 
 # Deeper arguments could be stored but not read back: JSON parsers stop at about 200 levels.
@@ -24,8 +25,8 @@ def read_call(call_id: str | None, name: str | None, arguments: object) -> ToolC
 
 
 def read_text(text: str | None) -> str:
-    """JSON can carry half of a surrogate pair, which can be neither stored nor sent."""
-    return (text or "").encode(errors="replace").decode()
+    """A provider's text, which may be absent or hold half of a surrogate pair."""
+    return as_text(text or "")
 
 
 def with_fresh_ids(message: AssistantMessage, history: Sequence[Message]) -> AssistantMessage:

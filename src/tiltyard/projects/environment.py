@@ -46,9 +46,8 @@ class ProjectEnvironment:
 
     async def reset(self, task: Task | int) -> Observation:
         state = _State(environment=self.spec.name, version=self.spec.version, task=Task.of(task))
-        check_call(
-            self.project, "", {}
-        )  # refuses a project that could not be graded, before any work
+        # Refuses a project that could not be graded, before the agent does any work.
+        check_call(self.project, "", {})
         return await self._begin(state, Documents(self.project.starter).files())
 
     async def restore(self, snapshot: Snapshot) -> Observation:

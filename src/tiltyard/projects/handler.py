@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import json
 import typing
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -11,6 +12,17 @@ from tiltyard.core.parameters import Parameters, annotations_of
 from tiltyard.projects.documents import Documents, SessionDocuments
 
 Function = Callable[..., Awaitable[object]]
+
+
+def parse_params(text: str, name: str) -> dict[str, object]:
+    """Parameters given as JSON. `name` is what the caller knows them by."""
+    try:
+        parsed = json.loads(text or "{}")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name} is not JSON: {error}.") from None
+    if not isinstance(parsed, dict):
+        raise UsageError(f"{name} must be a JSON object, such as '{{\"count\": 3}}'.")
+    return parsed
 
 
 class Handler:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, JsonValue
 from pydantic_core import to_jsonable_python
 
 from tiltyard.core.errors import GraderError, InfrastructureError, TiltyardError
+from tiltyard.core.value import as_text
 from tiltyard.sandbox.config import MIB
 from tiltyard.sandbox.workspace import HOST_FAULTS
 
@@ -45,7 +46,7 @@ def describe(error: BaseException) -> str:
         # The line's text would give away the expected value.
         frame = traceback.extract_tb(error.__traceback__)[-1]
         text = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
-    return _as_text(text)
+    return as_text(text)
 
 
 def _tamed(value: object, depth: int) -> object:
@@ -61,8 +62,4 @@ def _tamed(value: object, depth: int) -> object:
         return {_tamed(key, 0): _tamed(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return tuple(_tamed(item, depth + 1) for item in value)
-    return _as_text(value) if isinstance(value, str) else value
-
-
-def _as_text(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return as_text(value) if isinstance(value, str) else value

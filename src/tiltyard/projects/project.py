@@ -52,8 +52,9 @@ class Project:
             reference=settings.reference_kind if self.reference else "none",
             restore="exact",
         )
-        filled = {template.milestone for template in self.templates if template.is_listed}
-        if empty := sorted(self._weights.keys() - filled):
+        listed = {template.milestone for template in self.templates if template.is_listed}
+        self._unlisted_milestones = {template.milestone for template in self.templates} - listed
+        if empty := sorted(self._weights.keys() - listed):
             raise UsageError(
                 f"The milestone {empty[0]!r} of {file} has a weight but lists no tests."
             )
@@ -73,9 +74,7 @@ class Project:
         for path, count in collections.Counter(case.path for case in cases).items():
             if count > 1:
                 raise GraderError(f"{self.spec.name} has {count} tests called {path!r}.")
-        for name in sorted(
-            {t.milestone for t in self.templates} - {c.template.milestone for c in cases}
-        ):
+        for name in sorted(self._unlisted_milestones):
             _warn_once(f"{name} lists no `cases=`, so it is no part of {self.spec.name}'s reward.")
         return cases
 

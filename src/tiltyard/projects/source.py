@@ -67,13 +67,10 @@ class Source:
         finally:
             del sys.path[len(sys.path) - 1 - sys.path[::-1].index(folder)]
             sys.path[:] = dict.fromkeys(sys.path)
-            handlers = [
-                *declarations.hooks.values(),
-                *(t.handler for t in declarations.tests.values()),
-            ]
-            for top in {
-                handler.function.__module__.partition(".")[0] for handler in handlers
-            } - known:
+            handlers = [test.handler for test in declarations.tests.values()]
+            handlers += declarations.hooks.values()
+            declaring = {handler.function.__module__.partition(".")[0] for handler in handlers}
+            for top in declaring - known:
                 _drop(top)
 
     def offers(self, name: str) -> bool:

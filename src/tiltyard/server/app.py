@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from tiltyard.core.environment import EnvironmentFactory
 from tiltyard.core.errors import TiltyardError, UsageError
+from tiltyard.core.value import as_text
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.server.episode_routes import episode_routes
 from tiltyard.server.gate import Gate
@@ -69,4 +70,4 @@ async def _as_problem(_: Request, error: Exception) -> JSONResponse:
     else:
         status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 500)
         message = str(error) if status != 500 else f"{type(error).__name__}: {error}"
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+    return JSONResponse({"error": as_text(message)}, status)

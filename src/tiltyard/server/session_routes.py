@@ -1,15 +1,14 @@
 """A project's sessions and tests, on the routes that Envoi's client uses."""
 
 import asyncio
-import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Form, Query, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from tiltyard.core import snapshot
-from tiltyard.core.errors import UsageError
 from tiltyard.projects.archive import unpack
+from tiltyard.projects.handler import parse_params
 from tiltyard.projects.project import Project
 from tiltyard.projects.report import Report
 from tiltyard.projects.session import Session, test_submission
@@ -42,7 +41,9 @@ def session_routes(project: Project, leases: Leases, settings: ServerSettings) -
     ) -> Response:
         """Set a submission up, run the tests at `path`, and close."""
         with leases.slot():
-            outcome = await test_submission(project, await files_of(file), path, _parse(params))
+            outcome = await test_submission(
+                project, await files_of(file), path, parse_params(params, "`params`")
+            )
         return _answer(outcome, report)
 
     @router.post("/session")
@@ -56,7 +57,9 @@ def session_routes(project: Project, leases: Leases, settings: ServerSettings) -
         """Set a submission up in a sandbox of its own."""
 
         async def open_one() -> Session:
-            return await Session.open(project, await files_of(file), _parse(params))
+            return await Session.open(
+                project, await files_of(file), parse_params(params, "`params`")
+            )
 
         seconds = min(timeout, settings.idle_seconds)
         return OpenedSession(session_id=await leases.add(open_one, seconds), timeout=seconds)
@@ -68,7 +71,7 @@ def session_routes(project: Project, leases: Leases, settings: ServerSettings) -
     ) -> Response:
         """Run the tests at `path`: one test gives its value, a suite its values by path."""
         with leases.use(id, Session) as session:
-            return _answer(await session.test(path, _parse(params)), report)
+            return _answer(await session.test(path, parse_params(params, "`params`")), report)
 
     @router.delete("/session/{id}")
     async def close_session(id: str) -> dict[str, str]:
@@ -77,16 +80,6 @@ def session_routes(project: Project, leases: Leases, settings: ServerSettings) -
         return {"status": "closed"}
 
     return router
-
-
-def _parse(params: str) -> dict[str, object]:
-    try:
-        parsed = json.loads(params or "{}")
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"`params` is not JSON: {error}.") from None
-    if not isinstance(parsed, dict):
-        raise UsageError("`params` must be a JSON object.")
-    return parsed
 
 
 def _answer(report: Report, whole: bool) -> Response:
