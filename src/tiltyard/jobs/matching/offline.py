@@ -43,7 +43,9 @@ def _model() -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     model = hf_hub_download(repo, "onnx/model.onnx", revision=revision)
-    tokenizer = Tokenizer.from_file(hf_hub_download(repo, "tokenizer.json", revision=revision))
+    tokenizer = Tokenizer.from_file(
+        hf_hub_download(repo, "tokenizer.json", revision=revision)
+    ).compile()
     return onnxruntime.InferenceSession(model, options), tokenizer
 
 
