@@ -1,0 +1,1 @@
+"""What an agent's sandbox is given for reading an office's files."""
