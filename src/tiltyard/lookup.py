@@ -10,15 +10,21 @@ from types import ModuleType
 from tiltyard.core.environment import Environment, EnvironmentFactory
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
 from tiltyard.core.registry import registered
+from tiltyard.jobs.environment import JobEnvironment
+from tiltyard.jobs.job import Job
+from tiltyard.jobs.settings import JobSettings
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.projects.project import MAIN_FILES, Project
 from tiltyard.projects.session import check_call
 from tiltyard.projects.source import Source
 
 
-def make(env: str | os.PathLike[str]) -> Environment:
-    """A new environment, from a registered name, the path of a file or folder, or a URL."""
-    return factory(env)()
+def make(env: str | os.PathLike[str], **settings: object) -> Environment:
+    """A new environment, from a registered name, the path of a file or folder, or a URL.
+
+    A job takes the settings `salt`, `judge`, `matcher` and `voice`.
+    """
+    return factory(env, JobSettings.parse(settings, "make") if settings else None)()
 
 
 def is_url(env: str) -> bool:
@@ -32,9 +38,11 @@ def locate(env: str) -> str:
     return str(_main_file(Path(env).expanduser().resolve()))
 
 
-def ready_factory(env: str, *, lenient: bool = False) -> EnvironmentFactory:
+def ready_factory(
+    env: str, settings: JobSettings | None = None, *, lenient: bool = False
+) -> EnvironmentFactory:
     """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""
-    make_one = factory(env)
+    make_one = factory(env, settings)
     if isinstance(sample := make_one(), ProjectEnvironment):
         sample.project.require_prepared()
         if not lenient:
@@ -42,7 +50,18 @@ def ready_factory(env: str, *, lenient: bool = False) -> EnvironmentFactory:
     return make_one
 
 
-def factory(env: str | os.PathLike[str]) -> EnvironmentFactory:
+def factory(env: str | os.PathLike[str], settings: JobSettings | None = None) -> EnvironmentFactory:
+    make_one = _find(env)
+    if settings is None or not (given := [name for name, value in settings if value]):
+        return make_one
+    if not isinstance(sample := make_one(), JobEnvironment):
+        where = "Give it to `tiltyard serve`." if is_url(str(env)) else "Only a job does."
+        raise UsageError(f"{env} takes no {given[0]} here. {where}")
+    settings.check_models()
+    return functools.partial(JobEnvironment, sample.job, settings)
+
+
+def _find(env: str | os.PathLike[str]) -> EnvironmentFactory:
     if isinstance(env, str) and is_url(env):
         from tiltyard.server.remote import remote_factory
 
@@ -108,18 +127,22 @@ def _environment_class(module: ModuleType) -> EnvironmentFactory:
     classes: list[type] = [
         value
         for value in vars(module).values()
-        if inspect.isclass(value) and value.__module__ == module.__name__ and hasattr(value, "step")
+        if inspect.isclass(value)
+        and value.__module__ == module.__name__
+        and (hasattr(value, "step") or issubclass(value, Job))
     ]
     leaves = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
     if len(leaves) != 1:
         raise UsageError(
             f"{module.__file__} must declare at least one test, or define exactly one class "
-            f"that is an Environment. It has no tests and {len(leaves)} such classes."
+            f"that is a Job or an Environment. It has no tests and {len(leaves)} such classes."
         )
     return _checked(leaves[0], str(module.__file__))
 
 
 def _checked(make_one: EnvironmentFactory, where: str) -> EnvironmentFactory:
+    if inspect.isclass(make_one) and issubclass(make_one, Job):
+        make_one = functools.partial(JobEnvironment, make_one)
     try:
         sample = make_one()
     except TypeError as error:

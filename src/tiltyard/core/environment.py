@@ -1,10 +1,11 @@
 """The one interface behind everything an agent can work in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from tiltyard.core.agent import Agent
+from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task
 from tiltyard.core.snapshot import Snapshot
@@ -20,8 +21,15 @@ class Spec(Value):
     description: str = ""
     capabilities: tuple[str, ...] = ()
     splits: tuple[str, ...] = ()
+    briefings: tuple[str, ...] = ("request",)
     reference: Literal["full", "partial", "none"] = "none"
     restore: Literal["exact", "replay", "none"] = "none"
+
+
+def check_briefing(spec: Spec, briefing: str) -> None:
+    if briefing not in spec.briefings:
+        hint = suggest(briefing, spec.briefings)
+        raise UsageError(f"{spec.name} has no briefing {briefing!r}. {hint}")
 
 
 @runtime_checkable
@@ -57,7 +65,32 @@ class HasReference(Protocol):
     """An environment that knows a solution."""
 
     def reference(self) -> Agent:
-        """An agent that solves the current task by actions alone."""
+        """An agent that solves any task by actions alone, from what it observes."""
+
+
+class Attempt(NamedTuple):
+    """A scripted way to play, for the audit.
+
+    A solution must earn 1, a shortcut little, and a mistake shows that a requirement can fail.
+    """
+
+    name: str
+    role: Literal["solution", "shortcut", "mistake"]
+    make: Callable[[], Agent]
+
+
+@runtime_checkable
+class HasAttempts(Protocol):
+    def attempts(self) -> Sequence[Attempt]:
+        """Those beside the reference."""
+
+
+@runtime_checkable
+class Witness(Protocol):
+    """An environment whose grade depends on what reached the agent."""
+
+    def witness(self, shown: Observation) -> None:
+        """Told by a wrapper what the agent got in place of the latest observation."""
 
 
 @runtime_checkable

@@ -17,13 +17,13 @@ KEY_VARIABLES: dict[Provider, tuple[str, ...]] = {
 
 def open_model(config: ModelConfig) -> ChatModel:
     """Raises `UsageError` if a key or a package is missing. Nothing is sent until `chat`."""
-    key = _find_key(config)
+    key = find_key(config)
     # The SDKs insist on a key, even for a server that wants none.
     sent = key or ("none" if config.base_url else "")
     return RetryingModel(_open_endpoint(config, sent), config, key)
 
 
-def _find_key(config: ModelConfig) -> str | None:
+def find_key(config: ModelConfig) -> str | None:
     variables = (config.api_key_env,) if config.api_key_env else KEY_VARIABLES[config.provider]
     for variable in variables:
         if key := os.environ.get(variable, "").strip():

@@ -1,0 +1,1 @@
+"""The safeguards on a reward, checked on any environment."""

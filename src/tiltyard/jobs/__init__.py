@@ -1,0 +1,41 @@
+"""The kit for writing jobs. The names below are its public API."""
+
+from tiltyard.jobs import office
+from tiltyard.jobs.clock import Hours, Shift
+from tiltyard.jobs.desk import Desk
+from tiltyard.jobs.evidence import Call, Ground
+from tiltyard.jobs.job import Job, Key, tool
+from tiltyard.jobs.messages import Message
+from tiltyard.jobs.people import Fact, Person
+from tiltyard.jobs.reading.errors import DeliverableError
+from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
+from tiltyard.jobs.reading.prose import Prose
+from tiltyard.jobs.reading.table import Cell, Row, Table
+from tiltyard.jobs.rubric import Rubric
+from tiltyard.jobs.work import Outcome, Work
+
+__all__ = [
+    "Call",
+    "Cell",
+    "Claim",
+    "DeliverableError",
+    "Desk",
+    "Fact",
+    "Ground",
+    "Hours",
+    "Job",
+    "Key",
+    "Message",
+    "Outcome",
+    "Person",
+    "Prose",
+    "Row",
+    "Rubric",
+    "Shift",
+    "Table",
+    "Work",
+    "grounded",
+    "office",
+    "tool",
+    "truthful",
+]

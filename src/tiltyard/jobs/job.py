@@ -1,0 +1,195 @@
+"""What an author writes: a subclass of `Job`."""
+
+import hashlib
+import inspect
+import random
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from datetime import datetime, timedelta
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from pydantic import Field
+
+from tiltyard.core.canary import CANARY
+from tiltyard.core.errors import UsageError, suggest
+from tiltyard.core.value import Value
+from tiltyard.jobs.clock import Clock, Shift
+from tiltyard.jobs.evidence import Call, Ground
+from tiltyard.jobs.messages import AGENT, Message
+from tiltyard.jobs.people import Person
+from tiltyard.sandbox.config import SandboxConfig
+
+if TYPE_CHECKING:
+    from tiltyard.jobs.desk import Script
+    from tiltyard.jobs.rubric import Rubric
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_A_MONDAY = Shift(start=datetime(2027, 3, 1, 9), end=datetime(2027, 3, 1, 17))
+
+
+class Key(Value):
+    """The base of a job's hidden truth. Its canary goes wherever a dump of it leaks."""
+
+    canary: str = Field(default=CANARY)
+
+
+def tool(minutes: float = 1) -> Callable[[F], F]:
+    """Offer a method to the agent. A call that raises no `ToolError` takes `minutes`."""
+    if callable(minutes):
+        raise UsageError("Write @tool() or @tool(minutes=5), with the brackets.")
+
+    def declare(method: F) -> F:
+        vars(method)["minutes"] = minutes
+        return method
+
+    return declare
+
+
+class Job:
+    """One instance of a job: its hidden truth and its world, which stay outside the sandbox.
+
+    Everything must follow from the `rng` and the agent's calls, because a snapshot is restored
+    by making the calls again. The class's docstring describes the job.
+
+    Attributes:
+        solutions: Scripts that earn 1. The first is the reference.
+        shortcuts: Lazy scripts, which must earn little.
+        mistakes: Scripts that break the requirements which no mutation of a solution does.
+        command_minutes: What a shell or file tool takes.
+        shifts: Set by `draw`. By default one working day.
+        people: Set by `draw`, and may be replaced later.
+        sent: The agent's messages.
+        received: The messages that have arrived for it.
+    """
+
+    name: ClassVar[str] = ""
+    version: ClassVar[str] = "1"
+    rubric: ClassVar["Rubric[Any]"]
+    solutions: ClassVar[Sequence["Script"]] = ()
+    shortcuts: ClassVar[Sequence["Script"]] = ()
+    mistakes: ClassVar[Sequence["Script"]] = ()
+    sandbox: ClassVar[SandboxConfig] = SandboxConfig()
+    command_minutes: ClassVar[float] = 1
+
+    call: Call
+    """The call that a tool is answering. Keep it with a decision, for `Work.credit`."""
+
+    read: Callable[[str], Awaitable[bytes]]
+    """In a tool, a file of the agent's workspace, up to 4 MiB."""
+
+    def __init__(self, secret: bytes) -> None:
+        self.shifts: Sequence[Shift] = (_A_MONDAY,)
+        self.people: Sequence[Person] = ()
+        self.sent: list[Message] = []
+        self.received: list[Message] = []
+        self._secret = secret
+        self._clock = Clock()
+        self._delivered: list[tuple[str, bytes]] = []
+        self._posted: Counter[tuple[str, str]] = Counter()
+
+    def draw(self, rng: random.Random) -> None:
+        """Draw the instance: its truth, its world at the start, shifts, people and events."""
+        raise UsageError(f"{type(self).__name__} needs a method draw(self, rng).")
+
+    def request(self) -> str:
+        """What a person would send."""
+        raise UsageError(f"{type(self).__name__} needs a method request(self).")
+
+    def rules(self) -> str:
+        """The rules and the method, with no facts, for the briefing `rules`."""
+        raise NotImplementedError
+
+    def files(self, rng: random.Random) -> Mapping[str, bytes | str]:
+        """The workspace at the start. It must change nothing, since its result is cached."""
+        return {}
+
+    def handover(self) -> str:
+        """What the agent is told as each shift begins."""
+        return ""
+
+    def heard(self, person: Person, message: Message) -> str | None:
+        """React to the agent's message. A text is added to the person's reply."""
+        return None
+
+    @property
+    def now(self) -> datetime:
+        return max(self._clock.now, self.shifts[0].start)
+
+    def at(self, when: datetime, event: Callable[[], object]) -> None:
+        """Call `event` when the clock gets there, on a shift or not."""
+        self._clock.at(when, event)
+
+    def spend(self, minutes: float) -> None:
+        """Let time pass, up to the end of the shift."""
+        end = next((shift.end for shift in self.shifts if shift.end >= self.now), self.now)
+        self._clock.advance(min(self.now + timedelta(minutes=minutes), end))
+
+    def post(
+        self,
+        sender: str,
+        text: str,
+        *,
+        at: datetime | None = None,
+        facts: Sequence[str] = (),
+        attachments: Mapping[str, bytes] | None = None,
+    ) -> Message:
+        """Write to the agent, as a person or a system. `facts` are the ids of those it tells."""
+        self._posted[sender, text] += 1
+        ref = self.code("M", sender, text, self._posted[sender, text])
+        files = {f"inbox/{ref}/{name}": data for name, data in (attachments or {}).items()}
+        text = "\n".join([text, *(f"Attached: {path}" for path in files)])
+        message = Message(sender, AGENT, max(at or self.now, self.now), text, ref, tuple(facts))
+
+        def arrive() -> None:
+            self.received.append(message)
+            for path, data in files.items():
+                self.deliver(path, data)
+
+        self.at(message.time, arrive)
+        return message
+
+    def deliver(self, path: str, data: bytes | str) -> None:
+        """Put a file into the agent's workspace."""
+        self._delivered.append((checked_path(path), as_bytes(data)))
+
+    def code(self, prefix: str, *of: object) -> str:
+        """An identifier that cannot be guessed, such as M-482913. The same `of` gives the same."""
+        hashed = hashlib.sha256(self._secret + repr((prefix, of)).encode()).digest()
+        return f"{prefix}-{100_000 + int.from_bytes(hashed) % 900_000}"
+
+    def told(self, name: str, fact: str) -> Ground:
+        """That a fact reached the agent from a person, in any message that told it."""
+        known = {person.name: person for person in self.people}
+        if name not in known:
+            raise UsageError(f"Nobody is called {name!r}. {suggest(name, known)}")
+        telling = [m for m in self.received if m.sender == name and fact in m.facts]
+        lines = [each.line for each in known[name].facts if each.id == fact]
+        shown = [(m.ref, next((x for x in lines if x in m.text), m.text)) for m in telling]
+        return Ground(what=f"{name}'s word on {fact}", shown=shown, cited=[m.ref for m in telling])
+
+
+def tools_of(job: type[Job]) -> dict[str, float]:
+    """The minutes of each tool, in the order of their definition."""
+    names = dict.fromkeys(name for each in reversed(job.__mro__) for name in vars(each))
+    members = {name: inspect.getattr_static(job, name) for name in names}
+    tools = {
+        name: vars(member)["minutes"]
+        for name, member in members.items()
+        if inspect.isfunction(member) and "minutes" in vars(member)
+    }
+    for name in tools.keys() & {*vars(Job), *Job.__annotations__, *vars(Job(b""))}:
+        raise UsageError(f"The tool {name} of {job.__name__} hides Job.{name}. Rename it.")
+    return tools
+
+
+def checked_path(path: str) -> str:
+    pure = PurePosixPath(path)
+    if pure.is_absolute() or ".." in pure.parts or not pure.parts:
+        raise UsageError(f"A job's file needs a path inside the workspace, not {path!r}.")
+    return str(pure)
+
+
+def as_bytes(data: bytes | str) -> bytes:
+    return data.encode() if isinstance(data, str) else data

@@ -1,0 +1,72 @@
+"""What a job's snapshot holds beside the files.
+
+The world is not stored. It is drawn again from the seed and given the same calls, so it can hold
+any Python, and whatever came from outside it is in `recorded`.
+"""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from tiltyard.core.canary import CANARY
+from tiltyard.core.interaction import Action, Task
+from tiltyard.core.value import Value
+
+T = TypeVar("T")
+
+
+class Deed(Value):
+    """One call into the world. `checksum` is of its result."""
+
+    step: int
+    time: datetime
+    action: Action
+    checksum: int
+
+
+class Picture(Value):
+    """An image that the agent got: a page of a file that it was given, or else its text by OCR."""
+
+    digest: str
+    file_digest: str | None = None
+    page: int = 1
+    text: str = ""
+
+
+class Exchange(Value):
+    """What the agent wrote in one step, and what it got back."""
+
+    said: str = ""
+    shown: str = ""
+    pictures: tuple[Picture, ...] = ()
+
+
+class Journal(BaseModel):
+    """`exchanges` has the opening and then one for each step. `salt` is a fingerprint."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    format: Literal[1] = 1
+    canary: str = CANARY
+    environment: str
+    version: str
+    task: Task
+    salt: str | None = None
+    now: datetime = datetime.min
+    messages_delivered: int = 0
+    deeds: list[Deed] = []
+    exchanges: list[Exchange] = []
+    recorded: dict[str, JsonValue] = {}
+    note: str | None = None
+    ended: bool = False
+    judged: bool = False
+
+    async def once(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:
+        """The JSON that `fetch` gives, or gave before."""
+        recorded: dict[str, Any] = self.recorded
+        if key not in recorded:
+            recorded[key] = await fetch()
+        value: T = recorded[key]
+        return value

@@ -1,0 +1,79 @@
+"""Simulated people, who answer what they are asked and nothing else."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from typing import Self
+
+from pydantic import Field, NaiveDatetime, model_validator
+
+from tiltyard.core.value import Config
+from tiltyard.jobs.clock import Hours
+
+
+class Fact(Config):
+    """
+    Attributes:
+        line: What the person says. It need not be true.
+        about: What it answers, as a phrase that does not give the answer.
+        asks: A few questions that ask for it.
+        heard_from: Whom a second-hand belief comes from. The person says so.
+        since: When the person comes to hold it. With `until`, one fact can replace another.
+        attachments: Files that come with it, by name.
+    """
+
+    id: str = Field(min_length=1)
+    line: str = Field(min_length=1)
+    about: str = Field(min_length=1)
+    asks: tuple[str, ...] = ()
+    heard_from: str | None = None
+    since: NaiveDatetime = datetime.min
+    until: NaiveDatetime = datetime.max
+    attachments: dict[str, bytes] = Field(default={}, repr=False)
+
+    @property
+    def spoken(self) -> str:
+        return (
+            f"{self.line} (I have that from {self.heard_from}.)" if self.heard_from else self.line
+        )
+
+
+class Person(Config):
+    """
+    Attributes:
+        reply_minutes: How long a reply takes, if that falls within their hours.
+        away: Stretches, from and to, in which they do not answer.
+        patience: How many messages a day they answer. The next gets `weary`, and the rest nothing.
+        shrug: Their reply to a message that asks for nothing that they know.
+        listed: Whether the agent is told of them. Anybody can be written to by name.
+    """
+
+    name: str = Field(min_length=1)
+    role: str
+    facts: tuple[Fact, ...] = ()
+    reply_minutes: float = Field(default=10, ge=0)
+    hours: Hours = Hours()
+    away: tuple[tuple[NaiveDatetime, NaiveDatetime], ...] = ()
+    patience: int = Field(default=8, ge=0)
+    shrug: str = "Noted. If you need something from me, ask it as a plain, specific question."
+    weary: str = "That is a lot of messages. I can't take any more today."
+    listed: bool = True
+
+    @model_validator(mode="after")
+    def _facts_are_distinct(self) -> Self:
+        for id, count in Counter(fact.id for fact in self.facts).items():
+            if count > 1:
+                raise ValueError(f"{self.name} has {count} facts with the id {id!r}")
+        return self
+
+    async def facts_asked(self, message: str) -> list[Fact]:
+        """The facts that `message` would release, by the offline matcher."""
+        from tiltyard.jobs.matching import offline
+
+        return await offline.match(message, self.facts, self.name)
+
+    def replies_at(self, asked: datetime) -> datetime:
+        moment = self.hours.next_open(asked + timedelta(minutes=self.reply_minutes))
+        for start, end in sorted(self.away):
+            if start <= moment < end:
+                moment = self.hours.next_open(end)
+        return moment

@@ -1,0 +1,70 @@
+"""Carries the agent's messages to people, and decides what comes back and when."""
+
+from collections.abc import Sequence
+
+from tiltyard.core.errors import ToolError, suggest
+from tiltyard.jobs.consultants import Consultants
+from tiltyard.jobs.job import Job
+from tiltyard.jobs.journal import Journal
+from tiltyard.jobs.messages import AGENT, Message
+from tiltyard.jobs.people import Person
+
+
+class PostRoom:
+    def __init__(self, job: Job, journal: Journal, consultants: Consultants) -> None:
+        self._job, self._journal, self._consultants = job, journal, consultants
+
+    async def send(self, names: Sequence[str], text: str) -> list[Person]:
+        """Nothing is sent if any name is wrong."""
+        people = list({person.name: person for person in map(self._find, names)}.values())
+        for person in people:
+            await self._send(person, text)
+        return people
+
+    async def _send(self, person: Person, text: str) -> None:
+        job, when = self._job, person.replies_at(self._job.now)
+        today = sum(
+            m.recipient == person.name and m.time.date() == job.now.date() for m in job.sent
+        )
+        answers = today < person.patience
+        held = tuple(fact for fact in person.facts if fact.since <= when < fact.until)
+        key = f"{job.call.number} {person.name}"
+
+        async def match() -> list[str]:
+            knowing = person.model_copy(update={"facts": held})
+            return [fact.id for fact in await self._consultants.facts_asked(knowing, text)]
+
+        ids = await self._journal.once(f"asked {key}", match) if answers and held else []
+        facts = [fact for fact in held if fact.id in ids]
+        lines = "\n".join(fact.spoken for fact in facts)
+        if lines and (self._consultants.settings.voice or f"voice {key}" in self._journal.recorded):
+            voice = self._consultants.voiced
+            lines = await self._journal.once(f"voice {key}", lambda: voice(person, lines))
+        message = Message(AGENT, person.name, job.now, text, facts=tuple(ids), call=job.call)
+        job.sent.append(message)
+        if answers:
+            reply = "\n".join(filter(None, (lines, job.heard(person, message)))) or person.shrug
+            files = {name: data for fact in facts for name, data in fact.attachments.items()}
+            job.post(person.name, reply, at=when, facts=ids, attachments=files)
+        elif today == person.patience:
+            job.post(person.name, person.weary, at=when)
+
+    def _find(self, name: str) -> Person:
+        """By the whole name, or else by words of a name or a role that only one person has."""
+        people, words = self._job.people, _words(name)
+        for fits in (
+            lambda person: words == _words(person.name),
+            lambda person: words <= _words(person.name),
+            lambda person: person.listed and words <= _words(f"{person.name} {person.role}"),
+        ):
+            found = [person for person in people if words and fits(person)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise ToolError(f"{name!r} could be {len(found)} people. Give the whole name.")
+        hint = suggest(name, [person.name for person in people if person.listed])
+        raise ToolError(f"nobody here is called {name!r:.80}. {hint}")
+
+
+def _words(text: str) -> set[str]:
+    return {word.strip(".,()") for word in text.casefold().split()}

@@ -1,0 +1,186 @@
+"""One episode of a job: the world, the agent's sandbox, and what passes between them."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from datetime import UTC
+from pathlib import PurePosixPath
+
+from tiltyard.core.errors import ToolError, WorkspaceError
+from tiltyard.core.interaction import Action, Observation, Part, Text
+from tiltyard.core.snapshot import File, Snapshot
+from tiltyard.core.tools import Toolbox
+from tiltyard.core.value import as_text
+from tiltyard.jobs.consultants import Consultants
+from tiltyard.jobs.evidence import words_of
+from tiltyard.jobs.job import Job
+from tiltyard.jobs.journal import Journal
+from tiltyard.jobs.opening import opening
+from tiltyard.jobs.shell_line import ShellLine
+from tiltyard.jobs.sight import Sight
+from tiltyard.jobs.toolkit.setup import require
+from tiltyard.jobs.world import World
+from tiltyard.sandbox.backends import open_sandbox
+from tiltyard.sandbox.config import MIB, SandboxConfig
+from tiltyard.sandbox.protocol import Sandbox
+from tiltyard.sandbox.tools import ShellTools, clip
+
+SUBMITTED = Observation(parts=(Text(text="Submitted."),), ending="submitted")
+
+_MOST_READ_BYTES = 4 * MIB
+_NOTE_CHARACTERS = 50_000
+_FORGET = "chmod -R u+rwx /tmp/* /tmp/.[!.]* /dev/shm/*; find /tmp /dev/shm -mindepth 1 -delete"
+
+
+class Sitting:
+    sandbox: Sandbox
+    sight: Sight
+
+    def __init__(
+        self, job: Job, first_files: dict[str, bytes], journal: Journal, consultants: Consultants
+    ) -> None:
+        self.journal, self.given = journal, dict(first_files)
+        self.world = World(job, journal, consultants, self._read)
+        self._closing = contextlib.AsyncExitStack()
+        self._turn = asyncio.Lock()
+        self._shell_step: int | None = None
+        self._fault: Exception | None = None
+
+    async def open(self, config: SandboxConfig, files: Sequence[File] | None) -> Observation:
+        """Begin afresh, or with `files` from a snapshot."""
+        world, restoring = self.world, files is not None
+        await world.replay()
+        self.given.update(world.new_files())
+        from_shell = Toolbox([self.submit])
+        line = ShellLine([*world.tools.specs, *from_shell.specs], self._answer_shell)
+        self._closing.callback(line.close)
+        config = config.model_copy(update={"mounts": (*config.mounts, await line.open())})
+        workspace = Snapshot(files=tuple(self._as_files() if files is None else files))
+        self.sandbox = await open_sandbox(config, snapshot=workspace)
+        self._closing.push_async_callback(self.sandbox.close)
+        await require(self.sandbox)
+        self.sight = Sight(self.sandbox, self.journal, self.given)
+        own = [*ShellTools(self.sandbox).all(), self.sight.view]
+        self._world_tools = {spec.name for spec in world.tools.specs}
+        # One toolbox of all, so that a clash of names is refused and a wrong name is corrected.
+        self._all = Toolbox([*own, *world.functions, self.submit])
+        if self.journal.ended:
+            return SUBMITTED
+        if restoring:
+            return self._observation([self._opening(), Text(text=world.time_line())])
+        self.sight.begin_step("")
+        return await self.sight.record(self._observation([self._opening(), *self._notices()]))
+
+    async def step(self, action: Action) -> Observation:
+        world, shift = self.world, self.world.shift_number
+        step = self.sight.begin_step(words_of(action.arguments))
+        if action.name in self._world_tools:
+            result = await world.act(action, step)
+            parts = [Text(text=clip(p.text)) if isinstance(p, Text) else p for p in result.parts]
+        else:
+            result = await self._use_own_tool(action, step)
+            parts = list(result.parts)
+        if self.journal.ended:
+            await self.end()
+            return SUBMITTED
+        if world.shift_number != shift:
+            await self.sandbox.kill_processes()
+            await self.sandbox.run(_FORGET)
+            parts = [self._opening()]
+        await self._deliver_files()
+        flags = (
+            {"is_error": result.is_error} if world.shift_number == shift else {"new_shift": True}
+        )
+        return await self.sight.record(self._observation([*parts, *self._notices()], **flags))
+
+    def submit(self, note: str = "") -> str:
+        """End the job.
+
+        Args:
+            note: For whoever asked: what you did and found, and what is left undone.
+        """
+        self._note_time()
+        self.journal.note, self.journal.ended = clip(as_text(note), _NOTE_CHARACTERS), True
+        return "Submitted."
+
+    async def end(self) -> None:
+        self._shell_step = None
+        async with self._turn:
+            self._note_time()
+            self.journal.ended = True
+            await self.sandbox.kill_processes()
+
+    async def snapshot(self) -> Snapshot:
+        async with self._turn:
+            self._note_time()
+            state = self.journal.model_dump(mode="json")
+            return Snapshot(state=state, files=(await self.sandbox.snapshot()).files)
+
+    async def close(self) -> None:
+        self._shell_step = None
+        await self._closing.aclose()
+
+    async def _use_own_tool(self, action: Action, step: int) -> Observation:
+        shift = self.world.shift_number
+        self._shell_step = step
+        try:
+            result = await self._all.call(action)
+        finally:
+            self._shell_step = None
+        async with self._turn:  # a call from the shell may outlive its command
+            if self._fault:
+                raise self._fault
+        if not (result.is_error or self.journal.ended) and shift == self.world.shift_number:
+            self.world.job.spend(self.world.job.command_minutes)
+        return result
+
+    async def _answer_shell(self, action: Action) -> tuple[Observation, Sequence[str]]:
+        async with self._turn:
+            step, shift = self._shell_step, self.world.shift_number
+            if step is None:
+                raise ToolError("the job's tools answer only while one of your commands runs.")
+            try:
+                if action.name == "submit":
+                    result = await self._all.call(action)
+                else:
+                    result = await self.world.act(action, step)
+                if not self.journal.ended and self.world.shift_number == shift:
+                    await self._deliver_files()
+                    return result, [notice.text for notice in self._notices()]
+            except Exception as error:  # ours, so it must fail the episode and not the command
+                result, self._fault = Observation(is_error=True), error
+            self._shell_step = None
+            with contextlib.suppress(Exception):  # the command's own step reports a lost sandbox
+                await self.sandbox.kill_processes()
+            return result, []
+
+    async def _deliver_files(self) -> None:
+        for path, data in self.world.new_files():
+            self.given[path] = data
+            with contextlib.suppress(WorkspaceError):  # the agent filled its disk or took the path
+                await self.sandbox.write_file(path, data)
+
+    async def _read(self, path: str) -> bytes:
+        return await self.sandbox.read_file(path, _MOST_READ_BYTES)
+
+    def _note_time(self) -> None:
+        if not self.journal.ended:  # grading runs the clock on
+            self.journal.now = self.world.job.now
+
+    def _opening(self) -> Text:
+        return Text(text=opening(self.world, self.journal.task.briefing))
+
+    def _notices(self) -> list[Text]:
+        shown = [message.show() for message in self.world.new_messages()]
+        return [Text(text=text) for text in (*shown, self.world.time_line())]
+
+    def _observation(self, parts: Sequence[Part], **flags: bool) -> Observation:
+        return Observation(parts=tuple(parts), tools=self._all.specs).model_copy(update=flags)
+
+    def _as_files(self) -> list[File]:
+        at = int(self.world.job.shifts[0].start.replace(tzinfo=UTC).timestamp()) * 10**9
+        folders = {str(up) for path in self.given for up in PurePosixPath(path).parents[:-1]}
+        return [
+            *(File(path=f.encode(), kind="folder", mode=0o755) for f in sorted(folders)),
+            *(File(path=p.encode(), data=data, modified_ns=at) for p, data in self.given.items()),
+        ]

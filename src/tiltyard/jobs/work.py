@@ -1,0 +1,144 @@
+"""What the agent did and left behind, as a rubric sees it."""
+
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tiltyard.core.errors import WorkspaceError
+from tiltyard.core.snapshot import File, Snapshot
+from tiltyard.jobs.evidence import Call, Evidence, Ground
+from tiltyard.jobs.job import as_bytes, checked_path
+from tiltyard.jobs.journal import Journal
+from tiltyard.jobs.reading.deliverables import Deliverables
+from tiltyard.jobs.reading.errors import DeliverableError
+from tiltyard.jobs.reading.prose import Prose
+from tiltyard.jobs.reading.table import Table
+from tiltyard.sandbox.backends import open_sandbox
+from tiltyard.sandbox.config import SandboxConfig
+from tiltyard.sandbox.protocol import RunResult
+
+LUCKY_SHARE = 0.25
+
+Outcome = tuple[bool | float, str]
+
+
+class Trial(NamedTuple):
+    """How the agent's program ran on unseen inputs, and the files that it wrote."""
+
+    result: RunResult
+    files: Deliverables
+
+
+class Work:
+    """
+    Attributes:
+        calls: Every use of the job's tools that was accepted, in order.
+        refused: Those that ended in an error.
+        note: The final note. It is empty if the agent never submitted.
+        changed: The files that the agent made or changed, by path.
+        removed: The paths of given files that are gone.
+    """
+
+    def __init__(
+        self,
+        journal: Journal,
+        calls: Sequence[Call],
+        given: Mapping[str, bytes],
+        workspace: Sequence[File] | WorkspaceError,
+        sandbox: SandboxConfig,
+    ) -> None:
+        self._fault = workspace if isinstance(workspace, WorkspaceError) else None
+        self._workspace = () if isinstance(workspace, WorkspaceError) else tuple(workspace)
+        self._evidence, self._sandbox = Evidence(journal.exchanges, calls, given), sandbox
+        self._trials: dict[str, Trial] = {}
+        contents = _contents(self._workspace)
+        self.calls = [call for call in calls if not call.failed]
+        self.refused = [call for call in calls if call.failed]
+        self.note = Prose(journal.note or "")
+        self.changed = {path: data for path, data in contents.items() if given.get(path) != data}
+        self.removed = [path for path in given if path not in contents]
+
+    def called(self, tool: str) -> list[Call]:
+        return [call for call in self.calls if call.tool == tool]
+
+    def data(self, path: str) -> bytes:
+        """A deliverable. If it cannot be read, the check fails with the reason."""
+        return self._deliverables.data(path)
+
+    def table(self, path: str, columns: Mapping[str, Sequence[str]] | Sequence[str]) -> Table:
+        return self._deliverables.table(path, columns)
+
+    def prose(self, path: str) -> Prose:
+        return self._deliverables.prose(path)
+
+    def knew(self, ground: Ground, by: Call | None = None, cited_in: str = "") -> str | None:
+        """How `ground` had reached the agent when it made the call `by`, or else by the end.
+
+        For a decision that is made in a deliverable, pass its text as `cited_in`.
+        """
+        return self._evidence.route(ground, by, f"{cited_in}\n{'' if by else self.note.text}")
+
+    def credit(
+        self, outcome: Outcome, *grounds: Ground, by: Call | None = None, cited_in: str = ""
+    ) -> Outcome:
+        """`outcome` if every ground had reached the agent. A lucky guess keeps a quarter."""
+        score, evidence = outcome
+        if not score:
+            return outcome
+        routes = [(ground.what, self.knew(ground, by, cited_in)) for ground in grounds]
+        if missed := [what for what, route in routes if route is None]:
+            luck = f"But {' and '.join(missed)} had not reached the agent, so it was a guess."
+            return score * LUCKY_SHARE, f"{evidence} {luck}"
+        return score, " ".join([evidence, *(f"Ground: {what}, {how}." for what, how in routes)])
+
+    async def run_unseen(
+        self, command: str, inputs: Mapping[str, bytes | str], timeout_seconds: float = 60
+    ) -> Trial:
+        """Run `command` in a fresh sandbox, on a copy of the workspace with `inputs` put in.
+
+        The job's tools are not there. The same command and inputs are run only once.
+        """
+        files = {checked_path(path): as_bytes(data) for path, data in inputs.items()}
+        key = repr((command, files, timeout_seconds))
+        if key not in self._trials:
+            self._require_workspace()
+            try:
+                self._trials[key] = await self._run(command, files, timeout_seconds)
+            except WorkspaceError as error:
+                raise DeliverableError(f"The program could not be run: {error}") from None
+        return self._trials[key]
+
+    async def _run(self, command: str, inputs: Mapping[str, bytes], seconds: float) -> Trial:
+        async with open_sandbox(self._sandbox, snapshot=Snapshot(files=self._workspace)) as box:
+            for path, data in inputs.items():
+                await box.write_file(path, data)
+            before = {file.path: file for file in (await box.snapshot()).files}
+            result = await box.run(command, timeout_seconds=seconds)
+            await box.kill_processes()
+            after = (await box.snapshot()).files
+        # By the time too, since an output may rightly equal the one that the agent left there.
+        written = [file for file in after if before.get(file.path) != file]
+        return Trial(result, Deliverables(_contents(written)))
+
+    @functools.cached_property
+    def _deliverables(self) -> Deliverables:
+        self._require_workspace()
+        return Deliverables(self.changed)
+
+    def _require_workspace(self) -> None:
+        if self._fault:
+            raise DeliverableError(str(self._fault))
+
+
+def _contents(files: Sequence[File]) -> dict[str, bytes]:
+    """Links that stay inside the workspace count as what they point at."""
+    found: dict[Any, bytes] = {file.path: file.data for file in files if file.kind == "file"}
+    for file in files:
+        target = file.data
+        if file.kind == "link":
+            joined = os.path.join(b"/workspace", os.path.dirname(file.path), target)
+            target = os.path.normpath(joined).removeprefix(b"/workspace/")
+        if file.kind in ("link", "hardlink") and target in found:
+            found[file.path] = found[target]
+    return {path.decode(errors="replace"): data for path, data in found.items()}
