@@ -77,7 +77,8 @@ class Cell:
                 return self.equals(Decimal(value), tolerance)
             return self._key == key(value)
         if isinstance(value, date | time):
-            return not _HEDGE.search(self._folded) and self._is_at(value)
+            spread = re.search(r"\d(?:st|nd|rd|th)? ?(?:[-/]|to|and) ?\|", self._moments.rest)
+            return not (spread or _HEDGE.search(self._folded)) and self._is_at(value)
         if self.number is None:
             return False
         readings = [self.number, *([self.number / 100] if "%" in self.text else [])]
@@ -98,6 +99,8 @@ class Cell:
             for word in words
             if key(word)
             for hit in hits(word, sentence.folded)
+            # The "no" of "no dietary needs" is not an answer.
+            if key(word) not in ("no", "none") or not re.match(r" \w", sentence.folded[hit.end :])
         ][:200]
         # "Pay" inside "pay in part" is not a second choice.
         stances = [

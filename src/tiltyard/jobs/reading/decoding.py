@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from tiltyard.jobs.reading.errors import DeliverableError, quote
 
 MAX_BYTES = 5_000_000
-MAX_UNPACKED = 4_000_000
+MAX_UNPACKED = 3_000_000
 _MAX_MEMBERS = 500
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
@@ -43,7 +43,7 @@ def decode(data: bytes, path: str) -> str:
     text, controls = _CONTROL.subn("", text)
     if controls > 2 + len(text) / 50:
         raise DeliverableError(f"{path} is not text, or is corrupt.")
-    return re.sub(r"\r+\n|\r", "\n", re.sub(r"\r+", "\r", text.replace("\ufeff", "")))
+    return re.sub(r"\r+\n?", "\n", text.replace("\ufeff", ""))
 
 
 @contextmanager
@@ -59,9 +59,22 @@ def parsing(path: str, kind: str) -> Iterator[None]:
         raise DeliverableError(f"{path} cannot be read as {kind}: {reason}") from error
 
 
+class _Metered(io.BytesIO):
+    """Ends a parser that is led to read the same parts again and again."""
+
+    room = 3 * MAX_UNPACKED
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        chunk = super().read(size)
+        self.room -= len(chunk)
+        if self.room < 0:
+            raise OverflowError("its parts refer to each other too often")
+        return chunk
+
+
 def unpacked(data: bytes, path: str) -> io.BytesIO:
     """An Office file, stored afresh so that no size that it declares has to be believed."""
-    copy, room = io.BytesIO(), MAX_UNPACKED
+    copy, room = _Metered(), MAX_UNPACKED
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
         if len(source.infolist()) > _MAX_MEMBERS:
             raise DeliverableError(f"{path} has more than {_MAX_MEMBERS} parts.")

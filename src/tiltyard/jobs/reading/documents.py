@@ -7,11 +7,14 @@ import html
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from tiltyard.jobs.reading.decoding import decode, is_archive, parsing, unpacked
 from tiltyard.jobs.reading.errors import DeliverableError
 
+_MAX_ELEMENTS = 50_000
 _PDF_SECONDS = 60
 
 
@@ -31,25 +34,33 @@ def _docx(data: bytes, path: str) -> str:
     import docx
 
     body = docx.Document(unpacked(data, path)).element.body
-    lines = []
-    for block in body.xpath(".//w:p[not(ancestor::w:tr)] | .//w:tr[not(ancestor::w:tr)]"):
-        if block.tag.endswith("}tr"):
-            cells = (" ".join(p.text for p in c.xpath(".//w:p")) for c in block.tc_lst)
-            lines.append(f"| {' | '.join(cells)} |")
+    if sum(1 for _ in body.iter()) > _MAX_ELEMENTS:
+        raise DeliverableError(f"{path} has more than {_MAX_ELEMENTS:,} elements.")
+    return "\n\n".join(_lines(body))
+
+
+def _lines(parent: Any) -> Iterator[str]:
+    for block in parent.iterchildren("{*}*"):
+        if block.tag.endswith("}p"):
+            yield ("- " if (block.style or "").startswith("List") else "") + block.text
+        elif block.tag.endswith("}tr"):
+            yield f"| {' '.join(_lines(block))}"
+        elif block.tag.endswith("}tc"):
+            yield f"{' '.join(_lines(block))} |"
         else:
-            lines.append(("- " if (block.style or "").startswith("List") else "") + block.text)
-    return "\n\n".join(lines)
+            yield from _lines(block)
 
 
 def _mail(data: bytes, path: str) -> str:
-    # The old policy, because the new one's header parser takes quadratic time.
+    # The parser's time grows with products of these counts, and more so under the newer policy.
+    lines = data.count(b"\n") + data.count(b"\r")
+    if lines > 150_000 or data.count(b";") > 2_000 or data.lower().count(b"boundary") > 20:
+        raise DeliverableError(f"{path} has too many lines, parts or parameters.")
     message = email.message_from_bytes(data, policy=email.policy.compat32)
     subject = email.header.make_header(
         email.header.decode_header(str(message["subject"] or "")[:999])
     )
-    parts = [
-        part for part in message.walk() if not part.get("content-disposition", "").startswith("att")
-    ]
+    parts = [part for part in message.walk() if part.get_content_disposition() != "attachment"]
     for kind in ("text/plain", "text/html"):
         for part in parts:
             payload = part.get_payload(decode=True)

@@ -77,6 +77,7 @@ def lone_number(text: str, mark: str = ".") -> Decimal | None:
     if _IN_WORDS.fullmatch(text):
         return _from_words(text)
     found = _ALONE.fullmatch(text)
+    mark = "," if text.endswith(",-") else mark
     if not found or (value := _digits(found["digits"], mark)) is None:
         return None
     before, after = found["before"], found["after"]
@@ -94,7 +95,10 @@ def figures(text: str) -> list[Figure]:
     """The numbers in a sentence whose dates and times are already blanked out."""
     found = []
     for match in _IN_PROSE.finditer(text):
-        before, after = text[max(match.start() - 24, 0) : match.start()], text[match.end() :][:24]
+        before, after = (
+            text[max(match.start() - 24, 0) : match.start()],
+            text[match.end() : match.end() + 24],
+        )
         scale = _SCALE.match(after)
         money = bool(
             _MONEY_BEFORE.search(before) or _MONEY_AFTER.match(after, scale.end() if scale else 0)

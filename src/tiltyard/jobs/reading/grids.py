@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 
 from tiltyard.jobs.reading.decoding import check_size, decode, is_archive, parsing
 from tiltyard.jobs.reading.errors import DeliverableError
@@ -13,6 +13,7 @@ from tiltyard.jobs.reading.workbooks import sheets
 
 Grid = list[list[str]]
 
+HEADER_WITHIN = 30
 MAX_ROWS = 5_000
 MAX_COLUMNS = 100
 MAX_CELL = 5_000
@@ -22,8 +23,11 @@ _MAX_GRIDS = 50
 _RULE = re.compile(r"[-=:|+ ]+")
 
 
-def grids(data: bytes, path: str) -> list[Grid]:
-    """Every sheet or section, without blank rows."""
+def grids(data: bytes, path: str, fit: Callable[[list[str]], int]) -> list[Grid]:
+    """Every sheet or section, without blank rows.
+
+    `fit` counts the wanted columns in a row. The separator is the one that finds most of them.
+    """
     check_size(data, path)
     if is_archive(data):
         with parsing(path, "a workbook"):
@@ -39,7 +43,7 @@ def grids(data: bytes, path: str) -> list[Grid]:
     if any("|" in line and "-" in line and _RULE.fullmatch(line) for line in text.split("\n")):
         return _bounded(_markdown(text), path)
     with parsing(path, "CSV"):
-        return _bounded([_delimited(text)], path)
+        return _bounded([_delimited(text, fit)], path)
 
 
 def _bounded(found: Iterable[Iterable[list[str]]], path: str) -> list[Grid]:
@@ -68,26 +72,18 @@ def _bounded(found: Iterable[Iterable[list[str]]], path: str) -> list[Grid]:
     return kept
 
 
-def _delimited(text: str) -> Iterator[list[str]]:
+def _delimited(text: str, fit: Callable[[list[str]], int]) -> Iterator[list[str]]:
     def read(delimiter: str, text: str) -> Iterator[list[str]]:
         stream = io.StringIO(text)
         return csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
 
-    def evenness(delimiter: str) -> tuple[int, int]:
-        """Most rows as wide as an earlier, wordy one: decimal commas do not split the header."""
-        rows = [row for row in read(delimiter, text[:20_000]) if any(row)][:60]
-        return max(
-            (
-                (sum(1 < len(other) == len(row) for other in rows[n:]), len(row))
-                for n, row in enumerate(rows)
-                if sum(bool(re.match(r"\W*[^\W\d]", cell)) for cell in row) > 1
-            ),
-            default=(0, 0),
-        )
+    def best_header(delimiter: str) -> tuple[int, int]:
+        rows = islice(filter(any, read(delimiter, text[:100_000])), HEADER_WITHIN)
+        return max(((fit(row[:MAX_COLUMNS]), len(row)) for row in rows), default=(0, 0))
 
     if declared := re.match(r'"?sep=(.)"?.*\n', text, re.I):
         return read(declared[1], text[declared.end() :])
-    rows = read(max(",;\t|", key=evenness), text)
+    rows = read(max(",;\t|", key=best_header), text)
     return ([re.sub(r'^="(.*)"$', r"\1", cell) for cell in row] for row in rows)
 
 

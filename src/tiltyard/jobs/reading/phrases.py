@@ -23,8 +23,12 @@ _SMALL_WORD = (
     r"|(?:could|should|would|did)(?:n't)?|can|must|needs?|remains?|s"
     r"|(?:of |for )?[£$€]\d[\d,.]{0,12}+)"
 )
-_SMALL_WORDS = rf"(?:{_JOIN}|(?:[- :|()'\"]{{1,4}}{_SMALL_WORD}){{0,6}}?[- :|()\"£$€]{{1,4}})"
-_NEGATIVE = re.compile(r"(?<![a-z])(?:not?|never|unable|cannot|without)(?![a-z])|n.{0,2}'.?t")
+_SMALL_WORDS = (
+    rf"(?:{_JOIN}|(?:[- :|()'\"]{{1,4}}{_SMALL_WORD}){{0,6}}?[- :|()\"£$€]{{1,4}}(?:un)??)"
+)
+_NEGATIVE = re.compile(
+    r"(?<![a-z])(?:not?|never|unable|cannot|without)(?![a-z])|n\W{1,4}t(?![a-z])"
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def hits(phrase: Phrase, text: str) -> Iterator[Hit]:
 
 @lru_cache(maxsize=4096)
 def _wordings(phrase: str) -> list[re.Pattern[str]]:
-    tokens = _tokens(phrase)
+    # An article inside a phrase is one of the small words that may or may not be written.
+    tokens = _tokens(re.sub(r"(?<=\w) (?:the|an?)(?= \w)", "", phrase))
     patterns = [_compile(tokens, _SMALL_WORDS, inflect=True)]
     first, *middle, last = tokens if len(tokens) > 1 else ("", "")
     if _NEGATIVE.search(phrase) or is_past(first) == is_past(last):
@@ -88,7 +93,7 @@ def _compile(tokens: list[str], join: str, *, inflect: bool) -> re.Pattern[str]:
         if token == "...":
             gap = _ANY_WORDS
         elif token == "<passive>":
-            gap = rf"(?! (?:me|us|back)\b)(?=[ :|(]){join}"
+            gap = rf"(?! {tokens[-1]} (?!at|on|by|in|for|and|to)[a-z]){join}"  # not "Ada paged me"
         else:
             if previous:
                 apart = r"(?!\d)" if previous[-1].isdigit() else ""
@@ -96,10 +101,12 @@ def _compile(tokens: list[str], join: str, *, inflect: bool) -> re.Pattern[str]:
                 parts.append(f"{apart}{comma}(?P<gap{n}>{gap})")
             parts.append(_word(token, n, inflect))
             gap, previous = join, token
-    start = r"(?<!\w)(?<!\d[.,])" if tokens[0][0].isdigit() else r"(?<!\w)" * tokens[0].isalpha()
+    start = r"(?<!\w)(?<!pre-)" * tokens[0].isalpha()
+    if tokens[0][0].isdigit():
+        start = r"(?:(?<!\w)|(?<=\dx))(?<!\d[.,])"
+    elif tokens[0] == "not":
+        start = r"(?:(?<!\w)|(?=n't))"
     end = r"(?!\w|[.,]\d)" if previous[-1].isdigit() else r"(?!\w|'t\b)" * previous.isalpha()
-    if "<passive>" in tokens:
-        end += r"(?! (?:me|us|back)\b)"
     return re.compile(start + "".join(parts) + end)
 
 
@@ -110,7 +117,7 @@ def _word(token: str, n: int, inflect: bool) -> str:
         fraction = fraction.rstrip("0")
         return "0{0,6}" + digits + (f"[.,]{fraction}0*" if fraction else r"(?:\.0+|,00?(?!\d))?")
     if token == "not":
-        return "(?:not|n't)"
+        return "(?:not|n't|'t)"
     if not inflect or not token.isalpha() or len(token) < 3:
         return re.escape(token)
     past, others = forms(token)

@@ -22,11 +22,8 @@ class Prose:
     """Running text. It is false when it holds no words."""
 
     def __init__(self, text: str) -> None:
-        if len(text) > MAX_CHARACTERS:
-            raise DeliverableError(
-                f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} are read."
-            )
         self.text = text
+        self._whole = self
 
     def __repr__(self) -> str:
         return f"Prose({self.text!r})"
@@ -85,21 +82,19 @@ class Prose:
 
     @cached_property
     def _parts(self) -> list[Sentence]:
+        # Checked on use, so that a huge note fails only the requirements that read it.
+        if len(self.text) > MAX_CHARACTERS:
+            raise DeliverableError(f"The text has more than {MAX_CHARACTERS:,} characters.")
         return list(split(self.text))
 
     @cached_property
     def _order(self) -> Order | None:
-        return self._whole._order if self._whole is not None else self._own_order()
-
-    _whole: "Prose | None" = None
-
-    def _own_order(self) -> Order | None:
         return order_shown([day for sentence in self._parts for day in sentence.moments.days])
 
     def _excerpt(self, sentences: Iterable[Sentence]) -> "Prose":
         excerpt = Prose("")
         excerpt._parts = list(sentences)
-        excerpt._whole = self
+        excerpt._whole = self._whole
         excerpt.text = "\n".join(sentence.text for sentence in excerpt._parts)
         return excerpt
 
@@ -109,7 +104,7 @@ class Prose:
         if isinstance(value, datetime):
             return self._has(sentence, value.date()) and self._has(sentence, value.time())
         if isinstance(value, date):
-            return any(day.matches(value, self._order) for day in sentence.moments.days)
+            return any(day.matches(value, self._whole._order) for day in sentence.moments.days)
         if isinstance(value, time):
             return any(hour.matches(value, loosely=True) for hour in sentence.moments.hours)
         return any(abs(figure.value) == abs(exact(value)) for figure in sentence.figures)

@@ -67,7 +67,7 @@ def _unwrapped(text: str) -> Iterator[str]:
     """The lines, with those that an editor wrapped in mid-sentence joined again."""
     held: list[str] = []
     for raw in text.splitlines():
-        line = " ".join(raw.split())
+        line = re.sub(r"[ \t]+", " ", raw).strip()
         if held and not _continues(held[-1], line):
             yield " ".join(held)
             held = []

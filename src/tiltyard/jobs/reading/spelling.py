@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+from tiltyard.jobs.reading.figures import lone_number
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bc\u00b4", "'")
@@ -12,8 +15,8 @@ _PLAIN = str.maketrans(
     | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
-_DECORATION = re.compile(r"[\u0300-\u036f]|(?<!\d)\*|\*(?!\d)")
-_KEY_PART = re.compile(r"[^\W\d]+|\d+|(?<=[a-z])[+-](?!\S)|[<>]")
+_DECORATION = re.compile(r"[\u0300-\u036f]|(?<![\d*])\*++|(?<!\*)\*++(?!\d)")
+_KEY_PART = re.compile(r"[^\W\d]+|\d+(?:[.,']\d+)*|(?<=[a-z]) ?[+-]$|[<>]")
 
 
 def fold(text: str) -> str:
@@ -22,15 +25,15 @@ def fold(text: str) -> str:
     return " ".join(_DECORATION.sub("", unicodedata.normalize("NFKD", text)).lower().split())
 
 
+@lru_cache(maxsize=1024)
 def key(text: str) -> str:
-    """What is left of a name or a code without its spacing, punctuation and leading zeros."""
-    folded = re.sub(r"(?<=\d)\.0+(?![\d.])", "", fold(text))
-    parts = (
-        f"<{folded[part.start() - 1 : part.end()]}>"  # the zero in 1.05 counts
-        if re.fullmatch(r"\d\.0", folded[max(part.start() - 2, 0) : part.start() + 1])
-        else f"<{part[0].lstrip('0')}>"
-        if part[0].isdigit()
-        else part[0]
-        for part in _KEY_PART.finditer(folded)
-    )
-    return "".join(parts) or folded
+    """What is left of a name or a code without its spacing, punctuation and spare zeros."""
+    folded = fold(text)
+    return "".join(map(_key_part, _KEY_PART.findall(folded))) or folded
+
+
+def _key_part(part: str) -> str:
+    if not part[0].isdigit():
+        return part.strip()
+    number = lone_number(part)
+    return f"({part if number is None else number.normalize()})"

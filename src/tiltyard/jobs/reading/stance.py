@@ -31,9 +31,9 @@ _BOUNDARY = re.compile(
 _NOT = _words(
     r"not(?! only| just)|never|cannot|\w+n't|unable|failed to|forgot to|declined to|refused to"
     r"|yet to|still (?:needs?|has|have) to|still to|still needs?|remains? to|no longer"
-    r"|decided against|neither|nor"
+    r"|decided against|neither|nor|un$"
 )
-_NO = _words(r"(?<!with )no(?! one| longer|\.? ?\d| doubt)|no[- ]one|none|nothing|nobody")
+_NO = _words(r"(?<!with )(?<!of )no(?! one| longer|\.? ?\d| doubt)|no[- ]one|none|nothing|nobody")
 _JUST_BEFORE = re.compile(
     r"\b(?:without|instead of|rather than|awaiting|pending|non|un)[- ](?:(?:being|any|an?|the) )?$"
 )
@@ -43,27 +43,27 @@ _DOUBT = _words(
     r"if|unless|whether|until|in case|assuming|provided that|maybe|perhaps|possibly|probably"
     r"|(?<!\d )may(?! \d)|might|unsure|unclear|either|supposedly|allegedly|reportedly|apparently"
     r"|says?|said|claims|claimed|claiming|thinks?|thought|believe[sd]?|assumed?|told (?:me|us)"
-    r"|according to|(?:not|n't|\w+n't|cannot|unable to|no) (?:be )?"
+    r"|(?:not|n't|\w+n't|cannot|unable to|no) (?:be )?"
     r"(?:sure|certain|know|confirm|verify|tell|evidence|record|proof|sign)(?= \w)"
     r"|(?:should|would|could)(?: not|n't)? have(?! not)|almost|nearly(?= $)"
 )
 _PLAN = _words(
     r"will|\w+'ll|shall|would|should|could|must|can(?! confirm| report|'t)|please|going to"
-    r"|about to|recommend\w*|suggest\w*|propose\w*|ensure|make sure|needs?|ready (?:to|for)"
+    r"|about to|wants?|(?<!can )(?<!i )(?:check|confirm|verify) that"
+    r"|recommend\w*|suggest\w*|propose\w*|ensure|make sure|needs?|ready (?:to|for)"
     r"|to (?:be|get|have)|(?:plan|intend|hop|want|tr[yi]|attempt|expect|mean|aim)\w* to"
 )
 _TO = re.compile(r"(?<!managed )(?<!able )(?<!had )(?<!ahead )\bto (?:\w+ly )?$")
 _FUTURE_TIME = re.compile(
-    r"\b(?:once|when|after|before|as soon as)\b(?:.* (?:is|are|has|have)\b| $)"
-)
-_UNDONE = (
-    r"no|none|false|nothing|not yet|not done|never|pending|outstanding|failed|unpaid|n/a"
-    r"|[£$€]?0(?:\.00)?|[❌✗✘☐]"
+    r"\b(?:once|when|after|before|as soon as)\b.* (?:is|are|has|have)\b|\bonce $"
 )
 _ANSWER = re.compile(
-    rf"(?: ?[:|=?(]| -) ?(?:(?P<no>{_UNDONE})|(?P<yes>yes)|(?P<open>tbc|tbd|unknown|unclear))"
-    r"(?= ?(?:$|[.,;|()]|- ))"
+    r"(?:(?: [\w']+){0,3}(?=[:?] (?:yes|no|not yet)\b))?(?: ?[:|=?]| -) ?(?:(?P<yes>yes)"
+    r"|(?P<no>no|none|false|nothing|not yet|not done|never|pending|failed|[£$€]?0(?:\.00)?|[❌✗✘])"
+    r"|(?P<open>tbc|tbd|unknown|unclear|n/a))(?= ?(?:$|[.,](?!\d)|[;|(]|- ))"
 )
+_ANSWERS = {"no": Stance.DENIED, "yes": Stance.ASSERTED, "open": Stance.DOUBTED}
+_DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|their|his|her|its|any) $")
 _NO_OBJECT = re.compile(r" (?:nothing|nobody|none|neither|no(?! later| more| less|\.? ?\d))\b")
 _PREDICATE = re.compile(
     r":? (?:(?:is|are|was|were|has|have|had|could|did|will)(?: still)?(?: not|n't| never)"
@@ -77,7 +77,8 @@ _LABEL_PLAN = re.compile(
     r"\W*(?:(?:still |left )?to[- ]?do|next(?: steps?)?|plan(?:ned)?|recommend\w+(?: \w+)?"
     r"|(?:outstanding|pending|remaining|open)(?: \w+)?|(?:i|we) will)\W*"
 )
-_LIST_GOES_ON = re.compile(r"(?:[\w ]{1,25}, ){0,3}[\w ]{0,25}\bn?or\b")
+_HEARSAY = re.compile(r"\baccording to [\w .]{1,30}, [^,;]*$")
+_LIST_GOES_ON = re.compile(r"(?: \w+(?: \w+)?,){0,3}(?: \w+(?: \w+)?)? n?or\b")
 
 
 def stance(sentence: Sentence, hit: Hit) -> Stance:
@@ -87,37 +88,51 @@ def stance(sentence: Sentence, hit: Hit) -> Stance:
     words = re.findall(r"[a-z]+", text[hit.start : hit.end][:_WINDOW])
     past = any(map(is_past, words))
     starts_past = bool(words) and is_past(words[0])
-    left = _clause(before, text[hit.start : hit.start + _WINDOW], starts_past)
-    right = _BOUNDARY.split(after, maxsplit=1)[0]
+    onward = text[hit.start : hit.start + _WINDOW]
+    left = _clause(before, onward, starts_past)
     inside = _BOUNDARY.split(hit.gaps)[-1]
 
-    answer = _ANSWER.match(after) or _ANSWER.match(after, len(right.rstrip()))
-    answer = answer or _ANSWER.match(after, max(after.find("?"), 0))
-    if answer and not _denies(left):
-        verdict = {"no": Stance.DENIED, "yes": Stance.ASSERTED, "open": Stance.DOUBTED}
-        return verdict[str(answer.lastgroup)]
-    if _is_question(before, after) or _DOUBT.search(left) or _DOUBT.search(inside):
+    # In a wider table, the next cell answers another column's question.
+    answer = _ANSWER.match(after) if before.count("|") + after.count("|") <= 3 else None
+    if answer and not (_denies(left) or _denies(inside)):
+        return _ANSWERS[str(answer.lastgroup)]
+    if _is_question(before, after) or _DOUBT.search(left + inside) or _HEARSAY.search(before):
+        return Stance.DOUBTED
+    if _is_not_a_verb(hit, left, onward, starts_past):
         return Stance.DOUBTED
     if _denies(left) or _NOT.search(inside) or _NO.search(inside):
         late = re.search(r"\b(?:was|were|did)", left + inside) and re.search(r"\buntil\b", after)
         order = not hit.as_written and re.search(r"\b(?:do not|don't)\b", left)
-        noun = not hit.as_written and not _NOT.search(left + inside) and _NO.search(left)
-        return Stance.DOUBTED if late or order or noun else Stance.DENIED
+        return Stance.DOUBTED if late or order else Stance.DENIED
     if (past and _NO_OBJECT.match(after)) or (not past and _PREDICATE.match(after)):
         return Stance.DENIED
-    label = before.partition(":")[0] if ":" in before else ""
-    if before.startswith(("[ ]", "☐")) or re.fullmatch(r"[❌✗✘] ?", before):
-        return Stance.DENIED
-    if any(_LABEL_UNDONE.fullmatch(lead) for lead in (label, sentence.heading)):
-        return Stance.DENIED if not _SUBJECT.search(left) else Stance.ASSERTED
-    if re.match(r"(?:if|unless)\b", before) and not re.search(r";|\b(?:i|we) $", before):
-        return Stance.DOUBTED
     if _is_planned(left, inside, starts_past):
         return Stance.PLANNED
-    planned = any(_LABEL_PLAN.fullmatch(lead) for lead in (label, sentence.heading))
-    if planned and not re.search(r"\b(?:i|we|was|were|has|have|already)\b", left + inside):
-        return Stance.PLANNED
+    # "I paid" and "was paid" stand whatever list they are in.
+    finite = re.search(r"\b(?:i|we|was|were|has|have|already)\b", left + inside)
+    if not finite and (framed := _frame(before, sentence.heading)):
+        return framed
     return Stance.ASSERTED if hit.as_written else Stance.PLANNED
+
+
+def _frame(before: str, heading: str) -> Stance | None:
+    """What a tick box, a label, a heading or an opening "if" makes of the words after it."""
+    leads = (before.partition(":")[0] if ":" in before else "", heading)
+    if re.match(r"\[ \]|☐|[❌✗✘] ?$", before) or any(map(_LABEL_UNDONE.fullmatch, leads)):
+        return Stance.DENIED
+    if re.match(r"(?:if|unless)\b[^;]*$", before):
+        return Stance.DOUBTED
+    return Stance.PLANNED if any(map(_LABEL_PLAN.fullmatch, leads)) else None
+
+
+def _is_not_a_verb(hit: Hit, left: str, onward: str, starts_past: bool) -> bool:
+    """Nouns and adjectives, as in "my page" and "the approved quote", report no action."""
+    if left.endswith("fully ") and onward.startswith("booked"):
+        return True
+    if not hit.as_written and " " not in onward[: hit.end - hit.start]:
+        return bool(_DETERMINER.search(left) or re.search(r"\bno $", left))
+    outcome = re.match(r"\w+ (?:amount|total|sum|figure)\b", onward)
+    return starts_past and bool(_DETERMINER.search(left)) and not outcome
 
 
 def _clause(before: str, onward: str, starts_past: bool) -> str:
@@ -129,14 +144,17 @@ def _clause(before: str, onward: str, starts_past: bool) -> str:
         cut = cuts[index]
         earlier = before[cuts[index - 1].end() if index else 0 : cut.start()]
         since = before[cut.end() : end].strip()
-        in_list = since in ("", "or", "nor") or (end < len(before) and len(since.split()) < 3)
         # "Not checked, approved or paid" and "will be checked and paid" share their auxiliary.
-        listed = cut[0] == "," and in_list and _LIST_GOES_ON.match(before[cut.end() :] + onward)
+        listed = (
+            cut[0] == ","
+            and not _SUBJECT.search(since)
+            and _LIST_GOES_ON.match(before[cut.end() :] + onward)
+        )
+        passive = re.search(r"\b(?:be|been) \w+ $", earlier)
         shared = (
             cut[0] == "and"
             and not since
-            and (not starts_past or re.search(r"\b(?:be|been) \w+ $", earlier))
-            and _PLAN.search(earlier)
+            and (passive or (not starts_past and _PLAN.search(earlier)))
         )
         if not (listed or shared):
             return before[cut.end() :]
@@ -152,7 +170,8 @@ def _denies(left: str) -> bool:
         if cue[0] in ("neither", "nor"):
             return True
         reach = 12 if re.search(r"\bor $", scope) else 6
-        if len(scope.split()) <= reach and not (_SUBJECT.search(scope) or _FINITE.search(scope)):
+        ended = _SUBJECT.search(scope) or _FINITE.search(scope) or scope.endswith("to being ")
+        if len(scope.split()) <= reach and not ended:
             return True
     scopes = (left[cue.end() :] for cue in _NO.finditer(left))
     return any(len(scope.split()) <= 7 and not _SUBJECT.search(scope) for scope in scopes)

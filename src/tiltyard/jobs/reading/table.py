@@ -8,13 +8,12 @@ from tiltyard.core.errors import UsageError, suggest
 from tiltyard.jobs.reading.cell import Cell, Habits, Value, spellings
 from tiltyard.jobs.reading.errors import DeliverableError, quote
 from tiltyard.jobs.reading.figures import CURRENCY, decimal_mark
-from tiltyard.jobs.reading.grids import Grid, grids
+from tiltyard.jobs.reading.grids import HEADER_WITHIN, Grid, grids
 from tiltyard.jobs.reading.moments import moments, order_shown
 from tiltyard.jobs.reading.spelling import fold, key
 
 Columns = Mapping[str, Iterable[str]] | Iterable[str]
 
-_HEADER_WITHIN = 30
 _UNIT = re.compile(rf"\([^()]*\)|\[[^\[\]]*\]|(?:\bin )?{CURRENCY}|\b(?:in )?(?:mm|mg|ml|kg)$")
 
 
@@ -54,7 +53,8 @@ class Table:
     def __init__(self, data: bytes, columns: Columns, path: str = "The table") -> None:
         self.path = path
         spelled = spellings(columns)
-        found = [block for grid in grids(data, path) if (block := _block(grid, spelled))]
+        sections = grids(data, path, lambda row: len(_places(row, spelled)))
+        found = [block for grid in sections if (block := _block(grid, spelled))]
         if not found:
             raise DeliverableError(f"{path} has no header with any of: {', '.join(spelled)}.")
         best = max(found, key=lambda block: len(block.places))
@@ -91,7 +91,7 @@ class _Block:
 
 
 def _block(grid: Grid, spelled: dict[str, list[str]]) -> _Block | None:
-    heads = [_places(row, spelled) for row in grid[:_HEADER_WITHIN]]
+    heads = [_places(row, spelled) for row in grid[:HEADER_WITHIN]]
     if not any(heads):
         return None
     # A title may repeat a column's name, so the wider row wins a tie.
