@@ -4,19 +4,18 @@ Lengths are points, from the top left corner.
 """
 
 import io
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tiltyard.core.errors import UsageError
 from tiltyard.jobs.office import markup
+from tiltyard.jobs.office.fitting import PADDING, Line, columns, length, wrap
 from tiltyard.jobs.office.fonts import width
 from tiltyard.jobs.office.styles import Style
 
 WIDTH, HEIGHT = 595, 842
 _TOP, _BOTTOM = 52, HEIGHT - 62
 _LEADING = 1.35
-_PADDING = 6
 _INK, _RULE = "#000000", "#999999"
 
 
@@ -46,7 +45,6 @@ class Figure(NamedTuple):
 
 
 Page = list[Words | Stroke | Figure]
-_Line = list[tuple[str, str]]  # pieces of text, each with its font
 
 
 def lay_out(
@@ -102,7 +100,7 @@ class _Typesetter:
                     self._text(line, size)
             case markup.Bullet(text):
                 self._make_room(size * _LEADING)
-                self._put([("•", self._style.family.regular)], self._left + 4, self._y, size)
+                self._put([("-", self._style.family.regular)], self._left + 4, self._y, size)
                 self._text(text, size, indent=16)
                 self._y -= size * 0.35
             case markup.Table():
@@ -120,7 +118,9 @@ class _Typesetter:
     def footers(self, text: str) -> None:
         for number, page in enumerate(self.pages, 1):
             count = f"Page {number} of {len(self.pages)}" if len(self.pages) > 1 else ""
-            lines = self._wrap("  -  ".join(filter(None, (text, count))), 8, self._width)
+            lines = wrap(
+                "  -  ".join(filter(None, (text, count))), self._style.family, self._width / 8
+            )
             for index, line in enumerate(filter(None, lines)):
                 words, y = "".join(piece for piece, _ in line), _BOTTOM + 24 + 10 * index
                 page.append(Words(self._left, y, words, self._style.family.regular, 8, "#444444"))
@@ -143,13 +143,13 @@ class _Typesetter:
         align: str = "left",
         indent: float = 0,
     ) -> None:
-        for line in self._wrap(text, size, self._width - indent, bold):
+        for line in wrap(text, self._style.family, (self._width - indent) / size, bold):
             self._make_room(size * _LEADING)
-            spare = (self._width - size * _length(line)) * {"centre": 0.5, "right": 1}.get(align, 0)
+            spare = (self._width - size * length(line)) * {"centre": 0.5, "right": 1}.get(align, 0)
             self._put(line, self._left + indent + spare, self._y, size, colour)
             self._y += size * _LEADING
 
-    def _put(self, line: _Line, x: float, top: float, size: float, colour: str = _INK) -> None:
+    def _put(self, line: Line, x: float, top: float, size: float, colour: str = _INK) -> None:
         for text, font in line:
             self.pages[-1].append(Words(x, top + size, text, font, size, colour))
             x += size * width(text, font)
@@ -157,33 +157,12 @@ class _Typesetter:
     def _rule(self, y: float, colour: str = _RULE) -> None:
         self.pages[-1].append(Stroke(self._left, y, self._left + self._width, y, colour))
 
-    def _pieces(self, text: str, bold: bool) -> _Line:
-        family = self._style.family
-        return [(piece, family[bold or strong]) for piece, strong in markup.runs(text)]
-
-    def _wrap(self, text: str, size: float, room: float, bold: bool = False) -> list[_Line]:
-        pieces, room = self._pieces(text, bold), room / size + 0.01
-        if _length(pieces) <= room:
-            return [pieces]
-        lines: list[_Line] = [[]]
-        used = 0.0
-        for piece, font in pieces:
-            for word in re.findall(r"[^ ]+ *| +", piece):
-                for part in [word] if width(word.rstrip(), font) <= room else word:
-                    if used and used + width(part.rstrip(), font) > room and part.strip():
-                        lines.append([])
-                        used = 0
-                    line = lines[-1]
-                    before = line.pop()[0] if line and line[-1][1] == font else ""
-                    line.append((before + part, font))
-                    used += width(part, font)
-        return lines
-
     def _table(self, table: markup.Table) -> None:
-        size, widths = self._columns(table)
+        size, widths = columns(table, self._style, self._width)
+        family = self._style.family
         rows = [
             [
-                self._wrap(cell, size, room - 2 * _PADDING, table.has_header and not index)
+                wrap(cell, family, (room - 2 * PADDING) / size, table.has_header and not index)
                 for cell, room in zip(row, widths, strict=True)
             ]
             for index, row in enumerate(table.rows)
@@ -201,12 +180,12 @@ class _Typesetter:
                 self._borders(top, widths, is_header=table.has_header and not shown)
 
     def _row(
-        self, cells: list[list[_Line]], widths: list[float], size: float, right: frozenset[int]
+        self, cells: list[list[Line]], widths: list[float], size: float, right: frozenset[int]
     ) -> None:
-        x = self._left + _PADDING
+        x = self._left + PADDING
         for column, lines in enumerate(cells):
             for index, line in enumerate(lines):
-                spare = widths[column] - 2 * _PADDING - size * _length(line)
+                spare = widths[column] - 2 * PADDING - size * length(line)
                 top = self._y + 3 + index * size * _LEADING
                 self._put(line, x + spare * (column in right), top, size)
             x += widths[column]
@@ -215,7 +194,7 @@ class _Typesetter:
         if is_header or self._style.tables != "open":
             self._rule(self._y, self._style.colour if is_header else _RULE)
         if self._style.tables == "grid":
-            if top == _TOP or is_header or not self._is_ruled(top):
+            if not self._is_ruled(top):
                 self._rule(top)
             for column in range(len(widths) + 1):
                 x = self._left + sum(widths[:column])
@@ -223,32 +202,3 @@ class _Typesetter:
 
     def _is_ruled(self, y: float) -> bool:
         return any(isinstance(mark, Stroke) and mark.y2 == y for mark in reversed(self.pages[-1]))
-
-    def _columns(self, table: markup.Table) -> tuple[float, list[float]]:
-        """A type size, and widths that wrap the longest cells first and split no word."""
-        count = len(table.rows[0])
-        most, least = [1.0] * count, [1.0] * count
-        for index, row in enumerate(table.rows):
-            for column, cell in enumerate(row):
-                pieces = self._pieces(cell, table.has_header and not index)
-                words = [width(word, font) for text, font in pieces for word in text.split(" ")]
-                most[column] = max(most[column], _length(pieces))
-                least[column] = max([least[column], *words])
-        room = self._width - 2 * _PADDING * count
-        if room / sum(least) < 4:
-            raise UsageError(f"The table that begins {table.rows[0][:3]} is too wide for a page.")
-        size = min(
-            max(self._style.size - 1, min(self._style.size, room / sum(most))), room / sum(least)
-        )
-        cap = max(most)
-        while size * sum(wanted := _capped(least, most, cap)) > room + 0.01:
-            cap *= 0.95
-        return size, [room * each / sum(wanted) + 2 * _PADDING for each in wanted]
-
-
-def _capped(least: list[float], most: list[float], cap: float) -> list[float]:
-    return [max(low, min(high, cap)) for low, high in zip(least, most, strict=True)]
-
-
-def _length(line: _Line) -> float:
-    return sum(width(text, font) for text, font in line)

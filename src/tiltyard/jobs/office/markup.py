@@ -58,7 +58,7 @@ def parse(text: str, images: Mapping[str, bytes] | None = None) -> Iterator[Bloc
             yield _table(rows)
         elif line:
             together = [line]
-            while lines and lines[0][:1] not in "|" and not _one_line(lines[0], images or {}):
+            while lines and lines[0][:1] not in ("", "|") and not _one_line(lines[0], images or {}):
                 together.append(lines.pop(0))
             yield Paragraph(together)
 

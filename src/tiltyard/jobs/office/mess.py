@@ -55,7 +55,7 @@ class _Blanks:
         self._rng, self.firm, self.day = rng, firm, day
         self.author = rng.choice(_data()["words"]["person"])
         month = _data()["months"][day.month - 1]
-        self._facts = {
+        self._facts: dict[str, str] = {
             "firm": firm,
             "author": self.author,
             "date": f"{day.day} {month} {day.year}",
@@ -71,7 +71,8 @@ class _Blanks:
             return str(self._rng.randint(int(span[1]), int(span[2])))
         if blank in self._facts:
             return self._facts[blank]
-        return self._rng.choice(blank.split("|") if "|" in blank else _data()["words"][blank])
+        choices: list[str] = blank.split("|") if "|" in blank else _data()["words"][blank]
+        return self._rng.choice(choices)
 
 
 def _write(template: dict[str, Any], blanks: _Blanks, rng: random.Random) -> bytes:

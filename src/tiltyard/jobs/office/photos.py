@@ -20,13 +20,14 @@ class _Subject(NamedTuple):
     corner: int
 
 
+# All but the ink is light, so that OCR tells the two apart even when a photo lies on a white page.
 _SUBJECTS = {
     "plate": _Subject(
-        (168, 180, 188), (214, 216, 218), (150, 153, 158), (24, 24, 28), "VeraBd", 18
+        (200, 210, 218), (228, 229, 231), (186, 189, 194), (24, 24, 28), "VeraBd", 18
     ),
-    "label": _Subject((205, 176, 136), (248, 246, 238), (222, 216, 200), (20, 20, 20), "Vera", 8),
+    "label": _Subject((226, 206, 174), (248, 246, 238), (222, 216, 200), (20, 20, 20), "Vera", 8),
     "whiteboard": _Subject(
-        (208, 204, 192), (243, 246, 247), (176, 178, 182), (18, 34, 104), "Vera", 3
+        (222, 218, 208), (243, 246, 247), (192, 194, 198), (18, 34, 104), "Vera", 3
     ),
 }
 _PIXELS, _LINE, _BORDER, _MARGIN = 34, 54, 44, 60
@@ -56,13 +57,13 @@ def photo(
     if kind == "plate":
         for x in (box[0] + 24, box[2] - 24):
             for y in (box[1] + 24, box[3] - 24):
-                pen.ellipse((x - 8, y - 8, x + 8, y + 8), (186, 188, 192), (160, 162, 166), 2)
+                pen.ellipse((x - 8, y - 8, x + 8, y + 8), (208, 210, 214), (188, 190, 194), 2)
     for index, row in enumerate(rows):
         wander = rng.randint(-8, 8) if kind == "whiteboard" else 0
         pen.text((inset + wander, inset - 8 + _LINE * index), row, subject.ink, face)
     angle = rng.choice((-1, 1)) * rng.uniform(0.3, 1.2)
     image = image.rotate(angle, Image.Resampling.BILINEAR, fillcolor=subject.behind)
-    light = Image.frombytes("L", (3, 2), bytes(rng.randint(228, 255) for _ in range(6)))
+    light = Image.frombytes("L", (3, 2), bytes(rng.randint(238, 255) for _ in range(6)))
     grain = Image.frombytes("L", image.size, rng.randbytes(across * down)).point(lambda v: v // 28)
     shade = ImageChops.subtract(light.resize(image.size, Image.Resampling.BILINEAR), grain)
     out = io.BytesIO()

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,12 +39,14 @@ def draw_pdf(pages: list[Page]) -> bytes:
     from reportlab.pdfgen.canvas import Canvas
 
     rl_config.useA85 = 0  # It is done in pure Python, and only makes the file larger.
-    canvas = Canvas(None, pagesize=(WIDTH, HEIGHT), invariant=1, pageCompression=1)
+    canvas: Any = Canvas(io.BytesIO(), pagesize=(WIDTH, HEIGHT), invariant=1, pageCompression=1)
     canvas.setDateFormatter(lambda *_: "")
     for page in pages:
         _draw_page(canvas, page)
         canvas.showPage()
-    return bytes(canvas.getpdfdata())
+    # ReportLab makes the optional /ID from SOURCE_DATE_EPOCH, where a host has set that.
+    body, keyword, trailer = bytes(canvas.getpdfdata()).rpartition(b"trailer")
+    return body + keyword + re.sub(rb"/ID\s*\[.*?\]", b"", trailer)
 
 
 def _draw_page(canvas: Any, page: Page) -> None:

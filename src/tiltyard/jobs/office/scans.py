@@ -34,7 +34,7 @@ def scan(
     if format not in _FORMATS:
         raise UsageError(f"A scan cannot be a {format!r}. {suggest(format, _FORMATS)}")
     text, letterhead, footer, stamp = map(fonts.printable, (text, letterhead, footer, stamp))
-    look = style_numbered(style)._replace(family=fonts.VERA, size=10)
+    look = style_numbered(style)._replace(family=fonts.VERA, size=11)
     blocks = list(markup.parse(text, images))
     if stamp.strip():
         blocks.append(markup.Picture(_stamp(stamp.strip(), rng)))
@@ -50,8 +50,8 @@ def scan(
 def _scan_page(page: Page, rng: random.Random) -> "Image.Image":
     from PIL import Image, ImageDraw
 
-    paper, ink = rng.randint(240, 252), rng.randint(15, 50)
-    sheet = Image.new("L", (round(WIDTH * _SCALE), round(HEIGHT * _SCALE)), paper)
+    ink = rng.randint(5, 35)
+    sheet = Image.new("L", (round(WIDTH * _SCALE), round(HEIGHT * _SCALE)), 255)
     pen = ImageDraw.Draw(sheet)
     skew = math.radians(rng.choice((-1, 1)) * rng.uniform(0.15, 0.6))
 
@@ -78,7 +78,7 @@ def _scan_page(page: Page, rng: random.Random) -> "Image.Image":
                 x += mark.size * fonts.width(character, mark.font)
         elif isinstance(mark, Stroke):
             # Faint, because OCR loses the text in a dark grid.
-            pen.line((place(mark.x1, mark.y1), place(mark.x2, mark.y2)), 190, 2)
+            pen.line((place(mark.x1, mark.y1), place(mark.x2, mark.y2)), 205, 2)
         else:
             size = round(mark.width * _SCALE), round(mark.height * _SCALE)
             picture = Image.open(io.BytesIO(mark.data)).convert("LA").resize(size)
@@ -106,5 +106,6 @@ def _encode(image: "Image.Image", format: str) -> bytes:
     if format == "png":
         image.save(out, "PNG", compress_level=1, dpi=(200, 200))
     else:
-        image.save(out, "JPEG", quality=55, dpi=(200, 200))
+        # Tinted paper or a lower quality leaves noise in which OCR loses decimal points.
+        image.save(out, "JPEG", quality=90, dpi=(200, 200))
     return out.getvalue()

@@ -12,7 +12,6 @@ from tiltyard.jobs.office.styles import Style, style_numbered
 
 _STYLE_IDS = "Normal Heading1 Heading2 Heading3 ListBullet TableNormal TableGrid Header Footer"
 _UNUSED_PARTS = ("stylesWithEffects", "thumbnail", "theme", "customXml", "webSettings", "fontTable")
-_LEFT, _CENTRE, _RIGHT = range(3)
 
 
 def docx(
@@ -32,7 +31,7 @@ def docx(
         name, _, details = letterhead.strip().partition("\n")
         paragraph = document.add_paragraph()
         _write(paragraph, f"**{name}**\n{details}".strip())
-        _align(paragraph, {"left": _LEFT, "centre": _CENTRE, "right": _RIGHT}[look.letterhead])
+        _align(paragraph, look.letterhead)
     for block in markup.parse(text, images):
         _add(document, block)
     if footer:
@@ -59,7 +58,7 @@ def _add(document: Any, block: markup.Block) -> None:
                     paragraph = cell.paragraphs[0]
                     _write(paragraph, rows[index][column], bold=has_header and not index)
                     if column in right_aligned:
-                        _align(paragraph, _RIGHT)
+                        _align(paragraph, "right")
             document.add_paragraph()
         case markup.Picture(data):
             document.add_picture(io.BytesIO(data), Pt(picture_size(data, 430)[0]))
@@ -74,10 +73,11 @@ def _write(paragraph: Any, text: str, bold: bool = False) -> None:
             run.bold = True
 
 
-def _align(paragraph: Any, alignment: int) -> None:
+def _align(paragraph: Any, side: str) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
 
-    paragraph.alignment = WD_ALIGN_PARAGRAPH(alignment)
+    name = "CENTER" if side == "centre" else side.upper()
+    paragraph.alignment = WD_ALIGN_PARAGRAPH[name]
 
 
 @functools.cache

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import shutil
 import subprocess
 import sys
 
+from . import pixels
 from .parts import Unreadable, is_picture
 
 
@@ -17,6 +19,9 @@ def read(picture: bytes) -> str:
         raise Unreadable("OCR needs tesseract, which is not installed; view the picture instead")
     if not is_picture(picture):  # Tesseract would take anything else for a list of files.
         raise Unreadable("OCR reads only PNG and JPEG images")
+    if pixels.pdfium():
+        with contextlib.suppress(Exception):  # Tesseract may still manage it as it is.
+            picture = pixels.for_ocr(picture)
     # Mode 6 keeps a table's row on one line, where the default reads column after column.
     result = subprocess.run(
         ["tesseract", "stdin", "stdout", "--psm", "6"],

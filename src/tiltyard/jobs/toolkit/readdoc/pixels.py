@@ -12,13 +12,14 @@ from .parts import JPEG, PNG, Unreadable
 
 _CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}  # by a PNG's colour type
 _MOST_PIXELS = 80_000_000
+_WHITENED = bytes(min(255, shade * 255 // 185) for shade in range(256))
 
 
 @functools.cache
 def pdfium() -> Any:
     """The pypdfium2 module, or None where the host's build of it does not suit the sandbox."""
     try:
-        import pypdfium2
+        import pypdfium2  # type: ignore[import-untyped, unused-ignore]
     except (ImportError, OSError):
         return None
     return pypdfium2
@@ -43,6 +44,20 @@ def png_of_image(image: Any) -> bytes:
     data[0::4], data[2::4] = data[2::4], data[0::4]  # from BGRA
     rows = [data[start : start + bitmap.stride] for start in range(0, len(data), bitmap.stride)]
     return _png(bitmap.width, list(map(bytes, rows)), colour=6)
+
+
+def for_ocr(picture: bytes) -> bytes:
+    """A grey PGM whose light shades are white.
+
+    Tesseract misreads short numbers amid JPEG noise, and takes a tinted photo on a page for ink.
+    """
+    document = as_pdf(picture)
+    page = document[0]
+    scale = 2 if 1200 < max(page.get_size()) <= 1600 else 1  # a whole page, drawn small
+    bitmap = page.render(scale, grayscale=True, force_bitmap_format=pdfium().raw.FPDFBitmap_Gray)
+    data = bytes(bitmap.buffer).translate(_WHITENED)
+    rows = (data[start : start + bitmap.width] for start in range(0, len(data), bitmap.stride))
+    return b"P5 %d %d 255\n" % (bitmap.width, bitmap.height) + b"".join(rows)
 
 
 def as_pdf(picture: bytes) -> Any:

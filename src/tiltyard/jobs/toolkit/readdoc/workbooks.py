@@ -15,13 +15,13 @@ import openpyxl
 
 def parts(data: bytes) -> Iterator[str]:
     warnings.simplefilter("ignore")
-    book = openpyxl.load_workbook(io.BytesIO(data))
+    book: Any = openpyxl.load_workbook(io.BytesIO(data))
     computed = None
     for sheet in book.worksheets:
         hidden = "" if sheet.sheet_state == "visible" else " (hidden)"
         yield f"--- sheet: {sheet.title}{hidden} ---"
         # `iter_rows` would make every empty cell up to the farthest full one.
-        cells = [cell for _, cell in sorted(sheet._cells.items())]
+        cells: list[Any] = [cell for _, cell in sorted(sheet._cells.items())]
         for _, row in itertools.groupby(cells, lambda cell: cell.row):
             texts, notes = {}, []
             for cell in row:
