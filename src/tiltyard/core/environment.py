@@ -1,6 +1,6 @@
 """The one interface behind everything an agent can work in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
@@ -83,6 +83,18 @@ class Attempt(NamedTuple):
 class HasAttempts(Protocol):
     def attempts(self) -> Sequence[Attempt]:
         """Those beside the reference."""
+
+
+@runtime_checkable
+class HasOracle(Protocol):
+    def oracle(self) -> EnvironmentFactory | None:
+        """The same tests, with means that an agent lacks and a reference that earns 1 by them."""
+
+
+@runtime_checkable
+class HasKeys(Protocol):
+    def answer_keys(self) -> Mapping[str, Path]:
+        """The files and folders that the agent must never see, by name. Each needs a canary."""
 
 
 @runtime_checkable
