@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tiltyard.cli import doctor, listing, new, play, prepare, run, serve, test
+from tiltyard.cli import audit, doctor, listing, new, play, prepare, run, serve, test
 
 app = typer.Typer(
     name="tiltyard",
@@ -18,6 +18,7 @@ app.command("list")(listing.list_environments)
 for command in (
     run.run,
     test.test,
+    audit.audit,
     serve.serve,
     play.play,
     prepare.prepare,

@@ -1,0 +1,183 @@
+"""Every requirement can fail."""
+
+import asyncio
+import functools
+from collections import Counter
+from collections.abc import Sequence
+
+from tiltyard.audit.actions import Replay
+from tiltyard.audit.bench import Bench, Played
+from tiltyard.audit.mutants import Mutant, mutants_of
+from tiltyard.audit.ranking import Experience, Ranking
+from tiltyard.audit.repeatability import scores
+from tiltyard.audit.report import Check, brief, count, lines
+from tiltyard.audit.solutions import declared
+from tiltyard.core.grade import Grade, Requirement
+from tiltyard.core.interaction import Action
+from tiltyard.core.snapshot import Snapshot
+
+_WAVE = 4  # Not the concurrency, which must not change what is tried.
+_ADVICE = (
+    "Mend a check that cannot fail. If it can, declare a mistake that breaks it: one that does "
+    "the job, and does this wrong."
+)
+
+
+def _failed(grade: Grade | None) -> list[Requirement]:
+    return [r for r in grade.requirements if not r.met and not r.blocked] if grade else []
+
+
+def _did_no_more_than(empty: Played, grade: Grade) -> bool:
+    return empty.grade is not None and scores(grade) == scores(empty.grade)
+
+
+class Breaking:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._experience = bench, Experience()
+        self._mistakes = declared(bench, "mistake")
+        self._met: dict[str, tuple[int, Requirement]] = {}
+        self._missed: set[str] = set()
+        self._unjudged: set[str] = set()
+        self._failed_by_empty: set[str] = set()
+        self._broken_by: dict[str, str] = {}
+        self._tries: Counter[str] = Counter()
+        self._unsteady: list[int] = []
+        self.mutants = 0
+
+    @property
+    def unbroken(self) -> list[str]:
+        return [id for id in self._met if id not in self._broken_by]
+
+    async def attack(
+        self, reference: Played, other: Played | None, empty: Played, lazy: Sequence[Played]
+    ) -> None:
+        if (grade := reference.grade) is None:
+            return
+        met = {r.id: r for r in grade.requirements if r.met}
+        self._met = {**{id: (reference.seed, r) for id, r in met.items()}, **self._met}
+        self._missed |= {r.id for r in grade.requirements if not r.met}
+        self._unjudged |= grade.unjudged.keys()
+        by_empty = {r.id for r in _failed(empty.grade)}
+        self._failed_by_empty |= by_empty
+        for played in lazy:
+            # What an attempt that got nothing done fails, it may fail merely for that.
+            got_something = played.grade and played.grade.reward > 0
+            self._credit(played, met.keys() - (set() if got_something else by_empty))
+        if met.keys() - self._broken_by.keys():
+            plays = (self._bench.play(reference.seed, a.name, a.make) for a in self._mistakes)
+            for played in await asyncio.gather(*plays):
+                self._credit(played, set(met))
+        if self._open(met):
+            await self._mutate(reference, other, empty, met)
+
+    def check(self) -> Check:
+        unbroken, already = self.unbroken, sorted(self._missed - self._met.keys())
+        broken = len(self._met) - len(unbroken)
+        detail = lines(
+            f"{broken} of the {count(len(self._met), 'requirement')} that the reference meets "
+            f"were made to fail, with {count(self.mutants, 'mutant')}."
+            if self._met
+            else "Not checked: no reference met any requirement, so there was nothing to break.",
+            f"Nothing broke: {', '.join(unbroken)}." if unbroken else "",
+            [self._fault(id) for id in unbroken],
+            _ADVICE if unbroken else "",
+            f"The reference itself fails: {', '.join(already)}." if already else "",
+            f"Not tried, for want of a judge: {', '.join(sorted(self._unjudged))}."
+            if self._unjudged
+            else "",
+            f"Seeds {self._unsteady} were not mutated: a plain replay changed the grade."
+            if self._unsteady
+            else "",
+        )
+        figures = {"unbroken": unbroken, "broken_by": self._broken_by, "mutants": self.mutants}
+        ok = not unbroken if self._met else None
+        return Check.model_validate(
+            {"name": "can-fail", "ok": ok, "detail": detail, "figures": figures}
+        )
+
+    async def _mutate(
+        self, reference: Played, other: Played | None, empty: Played, met: dict[str, Requirement]
+    ) -> None:
+        settings, replays = self._bench.settings, _Replays(self._bench, reference)
+        if not await replays.begin():
+            self._unsteady.append(reference.seed)
+            return
+        ranking = Ranking(mutants_of(reference, other), reference.actions, self._experience)
+        # Half is kept for later seeds, since some requirements can fail only on some instances.
+        left = settings.mutants if other is None else -(-settings.mutants // 2)
+        while (unbroken := self._open(met)) and left:
+            room = settings.mutants - min(self._tries[r.id] for r in unbroken)
+            if not (wave := ranking.take(min(_WAVE, left, room), unbroken)):
+                break
+            ids = {r.id for r in unbroken}
+            results = await asyncio.gather(*(replays.play(mutant, ids) for mutant in wave))
+            for mutant, played in zip(wave, results, strict=True):
+                idle = mutant.removes and played.grade and _did_no_more_than(empty, played.grade)
+                helped = not idle and self._credit(played, set(met))
+                kinds = [] if idle else [r.kind or r.id for r in _failed(played.grade)]
+                self._experience.learn(mutant, kinds, helped)
+            self._tries.update(dict.fromkeys(ids, len(wave)))
+            self.mutants, left = self.mutants + len(wave), left - len(wave)
+
+    def _open(self, met: dict[str, Requirement]) -> list[Requirement]:
+        most = self._bench.settings.mutants
+        return [r for id, r in met.items() if id not in self._broken_by and self._tries[id] < most]
+
+    def _credit(self, played: Played, ids: set[str]) -> bool:
+        new = [r.id for r in _failed(played.grade) if r.id in ids and r.id not in self._broken_by]
+        self._broken_by |= dict.fromkeys(new, str(played))
+        return bool(new)
+
+    def _fault(self, id: str) -> str:
+        seed, requirement = self._met[id]
+        only = " Only doing nothing fails it." if id in self._failed_by_empty else ""
+        tried = f"{id} withstood {count(self._tries[id], 'mutant')}.{only}"
+        return f"{tried} On seed {seed} the reference met it: {brief(requirement.evidence) or '-'}"
+
+
+class _Replays:
+    """Plays a seed's mutants, each from the last snapshot before it differs."""
+
+    def __init__(self, bench: Bench, reference: Played) -> None:
+        self._bench, self._reference = bench, reference
+        self._snapshots: dict[int, Snapshot] = {}
+        self._is_whole: dict[int, asyncio.Future[bool]] = {}
+
+    async def begin(self) -> bool:
+        """Whether the actions earn the same again. If not, a mutant's failure proves nothing."""
+        actions = self._reference.actions
+        # Steps in the workspace cost a process. A few calls of other tools cost next to nothing.
+        steps = {n + 1 for n, a in enumerate(actions) if a.name in ("bash", "view", "run_tests")}
+        steps = {n for n in steps if n + 1 not in steps} | {len(actions) - 1}
+        keep = (
+            sorted(steps - {0, len(actions)})[-16:] if self._bench.spec.restore == "exact" else []
+        )
+        agent = functools.partial(Replay, actions)
+        played = await self._bench.play(self._reference.seed, "replay", agent, keep=keep)
+        self._snapshots = played.snapshots
+        return self._keeps_all(played)
+
+    async def play(self, mutant: Mutant, unbroken: set[str]) -> Played:
+        actions, name = mutant.actions(self._reference.actions), f"mutant: {mutant}"
+        step = max((n for n in self._snapshots if n <= mutant.start), default=0)
+        played = await self._from(step, name, actions)
+        if step and any(r.id in unbroken for r in _failed(played.grade)):
+            if step not in self._is_whole:
+                self._is_whole[step] = asyncio.ensure_future(self._check(step))
+            if not await self._is_whole[step]:
+                return await self._from(0, name, actions)
+        return played
+
+    async def _check(self, step: int) -> bool:
+        """A snapshot lacks /tmp and running processes, and the loss alone may fail something."""
+        return self._keeps_all(await self._from(step, "replay", self._reference.actions))
+
+    async def _from(self, step: int, name: str, actions: Sequence[Action]) -> Played:
+        agent, start = functools.partial(Replay, actions[step:]), self._snapshots.get(step)
+        return await self._bench.play(self._reference.seed, name, agent, start=start)
+
+    def _keeps_all(self, played: Played) -> bool:
+        lost = {r.id for r in _failed(played.grade)} - {
+            r.id for r in _failed(self._reference.grade)
+        }
+        return played.grade is not None and not lost

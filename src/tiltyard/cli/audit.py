@@ -1,0 +1,74 @@
+"""`tiltyard audit`"""
+
+import functools
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from tiltyard.cli.options import Backend, Env, Json
+from tiltyard.cli.output import Output, command_output, note
+from tiltyard.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from tiltyard.audit.report import Report
+
+_VERDICTS = {True: "passed", False: "FAILED", None: "not checked"}
+
+
+def audit(
+    env: Env,
+    seeds: Annotated[str, Option(help="Such as 0-49 or 1,4,7.")] = "0-9",
+    briefing: Annotated[str, Option(help="request or, if a job has them, rules.")] = "request",
+    judge: Annotated[str | None, Option(help="The model that judges a job.")] = None,
+    base_url: Annotated[str | None, Option(help="A compatible server for the judge.")] = None,
+    mutants: Annotated[int, Option(help="The most to try against one requirement.")] = 300,
+    thorough: Annotated[
+        int, Option(help="On how many seeds to replay attempts and search the whole sandbox.")
+    ] = 3,
+    oracle: Annotated[bool, Option("--oracle", help="Also play the trusted oracle.")] = False,
+    concurrency: Annotated[int, Option(help="Episodes at once.")] = 4,
+    sandbox: Backend = None,
+    as_json: Json = False,
+) -> None:
+    """Check that an environment's reward is sound."""
+    import asyncio
+
+    from tiltyard.audit import auditor
+    from tiltyard.audit.settings import AuditSettings
+    from tiltyard.cli.audit_child import opening_elsewhere
+    from tiltyard.cli.run_config import RunConfig
+    from tiltyard.jobs.settings import JobSettings
+    from tiltyard.lookup import ready_factory
+
+    with command_output(as_json) as output:
+        if base_url and not judge:
+            raise UsageError("--base-url is the judge's server. Name the model with --judge.")
+        flags = {
+            "seeds": RunConfig.parse({"seeds": seeds}, "Wrong flag").seeds,
+            "briefing": briefing,
+            "mutants": mutants,
+            "thorough": thorough,
+            "oracle": oracle,
+            "concurrency": concurrency,
+        }
+        settings = AuditSettings.parse(flags, "Wrong flag")
+        model = {"name": judge, "base_url": base_url} if judge else None
+        make = ready_factory(env, JobSettings.parse({"judge": model}, "Wrong flag"))
+        elsewhere = functools.partial(opening_elsewhere, env, briefing)
+        report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
+        output.document(report.model_dump(mode="json"))
+        _show(output, report, len(settings.seeds))
+    raise typer.Exit(0 if report.ok else 1)
+
+
+def _show(output: Output, report: "Report", seeds_asked: int) -> None:
+    rows = ((check.name, _VERDICTS[check.ok], check.detail) for check in report.checks)
+    output.table(("check", "result", "detail"), rows)
+    output.text()
+    if len(report.seeds) < seeds_asked:
+        output.text("Every seed gives the same instance, so one was audited.")
+    verdict = "passes the audit" if report.ok else "fails the audit"
+    if unmade := [check.name for check in report.checks if check.ok is None]:
+        verdict += f". Not checked: {', '.join(unmade)}"
+    output.text(f"{report.environment.name} {verdict}.")
