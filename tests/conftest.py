@@ -10,7 +10,7 @@ from tiltyard.catalog.c_compiler import preparation, sources
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch, tmp_path):
-    for name in ("MODEL", "TILTYARD_SANDBOX", "TILTYARD_IMAGE", "TILTYARD_TOKEN"):
+    for name in ("MODEL", "TILTYARD_SALT", "TILTYARD_SANDBOX", "TILTYARD_IMAGE", "TILTYARD_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     # No test may reach an engine that it did not start.
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-engine")

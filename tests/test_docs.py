@@ -42,6 +42,12 @@ def test_a_snippet_runs(code, server, write, tmp_path):
     subprocess.run([sys.executable, file], cwd=tmp_path, check=True)
 
 
+def test_the_first_job_is_the_example_and_is_under_100_lines():
+    code = (ROOT / "examples/refund.py").read_text()
+    assert f"```python\n{code}```" in (ROOT / "docs/first-job.md").read_text()
+    assert code.count("\n") < 100
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_a_file_and_heading(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

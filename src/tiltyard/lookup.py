@@ -6,6 +6,9 @@ import inspect
 import os
 from pathlib import Path
 from types import ModuleType
+from typing import Any
+
+from pydantic import JsonValue
 
 from tiltyard.core.environment import Environment, EnvironmentFactory
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
@@ -59,6 +62,11 @@ def factory(env: str | os.PathLike[str], settings: JobSettings | None = None) ->
         raise UsageError(f"{env} takes no {given[0]} here. {where}")
     settings.check_models()
     return functools.partial(JobEnvironment, sample.job, settings)
+
+
+def settings_of(environment: Environment) -> dict[str, JsonValue]:
+    """What a run stores of the settings that its environment was made with."""
+    return environment.settings.record() if isinstance(environment, JobEnvironment) else {}
 
 
 def _find(env: str | os.PathLike[str]) -> EnvironmentFactory:
@@ -140,9 +148,10 @@ def _environment_class(module: ModuleType) -> EnvironmentFactory:
     return _checked(leaves[0], str(module.__file__))
 
 
-def _checked(make_one: EnvironmentFactory, where: str) -> EnvironmentFactory:
-    if inspect.isclass(make_one) and issubclass(make_one, Job):
-        make_one = functools.partial(JobEnvironment, make_one)
+def _checked(found: Any, where: str) -> EnvironmentFactory:
+    make_one: EnvironmentFactory = found
+    if inspect.isclass(found) and issubclass(found, Job):
+        make_one = functools.partial(JobEnvironment, found)
     try:
         sample = make_one()
     except TypeError as error:

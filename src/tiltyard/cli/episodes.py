@@ -1,8 +1,10 @@
 """How the commands show an episode."""
 
+import math
 from typing import Any
 
 from tiltyard.cli.output import Output
+from tiltyard.core.grade import Requirement
 from tiltyard.runs.episode import Episode
 from tiltyard.runs.store import Store
 
@@ -11,12 +13,29 @@ def as_document(episode: Episode) -> dict[str, Any]:
     requirements = episode.grade.requirements if episode.grade else ()
     return {
         **episode.model_dump(
-            mode="json", include={"id", "attempt", "error", "steps", "seconds", "usage", "ending"}
+            mode="json",
+            include={"id", "attempt", "error", "steps", "seconds", "usage", "ending", "canaries"},
         ),
         "seed": episode.task.seed,
+        "briefing": episode.task.briefing,
         "reward": episode.reward,
+        "unjudged": episode.grade.unjudged if episode.grade else {},
         "requirements": [requirement.model_dump() for requirement in requirements],
     }
+
+
+def remarks(document: dict[str, Any]) -> list[str]:
+    """What a list of requirements does not show about a reward."""
+    lines = [
+        f"Missing {r['id']} caps the reward at {r['cap']:g}."
+        for r in document["requirements"]
+        if r["cap"] is not None and r["earned"] < r["weight"]
+    ]
+    if document["unjudged"]:
+        lines.append(f"Not judged, and no part of the reward: {', '.join(document['unjudged'])}.")
+    if document["canaries"]:
+        lines.append("A canary showed in this episode: a key may have leaked.")
+    return lines
 
 
 def progress_of(store: Store, episode: Episode) -> list[dict[str, Any]]:
@@ -39,14 +58,20 @@ def headline(episode: Episode) -> str:
 
 
 def show_requirements(output: Output, episode: Episode) -> None:
-    if episode.grade:
-        output.table(
-            ("requirement", "earned", "evidence"),
-            (
-                (r.id, f"{r.earned:.3g} of {r.weight:g}", _shortened(r.evidence))
-                for r in episode.grade.requirements
-            ),
-        )
+    """One line for each kind of requirement, with the evidence of the first row that was missed."""
+    kinds: dict[str, list[Requirement]] = {}
+    for requirement in episode.grade.requirements if episode.grade else ():
+        kinds.setdefault(requirement.kind or requirement.id, []).append(requirement)
+    output.table(("requirement", "earned", "evidence"), map(_line, kinds, kinds.values()))
+    for remark in remarks(as_document(episode)):
+        output.text(remark)
+
+
+def _line(kind: str, rows: list[Requirement]) -> tuple[str, str, str]:
+    earned, weight = math.fsum(r.earned for r in rows), math.fsum(r.weight for r in rows)
+    shown = next((row for row in rows if not row.met), rows[0])
+    name = f"{kind} ({sum(row.met for row in rows)} of {len(rows)})" if len(rows) > 1 else shown.id
+    return name, f"{earned:.3g} of {weight:.6g}", _shortened(shown.evidence)
 
 
 def _shortened(text: str) -> str:

@@ -2,9 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from tiltyard.jobs.settings import JobSettings
 
 DEFAULT_STORE = Path("runs")
 
@@ -29,3 +32,15 @@ Backend = Annotated[
     str | None,
     typer.Option("--sandbox", callback=use_backend, help="bubblewrap, docker or podman."),
 ]
+Briefing = Annotated[
+    str | None, typer.Option(help="For a job: request (the default), or rules to be told them.")
+]
+Judge = Annotated[str | None, typer.Option(help="A model that answers a job's judged questions.")]
+JudgeUrl = Annotated[str | None, typer.Option(help="A compatible server for the judge.")]
+
+
+def judge_settings(name: str | None, base_url: str | None) -> "JobSettings":
+    from tiltyard.jobs.settings import JobSettings
+
+    judge = {key: value for key, value in (("name", name), ("base_url", base_url)) if value}
+    return JobSettings.parse({"judge": judge or None}, "Wrong flag")

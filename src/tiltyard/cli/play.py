@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from tiltyard.cli.options import DEFAULT_STORE, Backend, Json
+from tiltyard.cli.options import (
+    DEFAULT_STORE,
+    Backend,
+    Briefing,
+    Json,
+    Judge,
+    JudgeUrl,
+    judge_settings,
+)
 from tiltyard.cli.output import command_output
 from tiltyard.core.errors import UsageError
 
@@ -18,6 +26,9 @@ def play(
     seed: Annotated[int, Option(min=0, help="Which task.")] = 0,
     out: Annotated[Path, Option(help="The store that keeps the episode.")] = DEFAULT_STORE,
     player: Annotated[str, Option(help="Who is playing, for the record.")] = "player",
+    briefing: Briefing = None,
+    judge: Judge = None,
+    judge_base_url: JudgeUrl = None,
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
@@ -30,18 +41,23 @@ def play(
 
     from tiltyard.cli import play_host
     from tiltyard.cli.player import Seat, play_at_prompt, show_reply
+    from tiltyard.core.interaction import Task
+
+    def seat_at(env: str) -> Seat:
+        settings = judge_settings(judge, judge_base_url)
+        task = Task(seed=seed, briefing=briefing or "request")
+        return Seat(env=env, task=task, out=out, player=player, settings=settings)
 
     with command_output(as_json) as output:
         match words:
             case ["start", env]:
-                reply = play_host.start(Seat(env=env, seed=seed, out=out, player=player))
+                reply = play_host.start(seat_at(env))
             case ["act", id, tool, *arguments] if len(arguments) <= 1:
                 reply = play_host.ask(id, {"tool": tool, "arguments": "".join(arguments)})
             case ["finish", id]:
                 reply = play_host.ask(id, {})
             case [env] if env not in ("start", "act", "finish"):
-                seat = Seat(env=env, seed=seed, out=out, player=player)
-                reply = asyncio.run(play_at_prompt(seat))
+                reply = asyncio.run(play_at_prompt(seat_at(env)))
             case _:
                 raise UsageError(f"Write: tiltyard play {_FORMS}. Put the JSON in quotes.")
         output.document(reply)

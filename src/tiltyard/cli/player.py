@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
-from tiltyard.cli.episodes import as_document
+from tiltyard.cli.episodes import as_document, remarks
 from tiltyard.cli.output import note
 from tiltyard.core.blocking import on_own_thread
+from tiltyard.core.environment import check_briefing
 from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
 from tiltyard.core.value import Value
-from tiltyard.lookup import locate, ready_factory
+from tiltyard.jobs.settings import JobSettings
+from tiltyard.lookup import locate, ready_factory, settings_of
 from tiltyard.runs.driven import DrivenEpisode
 from tiltyard.runs.episode import Budget
 from tiltyard.runs.runner import Runner
@@ -23,9 +25,10 @@ Reply = dict[str, Any]
 
 class Seat(Value):
     env: str
-    seed: int
+    task: Task
     out: Path
     player: str
+    settings: JobSettings
 
 
 class Player:
@@ -60,6 +63,7 @@ class Player:
             "text": observation.text,
             "done": observation.done,
             "is_error": observation.is_error,
+            "new_shift": observation.new_shift,
             "images": [
                 self._save(number, part)
                 for number, part in enumerate(observation.parts)
@@ -82,16 +86,20 @@ class Player:
 
 @contextlib.asynccontextmanager
 async def take_seat(seat: Seat) -> AsyncIterator[Player]:
-    make = ready_factory(seat.env)
+    make = ready_factory(seat.env, seat.settings)
+    sample = make()
+    check_briefing(sample.spec, seat.task.briefing)
     run = Run(
         source=locate(seat.env),
-        environment=make().spec,
+        environment=sample.spec,
         agent=seat.player,
         budget=Budget(steps=None),
+        briefing=seat.task.briefing,
+        environment_settings=settings_of(sample),
     )
     with WritableStore(seat.out.absolute()) as store:
         store.add_run(run)
-        episode = DrivenEpisode(Runner(store, run, make).open(Task(seed=seat.seed))[0])
+        episode = DrivenEpisode(Runner(store, run, make).open(seat.task.seed)[0])
         try:
             yield Player(episode, store.folder)
         finally:
@@ -117,11 +125,11 @@ def show_reply(reply: Reply) -> str:
         if reply["error"]:
             return f"No reward, because of an error: {reply['error']['message']}"
         lines = [
-            f"{r['id']}: {r['earned']:.3g} of {r['weight']:g}. {r['evidence']}"
+            f"{r['id']}: {r['earned']:.3g} of {r['weight']:.3g}. {r['evidence']}"
             for r in reply["requirements"]
         ]
         stored = f"Episode {reply['id']} is stored in {reply['store']}."
-        return "\n".join([*lines, f"\nReward {reply['reward']:.3f}. {stored}"])
+        return "\n".join([*lines, *remarks(reply), f"\nReward {reply['reward']:.3f}. {stored}"])
     lines = [reply["text"], *(f"[image: {path}]" for path in reply["images"])]
     if reply.get("tools"):
         lines += ["\nTools:", *map(_signature, reply["tools"])]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from tiltyard.cli.options import Backend, Env, Json, use_backend
+from tiltyard.cli.options import Backend, Briefing, Env, Json, Judge, JudgeUrl, use_backend
 from tiltyard.cli.output import Output, command_output, note, progress_bars
 from tiltyard.core.errors import UsageError
 
@@ -29,6 +29,9 @@ def run(
     ] = False,
     config: Annotated[Path | None, Option(help="A YAML file. Flags override it.")] = None,
     base_url: Annotated[str | None, Option(help="A compatible model server.")] = None,
+    briefing: Briefing = None,
+    judge: Judge = None,
+    judge_base_url: JudgeUrl = None,
     max_steps: Annotated[int | None, Option(help="For each episode. By default 1000.")] = None,
     max_seconds: Annotated[float | None, Option(help="For each episode.")] = None,
     max_tokens: Annotated[int | None, Option(help="For each episode, input and output.")] = None,
@@ -47,6 +50,8 @@ def run(
     flags = {
         "agent": agent,
         "model": {"base_url": base_url},
+        "briefing": briefing,
+        "judge": {"name": judge, "base_url": judge_base_url},
         "seeds": seeds,
         "attempts": attempts,
         "concurrency": concurrency,
@@ -69,15 +74,17 @@ def run(
 async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) -> int:
     from tiltyard.agents.choice import open_agent
     from tiltyard.cli.run_display import RunDisplay
-    from tiltyard.lookup import locate, ready_factory
+    from tiltyard.core.environment import check_briefing
+    from tiltyard.lookup import locate, ready_factory, settings_of
     from tiltyard.runs.runner import Runner, run_to_resume
     from tiltyard.runs.store import Run, WritableStore
 
-    make = ready_factory(env)
+    make = ready_factory(env, settings.job_settings())
     name = settings.agent or settings.model.get("name") or os.environ.get("MODEL")
     if not name:
         raise UsageError(f"Name an agent with --agent: {_AGENTS}.")
     sample = make()
+    check_briefing(sample.spec, settings.briefing)
     async with open_agent(str(name), sample, settings.model) as agent:
         wanted = Run(
             source=locate(env),
@@ -85,6 +92,8 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
             agent=name,
             agent_settings=agent.settings,
             budget=settings.budget,
+            briefing=settings.briefing,
+            environment_settings=settings_of(sample),
         )
         with WritableStore(settings.out.expanduser()) as store:
             earlier = run_to_resume(store, wanted) if resume else None
@@ -128,6 +137,10 @@ def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
         output.text()
     show_summary(output, summary)
     output.text(f"\nRun {runner.run.id} is stored in {runner.store.folder}.")
+    if summary.unjudged:
+        note("No judge was asked, so rewards are out of the points that code decides. See --judge.")
+    if summary.with_canaries:
+        note(f"A canary showed in {summary.with_canaries} episodes: a key may have leaked.")
     if summary.errors:
         note("Episodes in error have no reward. To retry them alone, add --resume.")
     return summary.errors

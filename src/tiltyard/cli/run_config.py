@@ -11,16 +11,22 @@ from pydantic import Field, field_validator
 from tiltyard.cli.options import DEFAULT_STORE
 from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.value import Config
+from tiltyard.jobs.settings import JobSettings
 from tiltyard.models.config import ModelConfig
 from tiltyard.runs.episode import Budget
 from tiltyard.sandbox.config import Backend
 
+_MODELS = ("model", "judge", "matcher", "voice")
 _MOST_SEEDS = 10_000_000
 
 
 class RunConfig(Config):
     agent: str | None = None
     model: dict[str, Any] = {}
+    briefing: str = "request"
+    judge: dict[str, Any] = {}
+    matcher: dict[str, Any] = {}
+    voice: dict[str, Any] = {}
     seeds: tuple[int, ...] = Field(default=(0,), min_length=1)
     attempts: int = Field(default=1, ge=1)
     concurrency: int = Field(default=4, ge=1)
@@ -44,7 +50,11 @@ class RunConfig(Config):
             seeds.update(dict.fromkeys(range(first, last + 1)))
         return tuple(seeds)
 
-    @field_validator("model")
+    def job_settings(self) -> JobSettings:
+        models = {role: getattr(self, role) or None for role in _MODELS[1:]}
+        return JobSettings.parse(models, "Wrong setting")
+
+    @field_validator(*_MODELS)
     @classmethod
     def _has_known_keys(cls, model: dict[str, Any]) -> dict[str, Any]:
         for key in model.keys() - ModelConfig.model_fields.keys():
@@ -55,8 +65,9 @@ class RunConfig(Config):
 def read_run_config(file: Path | None, flags: Mapping[str, Any]) -> RunConfig:
     """A flag that is None was not given."""
     settings = _read_yaml(file) if file else {}
-    if isinstance(settings.get("model"), str):
-        settings["model"] = {"name": settings["model"]}
+    for role in _MODELS:
+        if isinstance(settings.get(role), str):
+            settings[role] = {"name": settings[role]}
     RunConfig.parse(settings, str(file))
     for key, value in flags.items():
         if isinstance(value, dict):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tiltyard.cli.options import Backend, Env, Json
+from tiltyard.cli.options import Backend, Env, Json, Judge, JudgeUrl, judge_settings
 from tiltyard.cli.output import command_output
 from tiltyard.core.errors import UsageError
 
@@ -20,6 +20,8 @@ def serve(
     max_upload_mb: Annotated[int, Option(min=1, help="The largest request.")] = 100,
     max_open: Annotated[int, Option(min=1, help="Sessions and episodes at once.")] = 256,
     idle_seconds: Annotated[float, Option(help="The longest that one may sit unused.")] = 3600,
+    judge: Judge = None,
+    judge_base_url: JudgeUrl = None,
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
@@ -44,7 +46,8 @@ def serve(
             "idle_seconds": idle_seconds,
         }
         settings = ServerSettings.parse({"token": token, **limits}, "Wrong flag")
-        app = create_app(ready_factory(env, lenient=True), settings)
+        make = ready_factory(env, judge_settings(judge, judge_base_url), lenient=True)
+        app = create_app(make, settings)
         with _listen(host, port) as listener:
             url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             output.document({"url": url})

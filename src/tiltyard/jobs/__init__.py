@@ -7,10 +7,11 @@ from tiltyard.jobs.evidence import Call, Ground
 from tiltyard.jobs.job import Job, Key, tool
 from tiltyard.jobs.messages import Message
 from tiltyard.jobs.people import Fact, Person
+from tiltyard.jobs.reading.cell import Cell
 from tiltyard.jobs.reading.errors import DeliverableError
 from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
-from tiltyard.jobs.reading.table import Cell, Row, Table
+from tiltyard.jobs.reading.table import Row, Table
 from tiltyard.jobs.rubric import Rubric
 from tiltyard.jobs.work import Outcome, Work
 

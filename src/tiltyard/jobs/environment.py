@@ -20,13 +20,13 @@ from tiltyard.jobs import rubric
 from tiltyard.jobs.consultants import Consultants, Verdict
 from tiltyard.jobs.desk import Script, ScriptAgent
 from tiltyard.jobs.evidence import digest
+from tiltyard.jobs.instance import draw, first_files, secret_of
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
 from tiltyard.jobs.settings import SALT_VARIABLE, JobSettings
 from tiltyard.jobs.sitting import Sitting
 from tiltyard.jobs.toolkit.setup import equip
 from tiltyard.jobs.work import Work
-from tiltyard.jobs.world import draw, first_files, secret_of
 from tiltyard.sandbox.config import SandboxConfig
 
 
@@ -117,8 +117,10 @@ class JobEnvironment:
     async def _begin(self, journal: Journal, files: Sequence[File] | None) -> Observation:
         await self.close()
         secret = secret_of(self.spec.name, journal.task.seed, self.settings.secret)
-        given = first_files(self.job, secret)
-        sitting = Sitting(draw(self.job, secret), given, journal, self._consultants)
+        if files is None:
+            files, digests = first_files(self.job, secret)
+            journal.given.update(digests)
+        sitting = Sitting(draw(self.job, secret), journal, self._consultants)
         try:
             observation = await sitting.open(_sandbox_config(self.job), files)
         except BaseException:
@@ -136,7 +138,7 @@ class JobEnvironment:
         except WorkspaceError as error:
             workspace = error
         world.run_out()
-        work = Work(journal, world.calls, sitting.given, workspace, _sandbox_config(self.job))
+        work = Work(journal, world.calls, workspace, _sandbox_config(self.job))
         judging = journal.judged or self.settings.judge is not None
         grade = await rubric.grade(self.job.rubric, world.job, work, self._judge, judging)
         journal.judged = judging
@@ -160,7 +162,6 @@ class JobEnvironment:
         return Verdict(**await self._sitting.journal.once(key, ask))
 
 
-@functools.cache
 def _spec(job: type[Job]) -> Spec:
     name = job.name or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", job.__name__).lower()
     rubric.require_usable(getattr(job, "rubric", None), name)

@@ -74,7 +74,7 @@ class Ground(Config):
 
 class Evidence:
     def __init__(
-        self, exchanges: Sequence[Exchange], calls: Sequence[Call], files: Mapping[str, bytes]
+        self, exchanges: Sequence[Exchange], calls: Sequence[Call], files: Mapping[str, str]
     ) -> None:
         self._exchanges, self._calls, self._files = exchanges, calls, files
         self._folded = functools.cache(_fold)
@@ -108,7 +108,7 @@ class Evidence:
     def _digest(self, path: str) -> str:
         if path not in self._files:
             raise GraderError(f"A ground names a page of {path}, which the job has not given.")
-        return digest(self._files[path])
+        return self._files[path]
 
 
 def digest(data: bytes) -> str:

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Deed(Value):
-    """One call into the world. `checksum` is of its result."""
+    """One call into the world. `checksum` is of its result, if the job worded that."""
 
     step: int
     time: datetime
@@ -44,7 +44,13 @@ class Exchange(Value):
 
 
 class Journal(BaseModel):
-    """`exchanges` has the opening and then one for each step. `salt` is a fingerprint."""
+    """
+    Attributes:
+        salt: Its fingerprint.
+        given: The digest of each file that the agent was given. A later version of a library
+            may write other bytes for the same file.
+        exchanges: The opening, and then one for each step.
+    """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
@@ -56,6 +62,7 @@ class Journal(BaseModel):
     salt: str | None = None
     now: datetime = datetime.min
     messages_delivered: int = 0
+    given: dict[str, str] = {}
     deeds: list[Deed] = []
     exchanges: list[Exchange] = []
     recorded: dict[str, JsonValue] = {}

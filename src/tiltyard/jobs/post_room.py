@@ -51,13 +51,12 @@ class PostRoom:
 
     def _find(self, name: str) -> Person:
         """By the whole name, or else by words of a name or a role that only one person has."""
-        people, words = self._job.people, _words(name)
-        for fits in (
-            lambda person: words == _words(person.name),
-            lambda person: words <= _words(person.name),
-            lambda person: person.listed and words <= _words(f"{person.name} {person.role}"),
+        people, words = self._job.people, _words(name) or {name}
+        for found in (
+            [p for p in people if words == _words(p.name)],
+            [p for p in people if words <= _words(p.name)],
+            [p for p in people if p.listed and words <= _words(f"{p.name} {p.role}")],
         ):
-            found = [person for person in people if words and fits(person)]
             if len(found) == 1:
                 return found[0]
             if found:

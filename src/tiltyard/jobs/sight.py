@@ -1,6 +1,5 @@
 """Shows the agent pictures, and keeps account of what reached it in each step."""
 
-from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import Field
@@ -17,17 +16,17 @@ _MOST_BYTES = 32 * MIB
 
 
 class Sight:
-    def __init__(self, sandbox: Sandbox, journal: Journal, given: Mapping[str, bytes]) -> None:
-        self._sandbox, self._exchanges, self._given = sandbox, journal.exchanges, given
+    def __init__(self, sandbox: Sandbox, journal: Journal) -> None:
+        self._sandbox, self._exchanges, self._given = sandbox, journal.exchanges, journal.given
         self._known: dict[str, Picture] = {}
 
     async def view(self, path: str, page: Annotated[int, Field(ge=1)] = 1) -> list[Text | Image]:
         """Look at a picture, or at a page of a PDF."""
         data = await self._sandbox.read_file(path, _MOST_BYTES)
         rendered = await pictures.render(self._sandbox, path, page)
-        if data in self._given.values():
+        if (file := digest(data)) in self._given.values():
             key = digest(rendered.image.data)
-            self._known[key] = Picture(digest=key, file_digest=digest(data), page=page)
+            self._known[key] = Picture(digest=key, file_digest=file, page=page)
         return [Text(text=f"{path}, page {page} of {rendered.pages}."), rendered.image]
 
     def begin_step(self, said: str) -> int:
@@ -38,7 +37,7 @@ class Sight:
         for image in _images(observation):
             if (key := digest(image.data)) in self._known:
                 continue
-            if image.data in self._given.values():
+            if key in self._given.values():
                 self._known[key] = Picture(digest=key, file_digest=key)
             else:
                 text = await pictures.text_in(self._sandbox, image)

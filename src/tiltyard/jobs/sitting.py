@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Sequence
-from datetime import UTC
-from pathlib import PurePosixPath
 
 from tiltyard.core.errors import ToolError, WorkspaceError
 from tiltyard.core.interaction import Action, Observation, Part, Text
@@ -12,7 +10,7 @@ from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.core.tools import Toolbox
 from tiltyard.core.value import as_text
 from tiltyard.jobs.consultants import Consultants
-from tiltyard.jobs.evidence import words_of
+from tiltyard.jobs.evidence import digest, words_of
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
 from tiltyard.jobs.opening import opening
@@ -36,38 +34,37 @@ class Sitting:
     sandbox: Sandbox
     sight: Sight
 
-    def __init__(
-        self, job: Job, first_files: dict[str, bytes], journal: Journal, consultants: Consultants
-    ) -> None:
-        self.journal, self.given = journal, dict(first_files)
+    def __init__(self, job: Job, journal: Journal, consultants: Consultants) -> None:
+        self.journal = journal
         self.world = World(job, journal, consultants, self._read)
         self._closing = contextlib.AsyncExitStack()
         self._turn = asyncio.Lock()
         self._shell_step: int | None = None
         self._fault: Exception | None = None
 
-    async def open(self, config: SandboxConfig, files: Sequence[File] | None) -> Observation:
-        """Begin afresh, or with `files` from a snapshot."""
-        world, restoring = self.world, files is not None
+    async def open(self, config: SandboxConfig, files: Sequence[File]) -> Observation:
+        """Begin, or go on from where the journal ends."""
+        world = self.world
         await world.replay()
-        self.given.update(world.new_files())
         from_shell = Toolbox([self.submit])
         line = ShellLine([*world.tools.specs, *from_shell.specs], self._answer_shell)
         self._closing.callback(line.close)
         config = config.model_copy(update={"mounts": (*config.mounts, await line.open())})
-        workspace = Snapshot(files=tuple(self._as_files() if files is None else files))
+        workspace = Snapshot(files=tuple(files))
         self.sandbox = await open_sandbox(config, snapshot=workspace)
         self._closing.push_async_callback(self.sandbox.close)
         await require(self.sandbox)
-        self.sight = Sight(self.sandbox, self.journal, self.given)
+        self.sight = Sight(self.sandbox, self.journal)
         own = [*ShellTools(self.sandbox).all(), self.sight.view]
         self._world_tools = {spec.name for spec in world.tools.specs}
         # One toolbox of all, so that a clash of names is refused and a wrong name is corrected.
         self._all = Toolbox([*own, *world.functions, self.submit])
         if self.journal.ended:
             return SUBMITTED
-        if restoring:
+        if self.journal.exchanges:
+            world.new_files()  # the workspace has them already
             return self._observation([self._opening(), Text(text=world.time_line())])
+        await self._deliver_files()
         self.sight.begin_step("")
         return await self.sight.record(self._observation([self._opening(), *self._notices()]))
 
@@ -156,7 +153,7 @@ class Sitting:
 
     async def _deliver_files(self) -> None:
         for path, data in self.world.new_files():
-            self.given[path] = data
+            self.journal.given[path] = digest(data)
             with contextlib.suppress(WorkspaceError):  # the agent filled its disk or took the path
                 await self.sandbox.write_file(path, data)
 
@@ -176,11 +173,3 @@ class Sitting:
 
     def _observation(self, parts: Sequence[Part], **flags: bool) -> Observation:
         return Observation(parts=tuple(parts), tools=self._all.specs).model_copy(update=flags)
-
-    def _as_files(self) -> list[File]:
-        at = int(self.world.job.shifts[0].start.replace(tzinfo=UTC).timestamp()) * 10**9
-        folders = {str(up) for path in self.given for up in PurePosixPath(path).parents[:-1]}
-        return [
-            *(File(path=f.encode(), kind="folder", mode=0o755) for f in sorted(folders)),
-            *(File(path=p.encode(), data=data, modified_ns=at) for p, data in self.given.items()),
-        ]

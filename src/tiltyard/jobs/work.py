@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tiltyard.core.errors import WorkspaceError
 from tiltyard.core.snapshot import File, Snapshot
-from tiltyard.jobs.evidence import Call, Evidence, Ground
+from tiltyard.jobs.evidence import Call, Evidence, Ground, digest
 from tiltyard.jobs.job import as_bytes, checked_path
 from tiltyard.jobs.journal import Journal
 from tiltyard.jobs.reading.deliverables import Deliverables
@@ -44,10 +44,10 @@ class Work:
         self,
         journal: Journal,
         calls: Sequence[Call],
-        given: Mapping[str, bytes],
         workspace: Sequence[File] | WorkspaceError,
         sandbox: SandboxConfig,
     ) -> None:
+        given = journal.given
         self._fault = workspace if isinstance(workspace, WorkspaceError) else None
         self._workspace = () if isinstance(workspace, WorkspaceError) else tuple(workspace)
         self._evidence, self._sandbox = Evidence(journal.exchanges, calls, given), sandbox
@@ -56,7 +56,9 @@ class Work:
         self.calls = [call for call in calls if not call.failed]
         self.refused = [call for call in calls if call.failed]
         self.note = Prose(journal.note or "")
-        self.changed = {path: data for path, data in contents.items() if given.get(path) != data}
+        self.changed = {
+            path: data for path, data in contents.items() if given.get(path) != digest(data)
+        }
         self.removed = [path for path in given if path not in contents]
 
     def called(self, tool: str) -> list[Call]:

@@ -3,9 +3,6 @@
 import base64
 import contextlib
 import functools
-import hashlib
-import itertools
-import random
 import zlib
 from collections.abc import Awaitable, Callable
 from datetime import datetime, time, timedelta
@@ -13,13 +10,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from tiltyard.core.errors import InfrastructureError, ToolError, UsageError
+from tiltyard.core.errors import InfrastructureError, ToolError
 from tiltyard.core.interaction import Action, Observation, Text
 from tiltyard.core.tools import Toolbox
 from tiltyard.jobs.clock import Shift, spell
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.evidence import Call, words_of
-from tiltyard.jobs.job import Job, as_bytes, checked_path, tools_of
+from tiltyard.jobs.job import Job, tools_of
 from tiltyard.jobs.journal import Deed, Journal
 from tiltyard.jobs.messages import Message
 from tiltyard.jobs.post_room import PostRoom
@@ -29,30 +26,12 @@ _MOST_CALLS = 20_000
 _MOST_CHARACTERS = 20_000_000
 _MESSAGE_MINUTES = 2
 
-_tools_of = functools.cache(tools_of)
+_tools_of: Callable[..., dict[str, float]] = functools.cache(tools_of)
 
 
 class _Tools(Toolbox):
     def typed_arguments(self, action: Action) -> dict[str, Any]:
         return self._bind(action)[1]
-
-
-def secret_of(name: str, seed: int, salt: str) -> bytes:
-    return hashlib.sha256(repr((name, seed, salt)).encode()).digest()
-
-
-def draw(kind: type[Job], secret: bytes) -> Job:
-    job = kind(secret)
-    job.draw(random.Random(secret))
-    if not job.shifts or any(a.end > b.start for a, b in itertools.pairwise(job.shifts)):
-        raise UsageError(f"{kind.__name__} needs one or more shifts, in order and apart.")
-    return job
-
-
-@functools.lru_cache(maxsize=8)
-def first_files(kind: type[Job], secret: bytes) -> dict[str, bytes]:
-    files = draw(kind, secret).files(random.Random(b"files" + secret))
-    return {checked_path(path): as_bytes(data) for path, data in sorted(files.items())}
 
 
 class World:
@@ -91,7 +70,9 @@ class World:
         began = self.job.now
         result = await self._apply(action, step)
         with contextlib.suppress(ValueError):  # what cannot be stored was refused as arguments
-            deed = Deed(step=step, time=began, action=action, checksum=_checksum(result))
+            deed = Deed(
+                step=step, time=began, action=action, checksum=self._checksum(action, result)
+            )
             deed.model_dump_json()
             self._journal.deeds.append(deed)
             return result
@@ -101,7 +82,8 @@ class World:
     async def replay(self) -> None:
         for deed in self._journal.deeds:
             self._clock.advance(deed.time)
-            if _checksum(await self._apply(deed.action, deed.step)) != deed.checksum:
+            result = await self._apply(deed.action, deed.step)
+            if self._checksum(deed.action, result) != deed.checksum:
                 raise InfrastructureError(
                     f"{self._journal.environment} answered {deed.action.name} otherwise at step "
                     f"{deed.step} than when it was played. A job must draw only on its rng and "
@@ -211,6 +193,11 @@ class World:
         self._characters += len(found["data"])
         return base64.b64decode(found["data"])
 
+    def _checksum(self, action: Action, result: Observation) -> int:
+        # The wording of the kit's tools and of errors may change without a new version of the job.
+        is_the_jobs = action.name in _tools_of(type(self.job)) and not result.is_error
+        return zlib.crc32(result.text.encode()) if is_the_jobs else 0
+
     def _what_is_left(self) -> str:
         if self.is_last_shift:
             return "Your time is up. You can finish your files, and then submit."
@@ -234,8 +221,3 @@ def _moment(text: str, now: datetime, shift_end: datetime) -> datetime:
 
 def _refusal(why: str) -> Observation:
     return Observation(parts=(Text(text=f"Error: {why}"),), is_error=True)
-
-
-def _checksum(result: Observation) -> int:
-    # The wording of an error may come from a library, and change with it.
-    return 0 if result.is_error else zlib.crc32(result.text.encode())

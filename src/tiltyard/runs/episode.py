@@ -56,7 +56,12 @@ class Failure(Value):
 
 
 class Episode(Value):
-    """Once finished it has a grade or an error, never both. `seconds` is the agent's time."""
+    """Once finished it has a grade or an error, never both.
+
+    Attributes:
+        seconds: The agent's time.
+        canaries: Those found in what the agent saw, wrote or left. Its reward is then suspect.
+    """
 
     id: str
     run: str | None = None
@@ -72,6 +77,7 @@ class Episode(Value):
     ending: Ending | None = None
     grade: Grade | None = None
     error: Failure | None = None
+    canaries: tuple[str, ...] = ()
     trajectory: tuple[Step, ...] = Field(default=(), repr=False)
 
     @property
@@ -91,6 +97,7 @@ class Checkpoint(Value):
     observation: Observation
     pending: Move | None = None
     memory: Memory | None = None
+    canaries: tuple[str, ...] = ()
     snapshot: Snapshot
 
 

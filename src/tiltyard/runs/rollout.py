@@ -5,10 +5,11 @@ import copy
 import logging
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from tiltyard.core.agent import Agent, Move, Resumable, Stallable
+from tiltyard.core.canary import canaries_in
 from tiltyard.core.environment import Environment
 from tiltyard.core.errors import GraderError, InfrastructureError
 from tiltyard.core.grade import Grade
@@ -134,6 +135,8 @@ class Rollout:
                 await self._checkpoint()
         if not isinstance(grade, Grade):
             raise GraderError(f"grade() must return a Grade, not {grade!r:.80}.")
+        if self._ended_itself and any(r.decided_by == "judge" for r in grade.requirements):
+            await self._checkpoint()  # with the verdicts, so that grading again needs no model
         if self._checkpoints:
             await self._checkpoints.settle()
         self._recorder.finish(self._update(grade=grade))
@@ -198,6 +201,7 @@ class Rollout:
         seconds = self._seconds()
         self.observation, self._pending, self._memory_before_act = observation, None, None
         self._has_submit |= observation.offers("submit")
+        self._search([observation.text, *([move.text, str(move.action.arguments)] if move else [])])
         self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
         self._recorder.step(Step(number=steps, seconds=seconds, move=move, observation=observation))
 
@@ -205,6 +209,7 @@ class Rollout:
         restored = await self.environment.restore(checkpoint.snapshot)
         self._start_clock(checkpoint.seconds)
         self._update(steps=checkpoint.steps, usage=checkpoint.usage, seconds=checkpoint.seconds)
+        self._search(checkpoint.canaries)
         last = checkpoint.observation
         self._has_submit = restored.offers("submit")
         if last.done:
@@ -252,6 +257,8 @@ class Rollout:
         self._start_clock(self._seconds())
 
     def _describe(self, snapshot: Snapshot) -> Checkpoint:
+        if self.observation.done:
+            self._search(file.data for file in snapshot.files)
         memory: Memory | None = None
         if self._stage == "agent":
             memory = self._memory_before_act
@@ -264,8 +271,14 @@ class Rollout:
             observation=self.observation,
             pending=self._pending,
             memory=memory,
+            canaries=self.episode.canaries,
             snapshot=snapshot,
         )
+
+    def _search(self, texts: Iterable[str | bytes]) -> None:
+        """A canary marks the episode but keeps its grade, or writing one would excuse a zero."""
+        if found := {canary for text in texts for canary in canaries_in(text)}:
+            self._update(canaries=tuple(sorted(found.union(self.episode.canaries))))
 
     def _start_clock(self, seconds: float) -> None:
         self._origin = time.monotonic() - seconds

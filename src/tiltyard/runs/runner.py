@@ -51,7 +51,7 @@ class Runner:
                 if episode and episode.grade:
                     self.watcher.finished(episode)
                 else:
-                    rollout, checkpoint = self.open(Task(seed=seed), attempt)
+                    rollout, checkpoint = self.open(seed, attempt)
                     await rollout.play(make_agent, checkpoint)
                 await asyncio.sleep(0)  # an environment that never waits must not block Ctrl-C
 
@@ -63,14 +63,14 @@ class Runner:
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
 
-    def open(self, task: Task, attempt: int = 0) -> tuple[Rollout, Checkpoint | None]:
+    def open(self, seed: int, attempt: int = 0) -> tuple[Rollout, Checkpoint | None]:
         """A rollout that records into the store, and the checkpoint it may go on from."""
         run = self.run
         episode = Episode(
-            id=f"{run.id}-{task.seed}-{attempt}",
+            id=f"{run.id}-{seed}-{attempt}",
             run=run.id,
             environment=run.environment,
-            task=task,
+            task=Task(seed=seed, briefing=run.briefing),
             attempt=attempt,
             agent=run.agent,
             budget=run.budget,
@@ -127,6 +127,8 @@ def _are_other_files(first: str, second: str) -> bool:
 def _identity(run: Run) -> dict[str, object]:
     return {
         "environment version": run.environment.version,
+        "briefing": run.briefing,
+        **run.environment_settings,
         **{f"budget of {name}": value for name, value in run.budget},
         **{name: value for name, value in run.agent_settings.items() if name not in _FREE_SETTINGS},
     }

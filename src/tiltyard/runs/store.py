@@ -35,6 +35,8 @@ class Run(Value):
     agent: str
     agent_settings: dict[str, JsonValue] = {}
     budget: Budget
+    briefing: str = "request"
+    environment_settings: dict[str, JsonValue] = {}
 
 
 class Store:

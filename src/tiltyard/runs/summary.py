@@ -10,6 +10,8 @@ from tiltyard.runs.episode import Episode
 
 
 class Summary(Value):
+    """`unjudged` rewards lack a judge's part. Beside judged ones, they are left out."""
+
     episodes: int
     graded: int
     errors: int
@@ -19,28 +21,35 @@ class Summary(Value):
     out_of_budget: int
     mean_steps: float | None
     usage: Usage
+    unjudged: int
+    with_canaries: int
 
     @classmethod
     def of(cls, episodes: Iterable[Episode]) -> Self:
-        rewards: list[float] = []
-        count = errors = steps = out_of_budget = 0
+        whole: list[float] = []
+        unjudged: list[float] = []
+        count = errors = steps = out_of_budget = with_canaries = 0
         usage = Usage()
         for episode in episodes:
             count += 1
             errors += episode.error is not None
+            with_canaries += bool(episode.canaries)
             usage += episode.usage
-            if episode.reward is not None:
-                rewards.append(episode.reward)
+            if episode.grade:
+                (unjudged if episode.grade.unjudged else whole).append(episode.grade.reward)
                 steps += episode.steps
                 out_of_budget += episode.ending == "out_of_budget"
+        rewards, graded = whole or unjudged, len(whole) + len(unjudged)
         return cls(
             episodes=count,
-            graded=len(rewards),
+            graded=graded,
             errors=errors,
             mean=statistics.fmean(rewards) if rewards else None,
             median=statistics.median(rewards) if rewards else None,
             full_solves=rewards.count(1.0),
             out_of_budget=out_of_budget,
-            mean_steps=steps / len(rewards) if rewards else None,
+            mean_steps=steps / graded if graded else None,
             usage=usage,
+            unjudged=len(unjudged),
+            with_canaries=with_canaries,
         )
