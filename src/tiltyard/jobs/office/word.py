@@ -77,7 +77,7 @@ def _align(paragraph: Any, side: str) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
 
     name = "CENTER" if side == "centre" else side.upper()
-    paragraph.alignment = WD_ALIGN_PARAGRAPH[name]
+    paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, name)
 
 
 @functools.cache
