@@ -85,6 +85,7 @@ def test_a_tolerance_is_inclusive():
         ("approve", ["APPROVE", "Approved ✅", "OK to pay", "Approve - no dispute", "to be paid"]),
         ("correct", ["Pay in part (£40)", "corrected", "Approved with changes"]),
         ("dispute", ["Disputed", "Do not pay", "Rejected, not approved", "Don't pay this"]),
+        ("dispute", ["Dispute: not delivered", "Dispute pending receipt"]),
         (None, ["", "not approved", "approve or dispute", "approve/reject", "approve?"]),
         (None, ["maybe approve", "unapproved", "Approve, but perhaps dispute", "payroll"]),
     ],

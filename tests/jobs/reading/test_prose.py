@@ -117,6 +117,10 @@ def test_amounts_are_the_numbers_with_a_currency():
     assert note.numbers == [3, Decimal("1200.50"), 40, 2000, 1300, 7, 20, 9]
 
 
+def test_a_plain_space_does_not_join_a_sum_to_its_neighbour():
+    assert Prose("Line 3 120.00 GBP, and £45 100mm pipes.").amounts == [120, 45]
+
+
 def test_markup_is_not_counted_as_words():
     assert Prose("## Two words\n- | ---").words == 2
 

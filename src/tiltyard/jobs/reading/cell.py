@@ -77,7 +77,9 @@ class Cell:
                 return self.equals(Decimal(value), tolerance)
             return self._key == key(value)
         if isinstance(value, date | time):
-            spread = re.search(r"\d(?:st|nd|rd|th)? ?(?:[-/]|to|and) ?\|", self._moments.rest)
+            spread = re.search(
+                r"(?<!day )\d(?:st|nd|rd|th)? ?(?:[-/]|to|and) ?\|", self._moments.rest
+            )
             return not (spread or _HEDGE.search(self._folded)) and self._is_at(value)
         if self.number is None:
             return False

@@ -14,8 +14,10 @@ _MONEY_AFTER = re.compile(
 )
 _SPACED = r"\d{1,3}(?: \d{3}){1,5}(?!\d)"
 _DIGITS = r"\d+(?:[.,']\d+)*|\.\d+"
+_NUMBERED = "".join(f"(?<!{word} )" for word in ("line", "item", "bed", "table", "day"))
 _IN_PROSE = re.compile(
-    rf"(?<![\d.])(?:{_SPACED}(?:[.,]\d+)?|{_DIGITS})|(?<=[a-z]\.)\d+(?:[.,']\d+)*"
+    rf"(?<![\d.])(?:{_NUMBERED}{_SPACED}(?![a-z])(?:[.,]\d+)?|{_DIGITS})"
+    r"|(?<=[a-z]\.)\d+(?:[.,']\d+)*"
 )
 _SCALES = {"k": 1000, "thousand": 1000, "million": 10**6}
 _SCALE = re.compile(r"(k| thousand| million)\b")

@@ -68,6 +68,9 @@ def _wordings(phrase: str) -> list[re.Pattern[str]]:
     # An article inside a phrase is one of the small words that may or may not be written.
     tokens = _tokens(re.sub(r"(?<=\w) (?:the|an?)(?= \w)", "", phrase))
     patterns = [_compile(tokens, _SMALL_WORDS, inflect=True)]
+    if len(tokens) > 2 and is_past(tokens[0]) and tokens[1] in ("in", "as", "for", "at", "with"):
+        # "Approved in full" is also "approved the invoice in full".
+        patterns.append(_compile([tokens[0], "<object>", *tokens[1:]], _SMALL_WORDS, inflect=True))
     first, *middle, last = tokens if len(tokens) > 1 else ("", "")
     if _NEGATIVE.search(phrase) or is_past(first) == is_past(last):
         return patterns
@@ -92,6 +95,8 @@ def _compile(tokens: list[str], join: str, *, inflect: bool) -> re.Pattern[str]:
     for n, token in enumerate(tokens):
         if token == "...":
             gap = _ANY_WORDS
+        elif token == "<object>":
+            gap = r" (?:it|them|(?:the|this|their|your) \w+) "
         elif token == "<passive>":
             gap = rf"(?! {tokens[-1]} (?!at|on|by|in|for|and|to)[a-z]){join}"  # not "Ada paged me"
         else:
