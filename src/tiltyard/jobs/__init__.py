@@ -8,6 +8,7 @@ from tiltyard.jobs.job import Job, Key, tool
 from tiltyard.jobs.messages import Message
 from tiltyard.jobs.people import Fact, Person
 from tiltyard.jobs.reading.cell import Cell
+from tiltyard.jobs.reading.deliverables import Deliverables
 from tiltyard.jobs.reading.errors import DeliverableError
 from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
@@ -20,6 +21,7 @@ __all__ = [
     "Cell",
     "Claim",
     "DeliverableError",
+    "Deliverables",
     "Desk",
     "Fact",
     "Ground",
