@@ -2,6 +2,7 @@
 
 import tiltyard as envoi
 
+# If this shows up in a sandbox or a transcript, the tests have leaked: TILTYARD-CANARY-d374931b
 TEXTS = {
     "one": "word",
     "lines": "two words\nand three more\n",

@@ -1,10 +1,13 @@
 """A project as an `Environment`: the agent's workspace is the submission."""
 
 import asyncio
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from tiltyard.core.agent import Agent
+from tiltyard.core.environment import Attempt, EnvironmentFactory
 from tiltyard.core.errors import ToolError, UsageError, WorkspaceError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task, Text
@@ -16,11 +19,13 @@ from tiltyard.projects.feedback import feedback
 from tiltyard.projects.project import Project
 from tiltyard.projects.reference import ReferenceAgent
 from tiltyard.projects.session import check_call, failed_report, test_submission
+from tiltyard.projects.source import Source
 from tiltyard.sandbox.backends import open_sandbox
 from tiltyard.sandbox.protocol import Sandbox
 from tiltyard.sandbox.tools import ShellTools
 
 _SUBMITTED = Observation(parts=(Text(text="Submitted."),), ending="submitted")
+_ROLES: tuple[Literal["solution", "shortcut", "mistake"], ...] = ("solution", "shortcut", "mistake")
 
 
 class _State(Value):
@@ -95,6 +100,25 @@ class ProjectEnvironment:
             )
         self.project.require_prepared()
         return ReferenceAgent(Documents(self.project.reference).files())
+
+    def attempts(self) -> Sequence[Attempt]:
+        """Each folder in `solutions/`, `shortcuts/` and `mistakes/` is a submission."""
+        return [
+            Attempt(folder.name, role, functools.partial(ReferenceAgent, Documents(folder).files()))
+            for role in _ROLES
+            for folder in sorted(self.project.folder.glob(f"{role}s/*"))
+            if folder.is_dir()
+        ]
+
+    def oracle(self) -> EnvironmentFactory | None:
+        if (file := self.project.settings.oracle) is None:
+            return None
+        project = Project(*Source(self.project.folder / file).execute())
+        return functools.partial(ProjectEnvironment, project)
+
+    def answer_keys(self) -> Mapping[str, Path]:
+        folder, keys = self.project.folder, self.project.answer_keys
+        return {str(k.relative_to(folder) if k.is_relative_to(folder) else k): k for k in keys}
 
     async def prepare(self, source: Path | None, report: Callable[[str], None]) -> None:
         if self.project.settings.prepare:

@@ -42,6 +42,7 @@ class Project:
         self.fixtures = self._folder(settings.fixtures, "fixtures")
         self.starter = self._folder(settings.starter, "starter")
         self.reference = self._folder(settings.reference, "reference")
+        self.answer_keys = [self.folder / path for path in settings.answer_keys] or [file]
         self._doc = inspect.getdoc(module) or ""
         self.spec = Spec(
             name=settings.name or (self.folder.name if file.name in MAIN_FILES else file.stem),

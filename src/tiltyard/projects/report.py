@@ -117,7 +117,11 @@ class Report(Value):
         }
         requirements = [
             Requirement(
-                id=m.name, weight=m.weight, earned=m.weight * m.score, evidence=self._evidence(m)
+                id=m.name,
+                weight=m.weight,
+                earned=m.weight * m.score,
+                evidence=self._evidence(m),
+                blocked=self.setup_error is not None,
             )
             for m in self.milestones
         ]

@@ -18,6 +18,10 @@ class ProjectSettings(Config):
         fixtures: Shown read-only as `fixtures/` in the workspace. By default `fixtures/`.
         starter: The files that the agent starts with. By default `starter/`.
         reference: A submission that solves the project. By default `reference/`.
+        oracle: The file of a project with the same tests and a reference that earns 1, by means
+            that an agent lacks.
+        answer_keys: Files and folders with hidden tests or answers, in each of which the audit
+            wants a canary. By default the project's main file.
         prepare: What `tiltyard prepare` calls, with a folder of sources and a way to report.
         prepared: Whether that has been done.
     """
@@ -33,5 +37,7 @@ class ProjectSettings(Config):
     starter: Path | None = None
     reference: Path | None = None
     reference_kind: Literal["full", "partial"] = "full"
+    oracle: Path | None = None
+    answer_keys: tuple[Path, ...] = ()
     prepare: Callable[[Path | None, Callable[[str], None]], Awaitable[None]] | None = None
     prepared: Callable[[], bool] | None = None

@@ -7,6 +7,7 @@ import tiltyard
 from tiltyard.catalog.c_compiler import cache, split, trial
 
 PROGRAMS = Path(__file__).with_name("basics")
+_MARK = f"/* {split.CANARY} */\n".encode()  # ends each held-out program, and is not compiled
 
 
 def declare(suite: tiltyard.Suite) -> None:
@@ -19,7 +20,7 @@ def _declare_topic(suite: tiltyard.Suite, topic: Path) -> None:
 
     @suite.test("{name}", cases=list(programs), held_out=lambda name: _held_out(programs[name]))
     async def prints_what_is_expected(name: str) -> trial.Result:
-        source = cache.read(programs[name])
+        source = cache.read(programs[name]).removesuffix(_MARK)
         expected = cache.read(programs[name].with_suffix(".out"))
         tried = await trial.compile_and_run(tiltyard.session_sandbox(), source)
         if not tried.ok:

@@ -8,6 +8,7 @@ from tiltyard.catalog.c_compiler import (
     basics,
     copies,
     linux,
+    linux_tree,
     preparation,
     programs,
     reference,
@@ -15,6 +16,7 @@ from tiltyard.catalog.c_compiler import (
     torture,
     torture_cases,
     trial,
+    trusted,
 )
 
 BUILD_SECONDS = 600
@@ -34,8 +36,10 @@ def declare(oracle: bool) -> None:
         sandbox=build,
         test_sandbox=tests,
         fixtures=preparation.fixtures(),
-        reference=reference.submission(),
-        reference_kind="partial",
+        reference=trusted.SUBMISSION if oracle else reference.submission(),
+        reference_kind="full" if oracle else "partial",
+        oracle=None if oracle else "oracle.py",
+        answer_keys=_answer_keys(),
         prepare=preparation.prepare,
         prepared=preparation.prepared,
     )
@@ -62,6 +66,13 @@ async def _build(box: tiltyard.Sandbox) -> None:
         raise tiltyard.SetupError(f"`bash build.sh` {trial.ending(built)}\n{said}".strip())
     if (await box.run("test -f cc && test -x cc")).exit_code != 0:
         raise tiltyard.SetupError("build.sh did not produce an executable ./cc")
+
+
+def _answer_keys() -> list[Path]:
+    ours = [*(program.files for program in programs.PROGRAMS), linux_tree.FILES]
+    cached = [*(program.prepared() for program in programs.PROGRAMS), linux.prepared()]
+    held_out = [folder / "held_out" for folder in (*ours, *cached)]
+    return [basics.PROGRAMS, torture_cases.key(), *held_out]
 
 
 def _request() -> str:

@@ -42,6 +42,7 @@ async def write(archive: Path, entry: Path) -> None:
     source_trees.apply_edits(FILES / "held_out/edits.toml", work)
     await host.output("sh", FILES / "generate.sh", "again", cwd=work)
     await _write_variant(work, entry / "held_out")
+    source_trees.mark_held_out(entry / "held_out/source")
     for name in ("init.h", "visible/init.c", "visible/expected.txt"):
         shutil.copy(FILES / name, entry / "visible")
     await asyncio.to_thread(shutil.rmtree, work)

@@ -1,4 +1,4 @@
-"""The same tests with gcc let in, to show that they can be passed. Submit `oracle_submission`."""
+"""The same tests with gcc let in, to show that they can be passed."""
 
 from tiltyard.catalog.c_compiler.declaration import declare
 

@@ -61,6 +61,7 @@ async def _prepare(program: Program, folder: Path | None, report: cache.Report) 
             for path in (*work.glob(program.wanted), *ours):
                 shutil.copyfile(path, tree / path.name)
         source_trees.apply_edits(program.files / "held_out/edits.toml", draft / "held_out/source")
+        source_trees.mark_held_out(draft / "held_out/source")
         shutil.copytree(program.files / "visible", draft / "visible/workloads")
         await asyncio.to_thread(shutil.rmtree, work)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import tiltyard
-from tiltyard.catalog.c_compiler import cache, host
+from tiltyard.catalog.c_compiler import cache, host, split
 
 
 class Edit(BaseModel, frozen=True, extra="forbid"):
@@ -47,6 +47,10 @@ def apply_edits(edits: Path, tree: Path) -> None:
                 f"{edits} wants one {edit.after!r} in {edit.file}, which has {count}"
             )
         path.write_bytes(source.replace(anchor, anchor + edit.insert.encode()))
+
+
+def mark_held_out(tree: Path) -> None:
+    (tree / ".canary").write_text(split.CANARY)
 
 
 def data_files(folder: Path) -> list[Path]:

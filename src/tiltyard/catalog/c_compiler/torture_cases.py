@@ -41,6 +41,7 @@ class Case(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base
 
 
 class Tests(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="base64"):
+    canary: str = split.CANARY
     cases: dict[str, Case]
     sabotaged: list[bytes]
 
@@ -59,7 +60,11 @@ def cases() -> dict[str, Case]:
 
 
 def tests() -> Tests:
-    return _load(_folder() / "tests.json")
+    return _load(key())
+
+
+def key() -> Path:
+    return _folder() / "tests.json"
 
 
 @functools.cache

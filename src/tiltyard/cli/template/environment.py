@@ -7,6 +7,7 @@ import random
 
 import tiltyard
 
+# If this shows up in a sandbox or a transcript, the tests have leaked: TILTYARD-CANARY-a2374668
 basics = tiltyard.suite("basics")
 generated = tiltyard.suite("generated", weight=3)
 

@@ -33,3 +33,4 @@ int main(void)
     printf("%d %d\n", length, tail);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

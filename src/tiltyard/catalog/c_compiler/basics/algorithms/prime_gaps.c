@@ -25,3 +25,4 @@ int main(void)
     free(composite);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

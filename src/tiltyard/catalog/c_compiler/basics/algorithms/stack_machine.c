@@ -27,3 +27,4 @@ int main(void)
     printf("%td %td\n", top - stack, next - code);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

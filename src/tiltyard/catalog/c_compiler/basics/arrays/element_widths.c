@@ -22,3 +22,4 @@ int main(void)
         printf("%d %d %d %ld\n", bytes[i], halves[i], words[i], longs[i]);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

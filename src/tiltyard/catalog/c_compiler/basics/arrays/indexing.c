@@ -15,3 +15,4 @@ int main(void)
     printf("%d\n", cells[cells[2]] - cells[cells[7] % 8]);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -26,3 +26,4 @@ int main(void)
     printf("%d %d\n", history[0], history[99999 - 97]);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -26,3 +26,4 @@ int main(void)
     printf("%ld\n", (char *)&cube[2][1][3] - (char *)cube);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -28,3 +28,4 @@ int main(void)
     printf("%d\n", n * 2);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

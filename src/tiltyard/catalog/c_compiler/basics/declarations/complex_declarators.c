@@ -26,3 +26,4 @@ int main(void)
     printf("%zu %zu\n", sizeof *all, sizeof(char (*[5])(int)));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -27,3 +27,4 @@ int main(void)
     framed(24, "%d %d %d %d %d %x", n + 1, n + 2, n + 3, n + 4, n + 5, n + 6);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -24,3 +24,4 @@ int main(void)
     printf("%ld %zu\n", p - grid, sizeof(long[rows + columns]));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -14,3 +14,4 @@ int main(void)
     printf("%d\n", 2000000000 - 1999999123);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -14,3 +14,4 @@ int main(void)
     printf("%d\n", ((((3 + 4) * 5) - 6) * 7) / 2);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -18,3 +18,4 @@ int main(void)
     printf("%d\n", a * b);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -17,3 +17,4 @@ int main(void)
     printf("%d\n", low + 14 > high - 1);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

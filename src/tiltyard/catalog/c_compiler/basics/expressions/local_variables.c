@@ -19,3 +19,4 @@ int main(void)
     printf("%d\n", width * height - area);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -20,3 +20,4 @@ int main(void)
     printf("%d %d\n", result, trace);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

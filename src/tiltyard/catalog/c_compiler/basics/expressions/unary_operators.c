@@ -16,3 +16,4 @@ int main(void)
     printf("%d\n", -(n - 50) * ~2);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

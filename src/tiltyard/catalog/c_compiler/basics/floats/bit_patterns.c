@@ -26,3 +26,4 @@ int main(void)
     printf("%.6f %.17g\n", s.value, d.value);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -22,3 +22,4 @@ int main(void)
     printf("%.2f\n", fraction ? steps : fraction);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

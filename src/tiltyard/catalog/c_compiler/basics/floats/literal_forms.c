@@ -16,3 +16,4 @@ int main(void)
     printf("%zu %zu %zu\n", sizeof 1.f, sizeof 1., sizeof 1.L);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -19,3 +19,4 @@ int main(void)
         x * 7, x * 8, x * 9, (int)(x * 30), x * 10, x * 11);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

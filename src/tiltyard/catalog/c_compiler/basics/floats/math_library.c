@@ -18,3 +18,4 @@ int main(void)
     printf("%.6f %d %.1f\n", mantissa, exponent, ldexp(x, 10));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -17,3 +17,4 @@ int main(void)
     printf("%d %g\n", !-zero, tiny / 1024);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -25,3 +25,4 @@ int main(void)
     printf("%d\n", second_player(1, -8));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -27,3 +27,4 @@ int main(void)
     printf("%d\n", clamp(2 * 310, 0, 11 * 11));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

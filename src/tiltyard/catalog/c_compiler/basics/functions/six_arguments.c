@@ -23,3 +23,4 @@ int main(void)
     printf("%d\n", divided(1, 2, 3, 14, 20, 18));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

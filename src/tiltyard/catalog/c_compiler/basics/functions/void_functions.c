@@ -27,3 +27,4 @@ int main(void)
     (void)show_positive(12 * 12);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -22,3 +22,4 @@ int main(void)
     printf("%d %d\n", flag, flag * round);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

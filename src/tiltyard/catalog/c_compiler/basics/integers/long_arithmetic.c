@@ -18,3 +18,4 @@ int main(void)
     printf("%d %d %d\n", !big, big && i, big > i);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

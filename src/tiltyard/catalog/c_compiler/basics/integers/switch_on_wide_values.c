@@ -33,3 +33,4 @@ int main(void)
     printf("%lu\n", n);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

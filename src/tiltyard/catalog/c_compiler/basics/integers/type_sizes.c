@@ -17,3 +17,4 @@ int main(void)
     printf("%ld\n", c + s * l);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

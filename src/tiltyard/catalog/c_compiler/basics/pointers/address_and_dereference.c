@@ -17,3 +17,4 @@ int main(void)
     printf("%d %d\n", first, second);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

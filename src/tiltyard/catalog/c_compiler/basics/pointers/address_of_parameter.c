@@ -29,3 +29,4 @@ int main(void)
     printf("%d\n", last_two(1, 2, 3, 4, 5, 6, root));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -20,3 +20,4 @@ int main(void)
     printf("%d %ld %d\n", steps, begin - cells, begin >= end);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

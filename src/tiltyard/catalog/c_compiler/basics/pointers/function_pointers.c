@@ -24,3 +24,4 @@ int main(void)
     print("%d\n", (f(2) > 10 ? cube : halve)(50));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

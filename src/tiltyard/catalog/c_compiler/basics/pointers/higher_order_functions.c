@@ -30,3 +30,4 @@ int main(void)
     printf("%d\n", alternate(multiply, 1, 7));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -29,3 +29,4 @@ int main(void)
     printf("%d %d %d\n", h, m, s);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

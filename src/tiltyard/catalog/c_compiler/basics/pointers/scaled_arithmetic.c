@@ -21,3 +21,4 @@ int main(void)
     printf("%ld %d\n", *(1 + w), *(n + 1u - 3L));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

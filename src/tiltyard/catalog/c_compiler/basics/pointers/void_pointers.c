@@ -24,3 +24,4 @@ int main(void)
     printf("%ld %d\n", load(any, sizeof wide) / 3, any == &wide);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -35,3 +35,4 @@ int main(void)
     printf("%d %d\n", n, n % CHOSEN);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -16,3 +16,4 @@ int main(void)
     printf("%zu %c\n", sizeof "COLUMNS", "ROWS"[2]);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

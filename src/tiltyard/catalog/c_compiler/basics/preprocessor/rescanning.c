@@ -23,3 +23,4 @@ int main(void)
     printf("%d %d\n", CALL(MINUS, (5, 60)), SPREAD(PAIR));
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

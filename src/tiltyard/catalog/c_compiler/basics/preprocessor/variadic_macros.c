@@ -17,3 +17,4 @@ int main(void)
     SAY("%zu %zu", sizeof SPELL(a, b,c), sizeof primes);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

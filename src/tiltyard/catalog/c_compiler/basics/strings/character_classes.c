@@ -24,3 +24,4 @@ int main(void)
     printf("%s\n%d %d %d %d\n", text, letters, digits, spaces, marks);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

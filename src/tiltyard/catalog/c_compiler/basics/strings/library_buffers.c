@@ -19,3 +19,4 @@ int main(void)
     printf("%d %d %s\n", saved[1], saved[4], saved + 5);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -15,3 +15,4 @@ int main(void)
         printf("%s\n", ++hit);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

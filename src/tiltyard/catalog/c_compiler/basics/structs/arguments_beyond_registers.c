@@ -31,3 +31,4 @@ int main(void)
     printf("%.2f %d\n", n.ratio, n.count);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

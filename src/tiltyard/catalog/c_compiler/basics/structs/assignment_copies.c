@@ -28,3 +28,4 @@ int main(void)
     printf("%d\n", (first.mark > third.mark ? first : third).mark);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */

@@ -35,3 +35,4 @@ int main(void)
     printf("%d\n", weigh(weigh(weights, 1, colour), 2, colour).z);
     return 0;
 }
+/* TILTYARD-CANARY-0acb11484615 */
