@@ -27,8 +27,12 @@ def _failed(grade: Grade | None) -> list[Requirement]:
     return [r for r in grade.requirements if not r.met and not r.blocked] if grade else []
 
 
-def _did_no_more_than(empty: Played, grade: Grade) -> bool:
-    return empty.grade is not None and scores(grade) == scores(empty.grade)
+def _amounts_to_nothing(mutant: Mutant, played: Played, reference: Played, empty: Played) -> bool:
+    """Whether it merely undid the work. A check that only then fails may be no check."""
+    refusals = [sum(s.observation.is_error for s in p.steps) for p in (played, reference)]
+    if not (played.grade and empty.grade and (mutant.removes or refusals[0] > refusals[1])):
+        return False
+    return scores(played.grade) == scores(empty.grade)
 
 
 class Breaking:
@@ -74,14 +78,14 @@ class Breaking:
         unbroken, already = self.unbroken, sorted(self._missed - self._met.keys())
         broken = len(self._met) - len(unbroken)
         detail = lines(
-            f"{broken} of the {count(len(self._met), 'requirement')} that the reference meets "
-            f"were made to fail, with {count(self.mutants, 'mutant')}."
+            f"Of the requirements that the reference meets, {broken} of {len(self._met)} "
+            f"were made to fail. It took {count(self.mutants, 'mutant')}."
             if self._met
             else "Not checked: no reference met any requirement, so there was nothing to break.",
             f"Nothing broke: {', '.join(unbroken)}." if unbroken else "",
             [self._fault(id) for id in unbroken],
             _ADVICE if unbroken else "",
-            f"The reference itself fails: {', '.join(already)}." if already else "",
+            f"These the reference itself fails: {', '.join(already)}." if already else "",
             f"Not tried, for want of a judge: {', '.join(sorted(self._unjudged))}."
             if self._unjudged
             else "",
@@ -112,7 +116,7 @@ class Breaking:
             ids = {r.id for r in unbroken}
             results = await asyncio.gather(*(replays.play(mutant, ids) for mutant in wave))
             for mutant, played in zip(wave, results, strict=True):
-                idle = mutant.removes and played.grade and _did_no_more_than(empty, played.grade)
+                idle = _amounts_to_nothing(mutant, played, reference, empty)
                 helped = not idle and self._credit(played, set(met))
                 kinds = [] if idle else [r.kind or r.id for r in _failed(played.grade)]
                 self._experience.learn(mutant, kinds, helped)

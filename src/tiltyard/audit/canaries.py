@@ -10,19 +10,11 @@ from tiltyard.core.environment import HasKeys
 from tiltyard.core.interaction import Action
 
 _SEARCH = Path(__file__).with_name("search.sh")
-_MARK = PATTERN.partition("[")[0].encode()
-_MOST_BYTES = 1 << 20
-
-
-def _has_canary(data: bytes) -> bool:
-    return _MARK in data and bool(canaries_in(data.decode("latin-1")))
 
 
 def _is_marked(key: Path) -> bool:
-    """A folder is marked by a file at its top, which is what a copy of it would carry."""
-    files = sorted(key.iterdir()) if key.is_dir() else [key]
-    small = (file for file in files if file.is_file() and file.stat().st_size < _MOST_BYTES)
-    return any(_has_canary(file.read_bytes()) for file in small)
+    files = key.rglob("*") if key.is_dir() else [key]
+    return any(canaries_in(file.read_bytes()) for file in files if file.is_file())
 
 
 class Canaries:
@@ -45,7 +37,7 @@ class Canaries:
                 continue
             if "its state" not in self._planted and canaries_in(str(snapshot.state)):
                 self._planted.append("its state")
-            paths = [f.path.decode(errors="replace") for f in snapshot.files if _has_canary(f.data)]
+            paths = [f.path.decode(errors="replace") for f in snapshot.files if canaries_in(f.data)]
             self._faults += [f"{played}, {when}: the file {path}" for path in paths]
         self._workspaces += any(s and s.files for s in moments.values())
 

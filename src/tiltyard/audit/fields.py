@@ -31,9 +31,9 @@ class Change(NamedTuple):
         holder = [copy.deepcopy(tree)]
         for path, value in reversed(list(self.edits.items())):
             parent: Any = holder
-            *keys, last = (0, *path)
-            for key in keys:
-                parent = parent[key]
+            last: str | int = 0
+            for key in path:
+                parent, last = parent[last], key
             if value is _GONE:
                 del parent[last]
             else:

@@ -1,14 +1,16 @@
 """Reads a deliverable as a JSON value, and writes such a value back in the same format."""
 
 import csv
+import html
 import io
-import itertools
 import json
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-_MOST_BYTES = 200_000
+_MOST_BYTES = 130_000
+_WORD_TEXT = re.compile(r"(<w:t(?: [^>]*)?>)([^<]*)")
 _MARKDOWN_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n((?:\|.*\n?)+)", re.MULTILINE)
 
 
@@ -23,6 +25,9 @@ def readings(path: str, data: bytes) -> Iterator[Reading]:
         return
     if path.endswith(".xlsx"):
         yield from _sheets(data)
+        return
+    if path.endswith(".docx") and zipfile.is_zipfile(io.BytesIO(data)):
+        yield _document(data)
         return
     try:
         text = data.decode()
@@ -77,15 +82,34 @@ def _markdown(text: str, found: re.Match[str]) -> Reading:
     return _table([[c.strip() for c in row.strip().strip("|").split("|")] for row in rows], write)
 
 
+def _document(data: bytes) -> Reading:
+    """A list of its runs of text."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    body = parts.get("word/document.xml", b"").decode(errors="replace")
+
+    def write(runs: list[str]) -> bytes:
+        texts, written = iter(runs), io.BytesIO()
+        changed = _WORD_TEXT.sub(lambda m: m[1] + html.escape(next(texts, "")), body)
+        with zipfile.ZipFile(written, "w") as archive:
+            for name, part in {**parts, "word/document.xml": changed.encode()}.items():
+                archive.writestr(name, part)
+        return written.getvalue()
+
+    return Reading([html.unescape(text) for _, text in _WORD_TEXT.findall(body)], write)
+
+
 def _sheets(data: bytes) -> Iterator[Reading]:
     import openpyxl
 
     def reading(name: str, grid: list[list[Any]]) -> Reading:
         def write(rows: list[list[Any]]) -> bytes:
             book, written = openpyxl.load_workbook(io.BytesIO(data)), io.BytesIO()
+            for merged in list(book[name].merged_cells):
+                book[name].unmerge_cells(str(merged))
             book[name].delete_rows(1, len(grid))
             for number, row in enumerate(rows, 1):
-                for column, value in zip(itertools.count(1), row):
+                for column, value in enumerate(row, 1):
                     book[name].cell(number, column, value)
             book.save(written)
             return written.getvalue()

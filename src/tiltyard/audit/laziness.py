@@ -12,6 +12,7 @@ from tiltyard.core.grade import Grade
 
 MOST = 0.2
 _ENOUGH_SEEDS = 20
+_NO_OTHER = "Another seed's answer was not tried: it takes a reference and two different instances."
 
 
 class Laziness:
@@ -58,7 +59,7 @@ class Laziness:
             [self._fault(name, means[name]) for name in over],
             self._errors,
             "An average of so few seeds is noisy. Try --seeds 0-49." if noisy else "",
-            "" if self._had_another_seed else "No other seed's answer was there to try.",
+            "" if self._had_another_seed else _NO_OTHER,
             "No judge read the notes; --judge sets one." if self._lacked_a_judge else "",
         )
         ok = not over and not self._errors

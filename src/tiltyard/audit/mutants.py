@@ -101,7 +101,7 @@ def _of_files(reference: Played) -> Iterator[Mutant]:
     if "write_file" not in reference.tools:
         return
     actions, last = reference.actions, len(reference.actions) - 1
-    files = {path: (last, data) for path, data in reference.deliverables.items()}
+    files = {path: (data, last) for path, data in reference.deliverables.items()}
     for step, action in enumerate(actions[:-1]):
         if action.name == "write_file" and isinstance(action.arguments, dict):
             path, content = str(action.arguments.get("path")), str(action.arguments.get("content"))
@@ -109,9 +109,11 @@ def _of_files(reference: Played) -> Iterator[Mutant]:
             users = (a for a in actions[step:] if a.name not in WORKSPACE_TOOLS | {"submit"})
             # A file that a tool reads must be wrong by then. Any other can wait for the end.
             if reference.last is None or any(path in str(a.arguments) for a in users):
-                files[path] = step + 1, content.encode()
-    for path, (step, data) in list(files.items())[:_MOST_FILES]:
-        yield from _of_file(path, data, step, reference)
+                files[path] = content.encode(), step + 1
+    # Scratch files and attachments that arrived are among them, and are seldom asked for.
+    request = reference.steps[0].observation.text
+    for path in sorted(files, key=lambda path: path not in request)[:_MOST_FILES]:
+        yield from _of_file(path, *files[path], reference)
 
 
 def _of_file(path: str, data: bytes, step: int, reference: Played) -> Iterator[Mutant]:
@@ -127,7 +129,8 @@ def _of_file(path: str, data: bytes, step: int, reference: Played) -> Iterator[M
                 f"{path} {change.field}".strip(),
                 functools.partial(edits, reading, change),
             )
-            yield Mutant(target, change.how, step, later, change.one, change.about)
+            removes = not change.field and change.how in ("blanked", "emptied")
+            yield Mutant(target, change.how, step, later, change.one, change.about, removes)
     yield Mutant(path, "truncated", step, lambda: write(data[: len(data) // 3]))
     yield Mutant(path, "emptied of all", step, lambda: write(b""), removes=True)
     if "bash" in reference.tools:

@@ -1,12 +1,15 @@
 """The same seed gives the same instance, and the same work the same grade."""
 
-import asyncio
 import functools
+from collections.abc import Awaitable, Callable
 
 from tiltyard.audit.actions import Replay
 from tiltyard.audit.bench import Bench, Played
 from tiltyard.audit.report import Check, brief, count, lines
 from tiltyard.core.grade import Grade
+
+# From a seed to its `Played.opening` in another process, or to why there is none.
+Elsewhere = Callable[[int], Awaitable[dict[str, str] | str]]
 
 
 def scores(grade: Grade, judged: bool = True) -> dict[str, tuple[float, float]]:
@@ -39,16 +42,19 @@ class Repeatability:
         self._openings = self._restored = self._replayed = 0
         self._elsewhere = ""
 
-    def compare_openings(self, first: Played, second: Played) -> None:
-        if first.steps and second.steps:
+    async def reset(self, played: Played, empty: Played) -> None:
+        if played is empty:
+            empty = await self._bench.drive(played.seed, "reset", keep=(0,))
+        if played.steps and empty.steps:
             self._openings += 1
-            self._compare(first, second.opening, "on a second reset")
+            self._compare(played, empty.opening, "on a second reset")
 
-    def compare_elsewhere(self, played: Played, opening: dict[str, str] | str) -> None:
-        """`opening` is from another process, or says why there is none."""
-        if isinstance(opening, str):
+    async def reset_elsewhere(self, played: Played, elsewhere: Elsewhere) -> None:
+        if not played.steps:
+            return
+        if isinstance(opening := await elsewhere(played.seed), str):
             self._faults.append(f"seed {played.seed}: another process could not reset: {opening}")
-        elif played.steps:
+        else:
             self._elsewhere = f", and for seed {played.seed} in a process with other hashes"
             self._compare(played, opening, "in another process (is a set's order used?)")
 
@@ -60,8 +66,14 @@ class Repeatability:
             if difference := _difference(played.grade, again.grade):
                 self._faults.append(f"{played}, graded from its last snapshot: {difference}")
 
-    async def replay(self, *attempts: Played) -> None:
-        await asyncio.gather(*map(self._replay, attempts))
+    async def replay(self, played: Played) -> None:
+        if played.grade:
+            agent = functools.partial(Replay, played.actions)
+            again = await self._bench.play(played.seed, f"{played.name}, replayed", agent)
+            self._replayed += 1
+            # A judge is asked afresh in a new episode, and may think otherwise.
+            if difference := _difference(played.grade, again.grade, judged=False):
+                self._faults.append(f"{played}, replayed: {difference}")
 
     def check(self) -> Check:
         faults = [
@@ -85,15 +97,6 @@ class Repeatability:
             "" if has_snapshots else "It has no snapshots, so files were not compared.",
         )
         return Check(name="repeatable", ok=True, detail=detail)
-
-    async def _replay(self, played: Played) -> None:
-        if played.grade:
-            agent = functools.partial(Replay, played.actions)
-            again = await self._bench.play(played.seed, f"{played.name}, replayed", agent)
-            self._replayed += 1
-            # A judge is asked afresh in a new episode, and may think otherwise.
-            if difference := _difference(played.grade, again.grade, judged=False):
-                self._faults.append(f"{played}, replayed: {difference}")
 
     def _compare(self, played: Played, opening: dict[str, str], how: str) -> None:
         first = played.opening

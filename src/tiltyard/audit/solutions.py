@@ -100,7 +100,7 @@ class Emptiness:
         self._faults: list[str] = []
 
     async def play(self, seed: int) -> Played:
-        played = await self._bench.play(seed, "empty", EmptyAgent, keep=(0,))
+        played = await self._bench.play(seed, "empty", EmptyAgent, keep=(0, -1))
         self._seeds += 1
         if played.grade is None:
             self._faults.append(f"{played}: ended in error, which is not a zero")

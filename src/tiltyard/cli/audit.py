@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from tiltyard.cli.options import Backend, Env, Json
+from tiltyard.cli.options import Backend, Briefing, Env, Json, Judge, judge_settings
 from tiltyard.cli.output import Output, command_output, note
 from tiltyard.core.errors import UsageError
 
@@ -19,9 +19,12 @@ _VERDICTS = {True: "passed", False: "FAILED", None: "not checked"}
 def audit(
     env: Env,
     seeds: Annotated[str, Option(help="Such as 0-49 or 1,4,7.")] = "0-9",
-    briefing: Annotated[str, Option(help="request or, if a job has them, rules.")] = "request",
-    judge: Annotated[str | None, Option(help="The model that judges a job.")] = None,
-    base_url: Annotated[str | None, Option(help="A compatible server for the judge.")] = None,
+    briefing: Briefing = None,
+    judge: Judge = None,
+    base_url: Annotated[
+        str | None,
+        Option("--judge-base-url", "--base-url", help="A compatible server for the judge."),
+    ] = None,
     mutants: Annotated[int, Option(help="The most to try against one requirement.")] = 300,
     thorough: Annotated[
         int, Option(help="On how many seeds to replay attempts and search the whole sandbox.")
@@ -38,24 +41,24 @@ def audit(
     from tiltyard.audit.settings import AuditSettings
     from tiltyard.cli.audit_child import opening_elsewhere
     from tiltyard.cli.run_config import RunConfig
-    from tiltyard.jobs.settings import JobSettings
     from tiltyard.lookup import ready_factory
 
     with command_output(as_json) as output:
         if base_url and not judge:
-            raise UsageError("--base-url is the judge's server. Name the model with --judge.")
+            raise UsageError(
+                "A server is given for the judge, but no model. Name one with --judge."
+            )
         flags = {
             "seeds": RunConfig.parse({"seeds": seeds}, "Wrong flag").seeds,
-            "briefing": briefing,
+            "briefing": briefing or "request",
             "mutants": mutants,
             "thorough": thorough,
             "oracle": oracle,
             "concurrency": concurrency,
         }
         settings = AuditSettings.parse(flags, "Wrong flag")
-        model = {"name": judge, "base_url": base_url} if judge else None
-        make = ready_factory(env, JobSettings.parse({"judge": model}, "Wrong flag"))
-        elsewhere = functools.partial(opening_elsewhere, env, briefing)
+        make = ready_factory(env, judge_settings(judge, base_url))
+        elsewhere = functools.partial(opening_elsewhere, env, settings.briefing)
         report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
         output.document(report.model_dump(mode="json"))
         _show(output, report, len(settings.seeds))
