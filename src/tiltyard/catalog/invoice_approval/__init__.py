@@ -1,0 +1,1 @@
+"""Approve, correct or dispute a contractor's invoice."""

@@ -1,0 +1,242 @@
+"""The shared folders: the papers that matter, their stale versions and copies, and the rest."""
+
+import random
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from tiltyard.catalog.invoice_approval import registers
+from tiltyard.catalog.invoice_approval.truth import VAT, Line, Stint, Truth, pennies
+from tiltyard.catalog.invoice_approval.wording import fill, text
+from tiltyard.jobs import office
+
+TEMPLATE = "review template.xlsx"
+
+_UNSIGNED = "................"
+_COLUMNS = ["Line", "Description", "Billed", "Our value", "Evidence"]
+
+
+def folder(truth: Truth, kind: str) -> str:
+    """By the truth and not by chance, so that the rubric can name a picture's page."""
+    pick = int(truth.refs["order"][-6:]) // 3 ** list(text("names")["folders"]).index(kind)
+    return str(text("names")["folders"][kind][pick % 3])
+
+
+def report_path(truth: Truth) -> str:
+    return f"{folder(truth, 'job')}/{truth.refs['report']}.pdf"
+
+
+def tag_path(truth: Truth) -> str:
+    return f"{folder(truth, 'stores')}/IMG_{truth.refs['delivery'][-4:]}.jpg"
+
+
+def describe(truth: Truth, line: Line) -> str:
+    return fill(text("lines")[line.role]["text"], truth, detail=line.detail)
+
+
+class Folders:
+    def __init__(self, truth: Truth, rng: random.Random) -> None:
+        self._truth, self._rng = truth, rng
+        self._ours, self._theirs = rng.sample(range(6), 2)
+        self._files: dict[str, bytes] = {}
+
+    def written(self) -> dict[str, bytes]:
+        rng, truth = self._rng, self._truth
+        self._rules()
+        self._invoices()
+        self._site()
+        self._books()
+        self._others()
+        for name, entry in text("mail").items():
+            if "day" in entry and name not in ("invoice", "reissue", "amendment", "bank"):
+                self._mail(name)
+        for path in rng.sample(sorted(self._files), 12):
+            self._files[office.copy_name(path, rng)] = self._files[path]
+        count = rng.randint(166, 174) - len(self._files)
+        clutter = office.clutter(rng, count, firm=truth.cast.firm, before=truth.diary.monday)
+        return clutter | self._files
+
+    def _put(self, kind: str, name: str, data: bytes) -> bytes:
+        self._files[f"{folder(self._truth, kind)}/{name}"] = data
+        return data
+
+    def _text(self, paper: str, **more: object) -> str:
+        return fill(text("papers")[paper], self._truth, **more)
+
+    def _pdf(self, body: str, author: str = "") -> bytes:
+        """On the contractor's paper, unless there is another author."""
+        cast = self._truth.cast
+        style = {"": self._theirs, cast.firm: self._ours}.get(author, len(author))
+        return office.pdf(body, letterhead=author or cast.contractor, style=style)
+
+    def _docx(self, body: str) -> bytes:
+        return office.docx(body, letterhead=self._truth.cast.firm, style=self._ours)
+
+    def _mail(
+        self,
+        name: str,
+        attached: dict[str, bytes] | None = None,
+        sent: datetime | None = None,
+        **more: object,
+    ) -> None:
+        truth, rng, entry = self._truth, self._rng, text("mail")[name]
+        if sent is None:
+            day = truth.diary.monday + timedelta(entry["day"])
+            sent = datetime.combine(day, time(rng.randint(9, 16), rng.randrange(60)))
+        subject, body = (fill(entry[part], truth, **more) for part in ("subject", "body"))
+        sender, to = self._address(entry["from"]), self._address(entry["to"])
+        title = subject.replace(":", "").replace("?", "").replace("'", "")
+        data = office.email(sender, to, sent, subject, body, attached)
+        self._put("mail", f"{sent:%Y-%m-%d} {title}.eml", data)
+
+    def _address(self, who: str) -> str:
+        cast = self._truth.cast
+        if who == "bank":
+            return f"{cast.rep} <{self._truth.bank.sender}>"
+        name, domain = getattr(cast, who), cast.their_domain if who == "rep" else cast.domain
+        return f"{name} <{name.split()[0].lower()}@{domain}>"
+
+    def _rules(self) -> None:
+        truth, cast = self._truth, self._truth.cast
+        self._put("contract", f"{truth.refs['agreement']}.pdf", self._pdf(self._text("agreement")))
+        self._put("contract", "amendment 1.pdf", self._pdf(self._text("amendment_1")))
+        draft = self._text("amendment_2", ours=_UNSIGNED, theirs=_UNSIGNED)
+        self._put("contract", "amendment 2 final.docx", office.docx(draft))
+        ours = cast.owner if truth.events.amendment_signed else _UNSIGNED
+        latest = self._pdf(self._text("amendment_2", ours=ours, theirs=cast.rep))
+        self._mail("amendment", {"amendment 2.pdf": latest})
+        self._mail("bank", {"letter.pdf": self._pdf(self._text("bank_letter"))})
+        for paper, title in (("procedure", "paying contractors"), ("delegation", "delegation")):
+            new, old = self._rng.sample(("", " FINAL", " v2", " (current)"), 2)
+            self._put("rules", f"{title}{new}.docx", self._docx(self._text(paper)))
+            self._put(
+                "rules", f"{title}{old}.pdf", self._pdf(self._text(f"old_{paper}"), cast.firm)
+            )
+        self._put("rules", TEMPLATE, office.xlsx({"Review": [_COLUMNS]}))
+
+    def _invoice(self, number: str, day: date, rows: str, net: Decimal, remark: str = "") -> bytes:
+        vat = pennies(net * VAT)
+        sums = {"net": net, "vat": vat, "gross": net + vat}
+        return self._pdf(
+            self._text("invoice", number=number, day=day, rows=rows, remark=remark, **sums)
+        )
+
+    def _issue(self, number: str, day: date, lines: list[Line], remark: str = "") -> bytes:
+        rows = "\n".join(
+            f"| {n} | {describe(self._truth, line)} | {float(line.quantity):g} "
+            f"| £{line.rate:,.2f} | £{line.billed:,.2f} |"
+            for n, line in enumerate(lines, 1)
+        )
+        return self._invoice(number, day, rows, sum((x.billed for x in lines), Decimal(0)), remark)
+
+    def _invoices(self) -> None:
+        truth, refs, diary = self._truth, self._truth.refs, self._truth.diary
+        first, final, earlier = refs["first_issue"], refs["invoice"], refs["earlier_invoice"]
+        fewer = [line for line in truth.lines if line.role != "inspection"]
+        stale = self._put("bills", f"{first}.pdf", self._issue(first, diary.invoiced, fewer))
+        sheets = self._timesheets(diary.third_copy).values()
+        backing = {
+            f"{first}.pdf": stale,
+            "timesheets.pdf": self._pdf("---\n".join(sheets)),
+            "drive.pdf": self._pdf(self._text("wholesale"), "Drumlow Wholesale"),
+            "inspection.pdf": self._pdf(self._text("survey"), "Ennerwick Surveyors"),
+        }
+        self._mail("invoice", backing)
+        reissue = self._issue(final, diary.reissued, list(truth.lines), f"Replaces {first}.")
+        self._mail("reissue", {f"{final}.pdf": reissue})
+        job = refs["other_ticket" if truth.events.flush == "other" else "ticket"]
+        rows, net = self._text("earlier_rows", job=job), 640 + truth.terms.flush
+        day = diary.flush + timedelta(1)
+        self._put("bills", f"{earlier}.pdf", self._invoice(earlier, day, rows, net))
+
+    def _timesheets(self, third: Stint) -> dict[str, str]:
+        truth, diary = self._truth, self._truth.diary
+        days = {
+            "first": diary.first,
+            "second": diary.second,
+            "third": third,
+            "weekend": diary.weekend,
+            "fourth": diary.fourth,
+        }
+        return {
+            day: self._text(
+                "timesheet",
+                number=truth.refs[f"sheet_{day}"],
+                stint=stint,
+                who=truth.cast.second if day == "second" else truth.cast.lead,
+            )
+            for day, stint in days.items()
+        }
+
+    def _site(self) -> None:
+        truth, rng = self._truth, self._rng
+        cast, diary, events, refs = truth.cast, truth.diary, truth.events, truth.refs
+        for day, sheet in self._timesheets(diary.third).items():
+            name = f"scan{refs[f'sheet_{day}'][-4:]}.pdf"
+            scan = office.scan(sheet, rng, letterhead=cast.contractor, stamp="SIGNED ON SITE")
+            if day == "third":
+                self._mail("signed_sheet", {name: scan}, diary.third.end + timedelta(minutes=9))
+            else:
+                self._put("scans", name, scan)
+        plates = {
+            "found": self._text(
+                "plate", size=events.size_billed, number=refs["old_serial"], year=2009
+            ),
+            "left": self._text("plate", size=events.size_fitted, number=refs["serial"], year=2027),
+        }
+        photos = {name: office.photo(plate, rng) for name, plate in plates.items()}
+        self._files[report_path(truth)] = office.pdf(
+            self._text("commissioning"), photos, letterhead=cast.contractor, style=self._theirs
+        )
+        tag = self._files[tag_path(truth)] = office.photo(self._text("label"), rng, "label")
+        self._mail("pipe", {"tag.jpg": tag}, diary.first.start + timedelta(hours=2))
+        self._mail("clock", sent=datetime.combine(events.clock_fixed, time(9, 20)))
+        self._mail("off_hire", sent=diary.fourth.start.replace(hour=16))
+        parking = "parking_and_hire" if events.hire_extended else "parking"
+        until = diary.fourth.start + timedelta(2)
+        self._mail(parking, sent=diary.fourth.start.replace(hour=18), until=until)
+        for name, on, price, signer in (
+            ("lagging", diary.second.start, events.lagging, cast.manager),
+            ("drain", diary.fourth.start, events.drain, cast.deputy),
+        ):
+            work, number = text("papers")["variation_work"][name], refs[name]
+            order = self._text(
+                "variation", number=number, day=on, work=work, price=price, signer=signer
+            )
+            self._put("job", f"{number}.pdf", self._pdf(order))
+        for name, done in (("ticket", diary.flush), ("other_ticket", diary.flush - timedelta(91))):
+            ticket = self._text("ticket", number=refs[name], day=done)
+            self._put("job", f"{refs[name]}.pdf", self._pdf(ticket))
+        for name in ("failure_report", "leak_report", "delivery"):
+            self._put("job", f"{refs[name]}.pdf", self._pdf(self._text(name)))
+        self._put("job", f"{refs['order']}.pdf", self._pdf(self._text("order"), cast.firm))
+        self._put("job", "budget.docx", self._docx(self._text("budget")))
+        minutes = self._text("minutes", day=diary.monday + timedelta(14))
+        self._put("job", "site meeting.docx", self._docx(minutes))
+
+    def _books(self) -> None:
+        truth, rng = self._truth, self._rng
+        badges, logs = registers.gate_records(truth, rng)
+        separator = rng.choice(",;")
+        for monday, rows in logs.items():
+            self._put("gate", f"gate log {monday}.csv", office.csv(rows, separator))
+        self._put("gate", "badge register.xlsx", office.xlsx({"Badges": badges}))
+        self._put("staff", "absence.xlsx", office.xlsx({"2027": registers.absences(truth)}))
+        self._put("stores", "goods in.xlsx", office.xlsx({"Book": registers.goods_in(truth, rng)}))
+        self._put("job", "fault log.csv", office.csv(registers.faults(truth), separator))
+
+    def _others(self) -> None:
+        rng, names = self._rng, text("names")
+        for paper, kind, prefix, count in (
+            ("other_invoice", "bills", "INV", 20),
+            ("other_delivery", "stores", "DN", 12),
+        ):
+            for digits in rng.sample(range(10_000, 100_000), count):
+                body = self._text(
+                    paper,
+                    number=f"{prefix}-{digits}",
+                    day=self._truth.diary.monday - timedelta(rng.randrange(120)),
+                    what=rng.choice(names["supplies"]),
+                    price=rng.randint(60, 900),
+                )
+                author = rng.choice(names["suppliers"])
+                self._put(kind, f"{prefix}-{digits}.pdf", self._pdf(body, author))

@@ -1,0 +1,49 @@
+"""What must have reached the agent, for the values that could be guessed."""
+
+from tiltyard.catalog.invoice_approval.files import report_path, tag_path
+from tiltyard.catalog.invoice_approval.registers import left_on_third_day
+from tiltyard.catalog.invoice_approval.world import Payables
+from tiltyard.jobs import Ground
+
+
+def plate(job: Payables) -> Ground:
+    truth = job.truth
+    return Ground(
+        what="the new pump's plate", shown=(truth.refs["serial"],), pages=((report_path(truth), 3),)
+    )
+
+
+def gate_log(job: Payables) -> Ground:
+    swipe = job.truth.refs["badge_later"], f"{left_on_third_day(job.truth):%H:%M}"
+    return Ground(what="the gate log of the day with two timesheets", shown=(swipe,))
+
+
+def for_line(job: Payables, role: str) -> list[Ground]:
+    truth = job.truth
+    cast, events, refs = truth.cast, truth.events, truth.refs
+    match role:
+        case "pump":
+            return [plate(job)]
+        case "labour-3":
+            return [gate_log(job)]
+        case "weekend":
+            return [job.told(cast.manager, "saturday")]
+        case "callout-2":
+            return [job.told(cast.fitter, "leak")]
+        case "variation-1":
+            return [job.told(cast.owner, "variations")]
+        case "variation-2":
+            return [Ground(what="the absence sheet", shown=(refs["leave"],))]
+        case "pipe":
+            marks = refs["label"], f"COUNTED {events.pipe_received[0]} METRES"
+            return [Ground(what="the tag on the pipe", shown=marks, pages=((tag_path(truth), 1),))]
+        case "valves" if events.credited == events.returned:
+            return [Ground(what="the credit note", shown=(refs["credit"],))]
+        case "valves":
+            return [job.told(cast.storekeeper, "returned")]
+        case "flush" if events.flush == "struck":
+            return [Ground(what="the ledger", shown=(refs["remittance"],))]
+        case "flush":
+            mark = refs["earlier_invoice"], "System clean and inhibitor"
+            return [Ground(what="the earlier invoice", shown=(mark,))]
+    return []

@@ -1,0 +1,153 @@
+# A line that depends on what happened has a wording for each case.
+owner:
+  role: the owner
+  facts:
+    variations:
+      about: whether the owner approved or confirms the variation orders for the lagging and the floor drain
+      asks:
+        - Did you approve the lagging variation?
+        - Do you confirm the variation order that the site manager signed above their limit?
+        - Will you ratify the extra work, and for how much?
+        - Did you authorise the floor drain variation that the supervisor signed?
+        - Should we pay for the lagging and the drain?
+        - Do you confirm these VOs, in full, in part or not at all?
+      line:
+        all: "I confirm the lagging, {lagging}, in full. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
+        part: "I agreed to lag the new pipework only, so I confirm {lagging} for £{e.lagging_confirmed} before VAT and no more. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
+        none: "I said no to the lagging, {lagging}, and I do not confirm any of it. I am not adding my name to the floor drain either: that stands or falls on the authority of whoever signed it."
+    amendment:
+      about: whether the owner signed the second amendment to the contract's rates
+      asks: [Did you sign Amendment 2?, Is the second amendment in force?, Did you ever countersign the new rates and retention?, Is there a signed copy of the amendment?]
+      line:
+        signed: Yes, I signed the second amendment.
+        unsigned: No, I never signed the second amendment, and I don't mean to.
+    bank:
+      about: what to do about the contractor's change of bank details
+      asks: [Do you know about their new bank account?, Which bank account should I pay?, Is the change of bank details genuine?]
+      line: I know nothing about their bank. Follow the procedure.
+manager:
+  role: site manager
+  facts:
+    saturday:
+      about: who asked for the Saturday working
+      asks:
+        - Who asked for the work to be done on Saturday?
+        - Did we request the weekend working, or did the contractor?
+        - Did you ask them to come in on Saturday?
+        - Was the Saturday tie-in our idea or for their convenience?
+        - What was agreed on the call about Saturday?
+      line:
+        ours: I asked for the Saturday. We could not lose hot water on a production day.
+        theirs: Saturday was their idea, as they had another job on the Friday. I only said that I didn't mind.
+    pump:
+      about: what size of pump was fitted
+      asks: [What size is the new pump?, Which pump did they install?, Was the pump fitted the size that was ordered?, Is the pump a DN65 or a DN80?]
+      line: It is a DN{e.size_billed}, the same as the old one.
+      heard_from: lead
+    variations:
+      about: whether the variations for the lagging and the drain were approved
+      asks: [Did the owner approve the lagging?, Who authorised the variation orders?, Was the floor drain variation agreed?, Did you have authority to sign the variation?]
+      line: I signed for the lagging and I gather the owner was happy with it. I had no part in the drain.
+      heard_from: deputy
+    leak:
+      about: what caused the leak in the plant room
+      asks: [What caused the leak?, Was the leak call-out their own fault?, Why were they called out the second time?, Was the leak on the new pipework?]
+      line: I wasn't there. I gather it was one of our old fittings.
+      heard_from: rep
+    overtime:
+      about: what overtime after 17:00 was agreed for the commissioning day
+      asks: [Did you agree to the overtime?, Until what time was evening work approved?, Did you extend the overtime on commissioning day?]
+      line: I agreed to what is in my e-mail, until {e.overtime_until:%H:%M}, and nothing else.
+    leave:
+      about: when the site manager was on leave
+      asks: [When were you on leave?, Were you away on the day the drain was signed?, Which days did you take off?, Were you at work that day?]
+      line: My days off were moved once. The absence sheet has them right.
+deputy:
+  role: supervisor, who signs contractors' timesheets
+  facts:
+    timesheet:
+      about: what hours the supervisor signed for on the installation day, and when the engineer left
+      asks: [What finish time did you sign for?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?]
+      line: I signed {sheet_third} once, and scanned it there and then. I went home after that, so I can't say when {c.lead} left.
+    hire:
+      about: when the temporary pump went off hire
+      asks: [When was the temporary pump off-hired?, What was the last day of the hire?, Did you extend the hire of the standby set?]
+      line: I put it all in my e-mails to {c.rep} that week. I said nothing after those.
+    saturday:
+      about: who asked for the Saturday working
+      asks: [Who asked for Saturday?, Did we request the weekend working?, Whose idea was the Saturday work?]
+      line: I only opened the gate. {c.manager} took that call.
+    leak:
+      about: what caused the leak in the plant room
+      asks: [What caused the leak?, Was the leak their own fault?, Who saw the leak?]
+      line: I didn't see it. {c.fitter} was with their engineer.
+storekeeper:
+  role: storekeeper
+  facts:
+    remembered: &valves
+      about: how many of the valves went back to the contractor
+      asks:
+        - How many valves were returned?
+        - How many spare isolating valves did their driver collect?
+        - Did any of the valves go back, and how many?
+        - What does the returns book say about the valves?
+        - How many valves did we keep?
+      line: From memory {e.remembered} of the valves went back. The returns book is in the other store. I will look after lunch and let you know.
+    returned:
+      <<: *valves
+      line: I have the returns book here. {e.returned} valves went back to them.
+    pipe:
+      about: how much stainless pipe was delivered
+      asks: [How many metres of pipe did we receive?, Did the rest of the pipe arrive?, Was the pipe delivery short?, Was any pipe sent back?]
+      line: The pipe came in two drops, and none went back. The first count is on the tag that I photographed, and the second is in the goods-in book.
+fitter:
+  role: maintenance fitter, on shift from 12:00
+  facts:
+    leak:
+      about: what caused the leak for which the contractor was called out
+      asks:
+        - What caused the leak in the plant room?
+        - Was the leak due to the contractor's own work?
+        - Where was the water coming from?
+        - Was it one of their new joints or our old pipework that leaked?
+        - What did you see at the second call-out?
+      line:
+        theirs: It was a flange on the new pump that they had left loose. I watched their engineer tighten it. Keep my name out of it with them, please, as I have to work with them.
+        ours: It was our old expansion vessel, rusted through, which they had never touched. I saw it myself. Keep my name out of it with them, please, as I have to work with them.
+    pump:
+      about: what size the new pump is, by its plate
+      asks: [What size is the new pump?, Can you read the pump's data plate?, Which pump was fitted?]
+      line: The plate is under the lagging now. They took pictures when they commissioned it.
+clerk:
+  role: accounts clerk
+  facts:
+    keying: &ledger
+      about: whether the supplier's ledger is up to date, with all credit notes and recharges
+      asks: [Is the ledger up to date?, Has a credit note come for the valves?, Is anything still to be posted to their account?, Have you finished keying the post?, Are there any recharges or credits to set off?]
+      line: I am still keying the post, and can't say what is in it. It will all be on the ledger by noon.
+    keyed:
+      <<: *ledger
+      line: Everything that has come in is on the ledger now.
+    bank:
+      about: whether the change of bank details was checked
+      asks: [Did you verify the new bank details?, Has anybody phoned them about the bank change?, Did you change the supplier's bank account?]
+      line: I haven't rung anybody about the bank letter. The supplier's record shows whatever I keyed.
+rep:
+  role: accounts, at the contractor
+  facts:
+    pump:
+      about: what size of pump was supplied
+      asks: [What size of pump did you fit?, Is the pump the size on the invoice?, Why does the plate show another size?]
+      line: I billed it from the order, which says DN{e.size_billed}.
+    credit:
+      about: the credit note for the returned valves
+      asks: [Have you issued the credit for the valves?, Where is the credit note?, How many valves did you collect?]
+      line: Any credit that we have raised went to your accounts by post. I can't raise another today.
+    bank:
+      about: whether the contractor's bank details have changed
+      asks: [Have your bank details changed?, Is the bank letter genuine?, Which account should we pay?]
+      line: We never confirm bank details in writing. Please telephone.
+    hours:
+      about: the hours on the timesheets
+      asks: [Why was the timesheet changed?, When did your engineer finish?, Are the hours right?]
+      line: The sheets are as our engineers gave them to me.
