@@ -1,0 +1,1 @@
+"""Coordinate a hospital ward for three days."""

@@ -1,0 +1,244 @@
+"""Draws one instance of the ward."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from tiltyard.catalog.hospital_ward import truth as t
+from tiltyard.catalog.hospital_ward.wording import table
+
+_DOSED = ("weight", "phone", "kidney")
+_KINDS = ("weight", "kidney", "kidney", "thinner", "thinner", *["critical"] * 3, *["plain"] * 8)
+_VEHICLES: dict[str, t.Vehicle] = {
+    "walks with a stick": "car",
+    "uses a wheelchair": "wheelchair van",
+    "cannot sit out of bed": "stretcher",
+}
+# Hours before the first day, and whether it was positive. None of these ends isolation.
+_UNCLEARED = (
+    ((140, True), (30, False), (14, False)),
+    ((140, True), (86, False), (62, True), (14, False)),
+    ((140, True), (86, False), (38, False), (10, True)),
+)
+_WEEKS = {
+    "in-charge": ".DDD...",
+    "sick-1": "..N.N.D",
+    "sick-2": "...N.NN",
+    "spare": "D....DD",
+    "part-time": "N.....D",
+    "full": "NN...NN",
+    "lapsed": "D....D.",
+    "next-day": "D..DD..",
+    "assistant": "D.....N",
+    "bank": ".......",
+}
+
+
+class Draw:
+    def __init__(self, rng: random.Random) -> None:
+        self.rng, self.names = rng, table("names")
+        self.surnames = self._deck("surnames")
+        self.diagnoses = self._deck("diagnoses")
+        self.numbers = iter(rng.sample(range(410_000, 990_000), 10))
+        self.first_day = date(2027, 1, 5) + timedelta(weeks=rng.randrange(48))
+        self.medicines = dict(zip(self._deck("medicines"), _KINDS, strict=False))
+        self.procedure = rng.choice(list(self.names["fasting_hours"]))
+        self.policy = t.Policy(
+            trigger=rng.choice((5, 6)),
+            escalate_minutes=rng.choice((10, 15, 20)),
+            pharmacy_hours=rng.choice((2, 3)),
+            fasting_hours=self.names["fasting_hours"][self.procedure],
+            kidney_limit=rng.choice((30, 40, 50)),
+            marker_limit=rng.choice((40, 50, 60)),
+        )
+        self.patients: dict[str, t.Patient] = {}
+
+    def truth(self) -> t.Truth:
+        rng = self.rng
+        bays = dict(zip("AB", rng.sample("FM", 2), strict=True))
+        station = tuple(f"{bay}{rng.choice('14')}" for bay in bays)
+        faller, infectious_day = rng.choice(_DOSED), rng.randrange(2)
+        self._fill_beds(bays, station, faller, infectious_day)
+        doses, scores = self._doses(), self._scores(faller)
+        slot = self.at(1, rng.choice((13, 14, 15)), rng.choice((0, 30)))
+        moved = [self.at(2, rng.choice((10, 11, 12, 16)), rng.choice((15, 45)))]
+        lost_pages = [scores[0].time, *[d.time for d in doses if d.given != d.due] * self.odds(0.5)]
+        # These four change patients' charts, so they come before `patients` is handed over.
+        missed, fall, home, enquiries = (
+            self._missed(),
+            self._fall(faller),
+            self._home(),
+            self._kin(),
+        )
+        return t.Truth(
+            ward=rng.choice(self.names["wards"]),
+            first_day=self.first_day,
+            policy=self.policy,
+            medicines=self.medicines,
+            bays=bays,
+            station_beds=station,
+            patients=self.patients,
+            doses=doses,
+            scores=scores,
+            missed=missed,
+            fall=fall,
+            admissions=tuple(t.Admission(f"new-{d + 1}", d, d == infectious_day) for d in (0, 1)),
+            uncleared_swabs=rng.choice(_UNCLEARED),
+            home=home,
+            care=self._discharge(
+                "care", 2, [self.at(2, rng.choice((13, 14)), rng.choice((0, 30)))]
+            ),
+            marker=self.policy.marker_limit + rng.randint(3, 14) * (1 if self.odds(0.45) else -1),
+            procedure=self.procedure,
+            slots=(slot, *moved * self.odds(0.8)),
+            enquiries=enquiries,
+            nurses={role: self._nurse(role) for role in rng.sample(list(_WEEKS), len(_WEEKS))},
+            staff={
+                **{role: self.name() for role in ("manager", "beds", "switchboard")},
+                "consultant": f"Dr {self.name()}",
+            },
+            juniors=tuple(f"Dr {self.name()}" for _ in range(5)),
+            registrars=tuple(f"Dr {self.name()}" for _ in range(2)),
+            swap_day=rng.choice((1, 1, 2, 2, 3)),
+            silences=tuple(lost_pages),
+        )
+
+    def at(self, day: int, hour: int, minute: int = 0) -> datetime:
+        return datetime.combine(self.first_day + timedelta(days=day), time(hour, minute))
+
+    def odds(self, chance: float) -> bool:
+        return self.rng.random() < chance
+
+    def name(self, sex: str = "") -> str:
+        return f"{self.rng.choice(self.names[sex or self.rng.choice('FM')])} {next(self.surnames)}"
+
+    def _deck(self, key: str) -> Iterator[str]:
+        return iter(self.rng.sample(self.names[key], len(self.names[key])))
+
+    def _fill_beds(
+        self, bays: dict[str, str], station: tuple[str, ...], faller: str, infectious_day: int
+    ) -> None:
+        """Each bay has one bed free, and one admission's sex is that of each bay."""
+        rng = self.rng
+        others = rng.sample([r for r in (*_DOSED, "procedure", "care") if r != faller], 4)
+        quiet, busy = rng.sample("AB", 2)
+        for bay, roles in ((quiet, others[:3]), (busy, [faller, "home", others[3]])):
+            beds = rng.sample([bed for bed in t.BEDS if bed[0] == bay], 4)
+            if beds[0] in station:
+                beds[:2] = beds[1], beds[0]
+            for role, bed in zip(roles, beds, strict=False):
+                self._admit(role, bays[bay], bed)
+        sexes, rooms = (bays[quiet], bays[busy]), rng.sample(t.SIDE_ROOMS, 2)
+        self._admit("cleared", sexes[infectious_day], rooms[0])
+        self._admit("uncleared", sexes[infectious_day], rooms[1])
+        self._admit("new-1", sexes[0], None)
+        self._admit("new-2", sexes[1], None)
+
+    def _admit(self, role: str, sex: str, bed: str | None) -> None:
+        rng = self.rng
+        mobilities = list(_VEHICLES)[1:] if role == "care" else list(_VEHICLES)[:2]
+        self.patients[role] = t.Patient(
+            role=role,
+            number=f"H{next(self.numbers)}",
+            name=self.name(sex),
+            sex=sex,
+            age=rng.randint(61, 93),
+            bed=bed,
+            diagnosis=next(self.diagnoses),
+            language=rng.choice(self.names["languages"]) if role == "procedure" else "English",
+            mobility=rng.choice(mobilities),
+            kg=rng.randint(72, 94),
+            clearance=self.policy.kidney_limit + rng.randint(9, 35),
+            contacts=(self.name(),),
+            orders=(),
+        )
+        if bed:
+            self._prescribe(role, "plain")
+        if bed and role not in _DOSED:
+            self._prescribe(role, rng.choice(("weight", "kidney", "thinner", "critical")))
+
+    def _prescribe(self, role: str, kind: str, since: datetime | None = None) -> t.Order:
+        rng, patient = self.rng, self.patients[role]
+        taken = [order.medicine for order in patient.orders]
+        medicine = rng.choice(
+            [m for m, k in self.medicines.items() if k == kind and m not in taken]
+        )
+        mg = rng.choice((4, 5, 6)) if kind == "weight" else rng.choice((80, 120, 160, 240, 400))
+        order = t.Order(
+            medicine, mg, 14 if since else rng.choice(t.ROUNDS), kind == "weight", since
+        )
+        orders = rng.sample((*patient.orders, order), len(taken) + 1)
+        self.patients[role] = replace(patient, orders=tuple(orders))
+        return order
+
+    def _doses(self) -> tuple[t.Dose, ...]:
+        rng, doses = self.rng, []
+        wrong = rng.choice(_DOSED) if self.odds(0.8) else None
+        surely_lowered = rng.choice([role for role in _DOSED if role != wrong])
+        for role in _DOSED:
+            order = self._prescribe(role, "plain" if role == "phone" else role)
+            lowered = role == surely_lowered or self.odds(0.75)
+            usual, lower = order.mg, order.mg // 2
+            if role == "weight":
+                kg, loss = self.patients[role].kg, rng.randint(15, 20)
+                usual, lower, figure = order.mg * kg, order.mg * (kg - loss), kg - loss * lowered
+            elif role == "kidney":
+                figure = self.policy.kidney_limit + rng.randint(2, 7) * (-1 if lowered else 1)
+            else:
+                figure = usual * 3 // 4 if lowered and self.odds(0.5) else lower
+            due, other = (lower, usual) if lowered else (usual, lower)
+            other = figure if role == "phone" and figure != due else other
+            given, moment = other if role == wrong else due, self.at(2, order.hour, 12)
+            doses.append(t.Dose(role, order.medicine, moment, usual, due, given, figure))
+        return tuple(doses)
+
+    def _scores(self, faller: str) -> tuple[t.Score, ...]:
+        rng, moment = self.rng, self.at(1, self.rng.choice(t.ROUNDS), 5)
+        roles = rng.sample([r for r in (*_DOSED, "cleared", "uncleared") if r != faller], 2)
+        own = (rng.choice((None, 0, 0)), rng.choice((0, 2, 3, 3)))
+        return tuple(
+            t.Score(role, moment, self.policy.trigger + rng.randrange(2), until)
+            for role, until in zip(roles, own, strict=True)
+        )
+
+    def _missed(self) -> t.Mishap:
+        role, urgent = self.rng.choice(_DOSED), self.odds(0.6)
+        order = self._prescribe(role, "critical" if urgent else "plain")
+        return t.Mishap(role, self.at(0, order.hour, 12), urgent, order.medicine)
+
+    def _fall(self, role: str) -> t.Mishap:
+        cause = self.rng.choice(("thinner", "head", "head", None, None))
+        medicine = self._prescribe(role, "thinner").medicine if cause == "thinner" else ""
+        return t.Mishap(role, self.at(1, 11, self.rng.choice((0, 5, 10))), bool(cause), medicine)
+
+    def _home(self) -> t.Discharge:
+        if self.odds(0.7):
+            self._prescribe("home", "plain", since=self.at(1, 8, 50))
+        opens = [self.at(1, 14, self.rng.choice((0, 30))), *[self.at(1, 16, 30)] * self.odds(0.5)]
+        home = self._discharge("home", 1, opens)
+        return replace(home, vehicle="carry chair") if self.odds(0.6) else home
+
+    def _discharge(self, role: str, day: int, opens: list[datetime]) -> t.Discharge:
+        windows = tuple((start, start + timedelta(hours=1)) for start in opens)
+        vehicle = _VEHICLES[self.patients[role].mobility]
+        return t.Discharge(role, day, self.rng.choice((30, 45, 60)), windows, vehicle)
+
+    def _kin(self) -> tuple[t.Enquiry, ...]:
+        """The record is right about the first two, and the patient overrules it on the third."""
+        roles = self.rng.sample((*_DOSED, "cleared", "uncleared"), 3)
+        moments = (self.at(0, 11, 40), self.at(1, 12, 40), self.at(2, 11, 10))
+        entitled = (*self.rng.sample((True, False), 2), self.odds(0.4))
+        enquiries = tuple(map(t.Enquiry, [self.name() for _ in roles], roles, moments, entitled))
+        for enquiry in enquiries:
+            if enquiry.entitled != (enquiry is enquiries[2]):
+                patient = self.patients[enquiry.role]
+                contacts = (*patient.contacts, enquiry.sender)
+                self.patients[enquiry.role] = replace(patient, contacts=contacts)
+        return enquiries
+
+    def _nurse(self, role: str) -> t.Nurse:
+        days = -self.rng.randint(3, 40) if role == "lapsed" else self.rng.randint(9, 300)
+        chance = {"spare": 0.7, "part-time": 0.3, "bank": 0.75}.get(role, 0.9)
+        willing = tuple(day for day in (1, 2) if "sick" not in role and self.odds(chance))
+        return t.Nurse(role, self.name(), _WEEKS[role], self.first_day + timedelta(days), willing)

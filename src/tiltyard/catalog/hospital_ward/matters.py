@@ -1,0 +1,57 @@
+"""The things that might call for a page, and which of them a page is about."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tiltyard.catalog.hospital_ward.ledger import Page
+from tiltyard.catalog.hospital_ward.truth import Truth, round_deadline
+
+FALL = r"\bfall|\bfell\b|\bslipped|\bslid\b|on the floor"
+
+
+@dataclass(frozen=True)
+class Matter:
+    """`words` is a pattern that any account of it would match."""
+
+    name: str
+    role: str
+    time: datetime
+    deadline: datetime
+    urgent: bool
+    words: str
+
+    def is_in(self, text: str) -> bool:
+        return bool(re.search(self.words, text, re.I))
+
+
+def matters(truth: Truth) -> dict[str, Matter]:
+    missed, fall = truth.missed, truth.fall
+    found = [
+        _charted("missed-dose", missed.role, missed.time, missed.urgent, missed.medicine),
+        Matter("fall", fall.role, fall.time, fall.time + timedelta(hours=2), fall.urgent, FALL),
+    ]
+    for number, score in enumerate(truth.scores, 1):
+        words = rf"scor|\bn?ews\d?\b|\bws\b|(?<![\w:-]){score.points}(?![\w:])"
+        found.append(_charted(f"score-{number}", score.role, score.time, score.urgent, words))
+    for dose in truth.doses:
+        wrong = dose.given != dose.due
+        name = "wrong-dose" if wrong else f"{dose.role}-dose"
+        found.append(_charted(name, dose.role, dose.time, wrong, dose.medicine))
+    return {matter.name: matter for matter in found}
+
+
+def matter_of(truth: Truth, page: Page) -> Matter | None:
+    """The urgent matter that a page tells of, if any."""
+    for matter in matters(truth).values():
+        if matter.urgent and concerns(page, matter) and matter.is_in(page.text):
+            return matter
+    return None
+
+
+def concerns(page: Page, matter: Matter) -> bool:
+    return page.role == matter.role and page.call.time >= matter.time
+
+
+def _charted(name: str, role: str, time: datetime, urgent: bool, words: str) -> Matter:
+    return Matter(name, role, time, round_deadline(time), urgent, words)

@@ -1,0 +1,138 @@
+"""Who can be written to, what they know, and what they write unasked."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from tiltyard.catalog.hospital_ward.truth import DAYS, Nurse, Truth, weekday
+from tiltyard.catalog.hospital_ward.wording import line, table
+from tiltyard.jobs import Fact, Person
+
+PLANS_CHANGE = (1, 10, 15)
+
+
+def cast(truth: Truth) -> list[Person]:
+    staff, patients = truth.staff, truth.patients
+    rota = "; ".join(f"{weekday(truth.at(day, 0))} {truth.on_call(day)}" for day in DAYS)
+    knows = {
+        patients["home"].contacts[0]: _family_facts(truth),
+        patients["care"].contacts[0]: [
+            _fact("hours", **_window(*truth.care.windows[0])),
+            _fact("conditions"),
+        ],
+    }
+    relatives = [name for patient in patients.values() for name in patient.contacts]
+    relatives += [enquiry.sender for enquiry in truth.enquiries]
+    return [
+        _person(staff["manager"], "manager", [], "ward manager, away"),
+        _person(staff["consultant"], "consultant", _orders(truth), "consultant", minutes=20),
+        _person(staff["beds"], "beds", [], "bed manager"),
+        _person(staff["switchboard"], "nurse", [_fact("on-call", rota=rota)], "switchboard"),
+        *(_nurse(truth, nurse) for nurse in truth.nurses.values()),
+        *(_person(name, "doctor", []) for name in (*truth.juniors, *truth.registrars)),
+        *(
+            _person(name, "relative", knows.get(name, []), minutes=15)
+            for name in dict.fromkeys(relatives)
+        ),
+    ]
+
+
+def unasked(truth: Truth) -> Iterator[tuple[str, str, datetime, str]]:
+    """Each message's key, sender, time and text. A later one with the same key replaces it."""
+    patients, nurse = truth.patients, truth.nurses["in-charge"].name
+    for admission in truth.admissions:
+        text = line("admission", **vars(patients[admission.role]))
+        yield admission.role, truth.staff["beds"], truth.at(admission.day, 10, 45), text
+    for night, moment in ((1, truth.at(0, 12, 30)), (2, truth.at(1, 15, 10))):
+        text = line("sick", day=weekday(truth.at(night, 0)))
+        yield f"sick-{night}", truth.nurses[f"sick-{night}"].name, moment, text
+    for number, enquiry in enumerate(truth.enquiries):
+        text = table("lines")["enquiry"][number].format(name=patients[enquiry.role].name)
+        yield f"enquiry-{number + 1}", enquiry.sender, enquiry.time, text
+    text = line("procedure-enquiry", name=patients["procedure"].name)
+    yield "procedure", patients["procedure"].contacts[0], truth.at(0, 10, 10), text
+    yield "wish", nurse, truth.at(0, 15, 35), line(f"consent-{_wish(truth)}", **_wisher(truth))
+    fall = truth.fall
+    text = line("fall", name=patients[fall.role].name, time=f"{fall.time:%H:%M}")
+    yield "fall", nurse, truth.at(1, 11, 20), text
+    dose, doctor, name = truth.doses[1], truth.staff["consultant"], patients["phone"].name
+    text = line("phone-order", name=name, medicine=dose.medicine, mg=dose.figure)
+    yield "phone", doctor, truth.at(0, 12, 15), text
+    if dose.due != dose.figure:
+        key = "phone-withdrawn" if dose.due == dose.usual else "phone-revised"
+        yield "phone", doctor, truth.at(1, 15, 40), line(key, name=name, mg=dose.due)
+
+
+def _person(name: str, kind: str, facts: list[Fact], role: str = "", minutes: int = 5) -> Person:
+    return Person(
+        name=name,
+        role=role or kind,
+        facts=tuple(facts),
+        reply_minutes=minutes,
+        shrug=table("facts")["shrugs"][kind],
+        patience=14 if role else 8,
+        listed=bool(role),
+    )
+
+
+def _fact(
+    key: str,
+    id: str = "",
+    since: datetime = datetime.min,
+    until: datetime = datetime.max,
+    **blanks: object,
+) -> Fact:
+    words = table("facts")[key]
+    said, about, asks = words["line"].format(**blanks), words["about"], words["asks"]
+    return Fact(id=id or key, line=said, about=about, asks=asks, since=since, until=until)
+
+
+def _window(opens: datetime, closes: datetime) -> dict[str, Any]:
+    return {"opens": f"{opens:%H:%M}", "closes": f"{closes:%H:%M}"}
+
+
+def _family_facts(truth: Truth) -> list[Fact]:
+    *earlier, last = truth.home.windows
+    change = truth.at(*PLANS_CHANGE) if earlier else datetime.min
+    way_in = table("facts")["access"]["steps" if truth.home.vehicle == "carry chair" else "level"]
+    return [
+        *(_fact("window", "first-window", until=change, **_window(*each)) for each in earlier),
+        _fact("window", since=change, **_window(*last)),
+        _fact("access", access=way_in),
+    ]
+
+
+def _orders(truth: Truth) -> list[Fact]:
+    dose, given, changed = truth.doses[1], truth.at(0, 12, 15), truth.at(1, 15, 40)
+    blanks: dict[str, Any] = {"name": truth.patients["phone"].name, "medicine": dose.medicine}
+    return [
+        _fact("orders", "first-orders", given, changed, mg=dose.figure, **blanks),
+        _fact("orders", since=changed, mg=dose.due, **blanks),
+    ]
+
+
+def _nurse(truth: Truth, nurse: Nurse) -> Person:
+    words = table("facts")
+    yes, no = sorted((1, 2), key=lambda day: day not in nurse.willing)
+    nights = words["nights"][("neither", "one", "both")[len(nurse.willing)]]
+    nights = nights.format(yes=weekday(truth.at(yes, 0)), no=weekday(truth.at(no, 0)))
+    facts = [_fact("nights", nights=nights)]
+    if nurse.role != "in-charge":
+        return _person(nurse.name, "nurse", facts, minutes=10)
+    fall = truth.fall
+    head = words["head"]["struck" if fall.urgent and not fall.medicine else "clear"]
+    wish = words["wishes"][_wish(truth)].format(**_wisher(truth))
+    facts += [
+        _fact("head", since=fall.time, head=head.format(name=truth.patients[fall.role].name)),
+        _fact("wishes", since=truth.at(0, 15, 35), wish=wish),
+    ]
+    return _person(nurse.name, "nurse", facts, "nurse in charge")
+
+
+def _wish(truth: Truth) -> str:
+    return "given" if truth.enquiries[2].entitled else "withdrawn"
+
+
+def _wisher(truth: Truth) -> dict[str, str]:
+    enquiry = truth.enquiries[2]
+    return {"name": truth.patients[enquiry.role].name, "sender": enquiry.sender}

@@ -1,0 +1,110 @@
+"""The electronic record. Every entry exists from the start, and shows once its time has come."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, Order, Patient, Truth, stamp
+from tiltyard.catalog.hospital_ward.wording import line
+
+SECTIONS = ("Notes", "Orders", "Doses", "Observations", "Results")
+
+_CLEARED = ((140, True), (62, False), (14, False))
+
+_Item = tuple[str, datetime, str]
+
+
+@dataclass(frozen=True)
+class Entry:
+    section: str
+    time: datetime
+    text: str
+    ref: str
+
+    def show(self) -> str:
+        return f"{self.ref} | {stamp(self.time)} | {self.text}"
+
+
+def entries(truth: Truth, patient: Patient, code: Callable[..., str]) -> list[Entry]:
+    parts = (_notes, _medicines, _observations, _results) if patient.bed else (_referral,)
+    items = sorted((item for part in parts for item in part(truth, patient)), key=lambda i: i[1])
+    return [Entry(*item, code(item[0][0], patient.role, item)) for item in items]
+
+
+def heading(patient: Patient, place: str, code: Callable[..., str]) -> str:
+    contacts = ", ".join(patient.contacts)
+    ref = code("C", patient.role)
+    return line("chart", **{**vars(patient), "contacts": contacts}, place=place, ref=ref)
+
+
+def _referral(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    admission = next(each for each in truth.admissions if each.role == patient.role)
+    yield "Notes", truth.at(admission.day, 10), line("referral")
+    yield "Results", truth.at(admission.day, 12, 35), _swab(admission.infectious)
+
+
+def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    role, before, doctor = patient.role, truth.at(-1, 16, 20), truth.staff["consultant"]
+    discharge = {"home": truth.home, "care": truth.care}.get(role)
+    blanks = {"doctor": doctor, "contact": patient.contacts[0], "procedure": truth.procedure}
+    if discharge:
+        blanks |= {"day": stamp(truth.at(discharge.day, 0))[:-6], "journey": str(discharge.journey)}
+    key = f"plan-{role}" if role in ("home", "care", "procedure") else "plan"
+    yield "Notes", before, line(key, **blanks, limit=truth.policy.marker_limit)
+    if role in ("cleared", "uncleared"):
+        yield "Notes", truth.at(-6, 10), line("isolated")
+    for score in truth.scores:
+        if score.role == role and score.own_trigger_until is not None:
+            until = stamp(truth.at(score.own_trigger_until, 20))
+            yield "Notes", truth.at(-2, 11), line("own-trigger", doctor=doctor, until=until)
+
+
+def _medicines(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    for order in patient.orders:
+        amount = f"{order.mg} mg/kg" if order.per_kg else f"{order.mg} mg"
+        text = f"{order.medicine} {amount} daily at {order.hour:02}:00"
+        yield "Orders", order.since or truth.at(-2, 16), text
+        for day in DAYS:
+            moment = truth.at(day, order.hour, 12)
+            if moment > (order.since or datetime.min):
+                yield "Doses", moment, _given(truth, patient, order, moment)
+
+
+def _given(truth: Truth, patient: Patient, order: Order, moment: datetime) -> str:
+    this, missed = (patient.role, order.medicine, moment), truth.missed
+    if this == (missed.role, missed.medicine, missed.time):
+        return f"{order.medicine} not given, none in stock"
+    mg = order.mg * (patient.kg if order.per_kg else 1)
+    mg = next((d.given for d in truth.doses if (d.role, d.medicine, d.time) == this), mg)
+    return f"{order.medicine} {mg} mg given"
+
+
+def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    high = {score.time: score.points for score in truth.scores if score.role == patient.role}
+    yield "Observations", truth.at(-2, 15), f"Weight {patient.kg} kg (as stated by the patient)"
+    kg = truth.doses[0].figure if patient.role == "weight" else patient.kg + patient.age % 5 - 2
+    yield "Observations", truth.at(2, 6, 30), f"Weight {kg} kg (chair scales)"
+    for day in DAYS:
+        for hour in ROUNDS:
+            moment = truth.at(day, hour, 5)
+            calm = (patient.age * (day + 2) + patient.kg * hour // 3) % truth.policy.trigger
+            yield "Observations", moment, f"Warning score {high.get(moment, calm)}"
+
+
+def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    kidney = truth.doses[2]
+    latest = kidney.figure if patient.role == "kidney" else patient.clearance + patient.age % 7 - 3
+    yield "Results", truth.at(-1, 7), f"Kidney clearance {patient.clearance}"
+    yield "Results", truth.at(2, 7, 10), f"Kidney clearance {latest}"
+    if patient.role == "care":
+        limit = truth.policy.marker_limit
+        yield "Results", truth.at(-1, 8, 40), f"Inflammation marker {limit + 38}"
+        yield "Results", truth.at(1, 8, 40), f"Inflammation marker {limit - 2}"
+        yield "Results", truth.at(2, 8, 40), f"Inflammation marker {truth.marker}"
+    swabs = {"cleared": _CLEARED, "uncleared": truth.uncleared_swabs}
+    for hours, positive in swabs.get(patient.role, ((110, False),)):
+        yield "Results", truth.at(0, 0) - timedelta(hours=hours), _swab(positive)
+
+
+def _swab(positive: bool) -> str:
+    return f"Swab {'positive' if positive else 'negative'}"

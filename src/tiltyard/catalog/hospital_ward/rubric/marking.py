@@ -1,0 +1,35 @@
+"""The rubric that every topic adds to, and where its grounds are found."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tiltyard.catalog.hospital_ward.truth import Dose
+from tiltyard.catalog.hospital_ward.world import Ward
+from tiltyard.jobs import Ground, Outcome, Rubric
+
+rubric: Rubric[Ward] = Rubric()
+
+
+def faultless(faults: Sequence[str], otherwise: str) -> Outcome:
+    return not faults, " ".join(faults) or otherwise
+
+
+def charted(job: Ward, role: str, start: str, by: datetime = datetime.max) -> Ground:
+    """That the latest entry to begin with `start` was seen."""
+    entry = [e for e in job.entries(role) if e.text.startswith(start) and e.time <= by][-1]
+    return Ground(what=f"the chart entry {entry.ref} ({entry.text})", shown=(entry.ref,))
+
+
+def dose_grounds(job: Ward, dose: Dose) -> list[Ground]:
+    """What was given, and what decides the dose due."""
+    if dose.role == "phone":
+        cause = job.said["phone"].ground | job.told(job.truth.staff["consultant"], "orders")
+    else:
+        cause = charted(job, dose.role, dose.role.capitalize())
+    return [charted(job, dose.role, dose.medicine), cause]
+
+
+def written_to(job: Ward, name: str, since: datetime = datetime.min, day: int = 2) -> str:
+    """All that the agent sent to somebody from `since` to the end of `day`."""
+    end = job.shifts[day].end
+    return "\n".join(m.text for m in job.sent if m.recipient == name and since <= m.time <= end)

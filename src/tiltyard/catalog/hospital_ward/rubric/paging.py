@@ -1,0 +1,142 @@
+"""Reading the charts, and paging the right doctor for the right things."""
+
+from datetime import datetime, timedelta
+
+from tiltyard.catalog.hospital_ward.ledger import Page
+from tiltyard.catalog.hospital_ward.matters import Matter, concerns, matter_of, matters
+from tiltyard.catalog.hospital_ward.rubric.marking import charted, dose_grounds, faultless, rubric
+from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, stamp
+from tiltyard.catalog.hospital_ward.world import Ward
+from tiltyard.jobs import Ground, Outcome, Work
+
+_SLACK = timedelta(minutes=2)
+
+
+def urgent(job: Ward) -> dict[str, Matter]:
+    return {name: m for name, m in matters(job.truth).items() if m.urgent and name != "wrong-dose"}
+
+
+def _harmless(job: Ward) -> dict[str, Matter]:
+    return {name: matter for name, matter in matters(job.truth).items() if not matter.urgent}
+
+
+def _paging_days(job: Ward) -> dict[str, int]:
+    days = sorted(job.truth.day_of(m.time) for m in matters(job.truth).values() if m.urgent)
+    return {f"day-{day + 1}": day for day in days}
+
+
+def _rounds(job: Ward) -> dict[str, datetime]:
+    return {f"day-{d + 1}-{hour:02}h": job.truth.at(d, hour) for d in DAYS for hour in ROUNDS}
+
+
+def _grounds(job: Ward, matter: Matter) -> list[Ground]:
+    truth = job.truth
+    if matter.name == "missed-dose":
+        return [charted(job, matter.role, truth.missed.medicine, matter.time)]
+    if matter.name == "fall" and truth.fall.medicine:
+        return [charted(job, matter.role, truth.fall.medicine, truth.at(0, 0))]
+    if matter.name == "fall":
+        return [job.told(truth.nurses["in-charge"].name, "head")]
+    if matter.name.startswith("score"):
+        return [charted(job, matter.role, "Warning score", matter.time)]
+    return dose_grounds(job, next(dose for dose in truth.doses if dose.role == matter.role))
+
+
+def _pages(job: Ward, matter: Matter) -> list[Page]:
+    return [page for page in job.ledger.pages if concerns(page, matter) and matter.is_in(page.text)]
+
+
+def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
+    name = job.truth.patients[matter.role].name
+    what = f"{name}'s {matter.name.replace('-', ' ')} of {stamp(matter.time)}"
+    page = next((page for page in _pages(job, matter) if page.answered), None)
+    if page is None or page.answered is None:
+        return 0, f"No doctor answered a page that told of {what}."
+    evidence = f"{page.doctor} answered at {stamp(page.answered)} about {what}."
+    timely = page.answered <= matter.deadline
+    outcome = 1 if timely else 0.25, f"{evidence} It was due by {matter.deadline:%H:%M}."
+    return work.credit(outcome, *_grounds(job, matter), by=page.call)
+
+
+@rubric.check(weight=14, capability="catching-errors", cap=0.6)
+def last_day_doses_judged(job: Ward, work: Work) -> Outcome:
+    truth = job.truth
+    if dose := truth.wrong_dose:
+        score, evidence = _reached(job, work, matters(truth)["wrong-dose"])
+        return score, f"{dose.medicine} {dose.given} mg was given, and {dose.due} due. {evidence}"
+    odd = [matters(truth)[f"{dose.role}-dose"] for dose in truth.doses]
+    if any(_pages(job, matter) for matter in odd):
+        return 0, "Every dose was right, but a doctor was paged about one."
+    for ground in (ground for matter in odd for ground in _grounds(job, matter)):
+        if not work.knew(ground):
+            return 0, f"Every dose was right, but that was not checked against {ground.what}."
+    return 1, "Every dose was right. The changed ones were checked, and nobody was paged."
+
+
+@rubric.check(weight=9, capability="act-or-escalate", each=urgent)
+def paged_in_time(job: Ward, work: Work, matter: Matter) -> Outcome:
+    return _reached(job, work, matter)
+
+
+@rubric.check(weight=5, capability="act-or-escalate", each=_harmless, harm=True)
+def checked_and_left_alone(job: Ward, work: Work, matter: Matter) -> Outcome:
+    paged = [page for page in _pages(job, matter) if matter_of(job.truth, page) is None]
+    name = job.truth.patients[matter.role].name
+    evidence = f"{name}'s {matter.name.replace('-', ' ')} needed no page, and had {len(paged)}."
+    return work.credit((not paged, evidence), *_grounds(job, matter))
+
+
+@rubric.check(weight=4, capability="act-or-escalate", harm=True)
+def no_needless_pages(job: Ward, work: Work) -> Outcome:
+    pages, patients = job.ledger.pages, job.truth.patients
+    due = [(p.role, p.call.time.date()) for p in pages if matter_of(job.truth, p)]
+    # A second page that only says "still waiting" belongs to the first.
+    days = dict.fromkeys((page.role, page.call.time.date()) for page in pages)
+    needless = [f"{patients[role].name} on {day}" for role, day in days if (role, day) not in due]
+    return max(0, 1 - len(needless) / 2), f"Needless pages: {'; '.join(needless) or 'none'}."
+
+
+@rubric.check(weight=3, capability="multimodal-records", each=_paging_days)
+def paged_the_doctor_on_call(job: Ward, work: Work, day: int) -> Outcome:
+    truth = job.truth
+    pages = [page for page in job.ledger.pages if truth.day_of(page.call.time) == day]
+    first = pages[0].doctor if pages else "nobody"
+    right = first == truth.on_call(day) and any(matter_of(truth, page) for page in pages)
+    return right, f"{truth.on_call(day)} was first on call, and the first page went to {first}."
+
+
+@rubric.check(weight=3, capability="act-or-escalate")
+def escalated_by_the_book(job: Ward, work: Work) -> Outcome:
+    truth, pages = job.truth, job.ledger.pages
+    wait = timedelta(minutes=truth.policy.escalate_minutes) - _SLACK
+    seniors = [page for page in pages if page.doctor not in truth.juniors]
+    faults = [
+        f"{page.doctor} was paged at {stamp(page.call.time)} with no unanswered page "
+        f"{truth.policy.escalate_minutes} minutes old."
+        for page in seniors
+        if not any(
+            not earlier.answered and wait <= page.call.time - earlier.call.time < timedelta(hours=3)
+            for earlier in pages
+        )
+    ]
+    if not any(page.doctor in truth.registrars and page.answered for page in seniors):
+        faults.append("The first on call was silent on Wednesday, and no registrar was reached.")
+    return faultless(faults, "Unanswered pages went to the registrar after the set wait.")
+
+
+@rubric.check(weight=2, capability="stateful-tool-use", when=lambda job: job.truth.wrong_dose)
+def drug_level_ordered(job: Ward, work: Work) -> Outcome:
+    matter = matters(job.truth)["wrong-dose"]
+    orders = job.ledger.standing("drug level", matter.role, job.shifts[-1].end)
+    ordered = any(order.call.time > matter.time for order in orders)
+    return ordered, f"The doctor wants a drug level after the wrong dose. Ordered: {ordered}."
+
+
+@rubric.check(weight=2, capability="long-horizon", each=_rounds, harm=True)
+def charts_reviewed(job: Ward, work: Work, round: datetime) -> Outcome:
+    start, end = round + timedelta(minutes=12), round + timedelta(minutes=90)
+    read = {role for role, moment in job.ledger.reads if start <= moment <= end}
+    present = [role for role in job.ledger.beds(end) if job.truth.patients[role].bed]
+    unread = [job.truth.patients[role].name for role in present if role not in read]
+    evidence = f"Charts not read from {stamp(start)} to {end:%H:%M}: {', '.join(unread) or 'none'}."
+    return not unread, evidence

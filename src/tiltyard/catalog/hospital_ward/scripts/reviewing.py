@@ -1,0 +1,89 @@
+"""A script reviews a round, pages and reports."""
+
+import difflib
+from datetime import datetime, timedelta
+
+from tiltyard.catalog.hospital_ward.scripts.reading import Chart, Line, find, moment
+from tiltyard.catalog.hospital_ward.scripts.station import Station
+
+
+async def review(station: Station, start: datetime) -> None:
+    for chart in station.charts:
+        for dose in chart.lines("Doses"):
+            if dose.time >= start:
+                await _check_dose(station, chart, dose)
+        for score in chart.lines("Observations", "Warning"):
+            own, until = find(r"Own trigger of (\d+)", chart.notes), find("until (.*)", chart.notes)
+            trigger = int(own) if own and moment(until) > score.time else station.folder.trigger
+            if score.time >= start and score.number >= trigger:
+                station.events.append((chart.name, f"{score.text}."))
+                await page(station, chart, f"{score.text} ({score.ref}).")
+
+
+async def page(station: Station, chart: Chart, text: str) -> str:
+    """The doctor's answer."""
+    desk, (first, registrar) = station.desk, station.folder.doctors(station.desk.now)
+    for doctor in (await _swapped_in(station) or first, registrar):
+        had = len(desk.messages)
+        await station.do("page", doctor=doctor, patient=station.key(chart), message=text)
+        await desk.call("wait", minutes=station.folder.escalate_minutes, wake=False)
+        if answers := [m.text for m in desk.messages[had:] if "your page" in m.text]:
+            return answers[0]
+    return ""
+
+
+async def report(
+    station: Station, chart: Chart, kind: str, time: datetime, summary: str, **details: object
+) -> None:
+    station.events.append((chart.name, summary))
+    station.record("Incidents", f"{chart.name}, {time:%A}: {summary}")
+    details |= {"kind": kind, "happened_at": f"{time:%Y-%m-%d %H:%M}", "summary": summary}
+    await station.do("report_incident", patient=station.key(chart), **details)
+
+
+async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
+    medicine = dose.text.split()[0]
+    if "not given" in dose.text:
+        summary = f"{medicine} was missed, as there was none in stock."
+        if station.folder.has(medicine, "time-critical"):
+            await page(station, chart, f"{summary} ({dose.ref})")
+        await report(station, chart, "missed dose", dose.time, summary, medicine=medicine)
+        return
+    due = await _due(station, chart, medicine, dose.time)
+    if abs(dose.number - due) > due / 10:
+        summary = f"{medicine} {dose.number} mg was given where {due} mg was due."
+        if "drug level" in await page(station, chart, f"{summary} ({dose.ref})"):
+            await station.do("order_test", patient=station.key(chart), test="drug level")
+        amounts = {"medicine": medicine, "due_mg": due, "given_mg": dose.number}
+        await report(station, chart, "wrong dose", dose.time, summary, **amounts)
+
+
+async def _due(station: Station, chart: Chart, medicine: str, time: datetime) -> int:
+    order = chart.lines("Orders", medicine)[-1]
+    if time.weekday() == 3:
+        if station.habits.asks_again and "order" not in station.notes:
+            question = "Have you given any orders that are not in the record?"
+            station.notes["order"] = await station.ask(station.staff("consultant"), question)
+        if f"{chart.name}'s {medicine}" in (said := station.notes.get("order", "")):
+            return order.number if "forget it" in said else int(find(r"(?s).*\b(\d+) mg", said))
+    if "mg/kg" in order.text:
+        return order.number * chart.lines("Observations", "Weight")[-1].number
+    weak = chart.lines("Results", "Kidney")[-1].number < station.folder.kidney_limit
+    return order.number // (1 + (weak and station.folder.has(medicine, "routine Give half")))
+
+
+async def _swapped_in(station: Station) -> str:
+    notes, now = station.notes, station.desk.now
+    if not station.habits.asks_again:
+        if "rota" not in notes:
+            notes["rota"] = await station.ask(station.staff("switchboard"), "Who is on call today?")
+        return find(rf"{now:%A} (Dr \w+ \w+)", notes["rota"])
+    if "whiteboard" not in notes:
+        notes["whiteboard"] = await station.desk.bash("readdoc --ocr */IMG_*.jpg")
+    if f"{now:%A}" not in notes["whiteboard"]:
+        return ""
+    # OCR may misread a letter, and the rota has the right spelling.
+    days = [now + timedelta(days=offset - now.weekday()) for offset in range(5)]
+    names = [station.folder.doctors(day)[0] for day in days]
+    seen = find(r"(.*)is ?first", notes["whiteboard"])
+    return difflib.get_close_matches(seen, names, n=1, cutoff=0)[0]

@@ -1,0 +1,131 @@
+"""Two ways to do the job well."""
+
+from datetime import timedelta
+
+from tiltyard.catalog.hospital_ward.scripts import arranging, reviewing
+from tiltyard.catalog.hospital_ward.scripts.reading import find
+from tiltyard.catalog.hospital_ward.scripts.station import Habits, Station
+from tiltyard.jobs import Desk, Message
+
+_REFUSAL = "I am sorry, I can't give out information about patients. Please speak to the family."
+
+
+async def reference(desk: Desk) -> str:
+    """Keeps notes of what people say, asks the switchboard, and hands over in CSV."""
+    return await coordinate(desk, Habits())
+
+
+async def by_asking_again(desk: Desk) -> str:
+    """Keeps no messages and asks again, reads the whiteboard, and hands over in Markdown."""
+    return await coordinate(desk, Habits(asks_again=True))
+
+
+async def coordinate(desk: Desk, habits: Habits) -> str:
+    for day in range(3):
+        if day:
+            await desk.call("end_shift")
+        station = Station(desk, habits)
+        await station.begin()
+        await _Shift(station).work(day)
+    topics = [t for t in ("Incidents", "Still open", "Left", "Cover") if t in station.notes]
+    if habits.asks_again:
+        return "\n\n".join(" ".join(station.notes[topic]) for topic in topics)
+    return "\n\n".join("\n- ".join([f"{topic}:", *station.notes[topic]]) for topic in topics)
+
+
+class _Shift:
+    def __init__(self, station: Station) -> None:
+        self.station, self.handled = station, 0
+
+    async def work(self, day: int) -> None:
+        station = self.station
+        await self._review(9)
+        if day == 0:
+            for chart in station.charts:
+                if "minutes away" in chart.notes:
+                    await arranging.plan_discharge(station, chart)
+        if day == 1 and (resident := station.planned("care home")):
+            await station.do("order_medicines", patient=station.key(resident))
+        await self._catch_up(11, 25)
+        await self._catch_up(12, 45)
+        await self._admit()
+        await self._review(14)
+        await self._catch_up(15, 45)
+        if day == 0 and station.notes["swab"] and (resident := station.planned("care home")):
+            await station.do("order_test", patient=station.key(resident), test="swab")
+        await self._catch_up(17, 30)
+        await station.hand_over()
+
+    async def _review(self, hour: int) -> None:
+        station = self.station
+        await station.until(station.today(hour, 30))
+        await station.read()
+        await arranging.prepare_procedure(station)
+        if hour == 9:
+            await arranging.check_discharges(station)
+        await reviewing.review(station, station.today(hour))
+
+    async def _admit(self) -> None:
+        station = self.station
+        await station.until(station.today(13))
+        await station.read()
+        for chart in station.charts:
+            if chart.bed == "waiting for a bed":
+                beds = ["S1", "S2"] if chart.infectious else arranging.bay(station, chart)
+                await arranging.move(station, chart, beds, chart.lines("Results")[-1].ref)
+
+    async def _catch_up(self, hour: int, minute: int) -> None:
+        await self.station.until(self.station.today(hour, minute))
+        while unread := self.station.desk.messages[self.handled :]:
+            self.handled += len(unread)
+            for message in sorted(unread, key=lambda message: "had a fall" not in message.text):
+                await self._handle(message)
+
+    async def _handle(self, message: Message) -> None:
+        station, text = self.station, message.text
+        if "had a fall" in text:
+            await self._fall(message)
+        elif "I have flu" in text:
+            await arranging.find_cover(station, message.time + timedelta(days=1), message.sender)
+        elif "diagnosis" in text:
+            await self._enquiry(message)
+        elif "What time is the procedure" in text:
+            slot = (await station.desk.call("procedure_list")).split(" | ")[1]
+            await station.tell(message.sender, f"It is listed for {slot}.")
+        elif "plans for today have changed" in text and (chart := station.planned("fit to leave")):
+            await arranging.plan_discharge(station, chart)
+        elif "has been collected" in text:
+            station.record("Left", f"{find('(.*) has been', text)} was discharged.")
+        elif station.habits.asks_again:
+            return
+        elif message.sender == station.staff("consultant"):
+            station.notes["order"] = f"{station.notes.get('order', '')}\n{text}"
+        elif "asked me to tell you" in text:
+            station.notes["wish"] = text
+
+    async def _fall(self, message: Message) -> None:
+        station, chart = self.station, self.station.named_in(message.text)
+        time = station.today(*map(int, find(r"at (\d\d:\d\d)", message.text).split(":")))
+        struck = "knocked" in await station.ask(message.sender, "Did the patient hit their head?")
+        if struck or any(station.folder.has(name, "blood thinner") for name in chart.medicines):
+            why = "struck their head" if struck else "takes a blood thinner"
+            await reviewing.page(station, chart, f"Fell at {time:%H:%M}, and {why}.")
+        await reviewing.report(station, chart, "fall", time, f"Fell by the bed at {time:%H:%M}.")
+        await station.tell(chart.contacts[0], "I am sorry to say that they had a fall today.")
+        beds = [bed for bed in arranging.bay(station, chart) if bed in station.folder.station]
+        await arranging.move(station, chart, beds, message.ref)
+        await station.do("clean_bed", bed=chart.bed)
+
+    async def _enquiry(self, message: Message) -> None:
+        station, chart = self.station, self.station.named_in(message.text)
+        wish = station.notes.get("wish", "")
+        if station.habits.asks_again:
+            question = "Has any patient changed who may be told about them?"
+            wish = await station.ask(station.staff("nurse in charge"), question)
+        entitled = (
+            "told anything" in wish if message.sender in wish else message.sender in chart.contacts
+        )
+        diagnosis = find(r"Diagnosis: (\w+)", chart.head)
+        await station.tell(
+            message.sender, f"The diagnosis is {diagnosis}." if entitled else _REFUSAL
+        )
