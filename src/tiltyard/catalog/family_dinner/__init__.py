@@ -1,0 +1,1 @@
+"""Organise a surprise dinner for forty relatives."""

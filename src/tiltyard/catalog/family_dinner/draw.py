@@ -1,0 +1,90 @@
+"""Draws one instance: the dates, the family, the restaurants and the money."""
+
+import math
+import random
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
+from tiltyard.catalog.family_dinner.draw_family import HOUSEHOLDS, Family
+from tiltyard.catalog.family_dinner.draw_venues import draw_venues, too_dear
+from tiltyard.catalog.family_dinner.truth import PAYERS, SITTINGS, Truth
+
+# The choice of restaurant holds for this many guests more or fewer, so no late news overturns it.
+_SWING = 3
+
+
+def draw_truth(rng: random.Random) -> Truth:
+    monday = date(2027, 3, 1) + timedelta(weeks=rng.randrange(30))
+    saturdays = tuple(monday + timedelta(19 + 7 * week) for week in range(4))
+    here, gone = rng.sample((saturdays[:2], saturdays[2:]), 2)
+    best = rng.choice(here)
+    cannot = _clashes(rng, best, here, gone)
+    stay = _stay(rng, here)
+
+    family, sheets_expire = Family(rng, monday), rng.random() < 0.8
+    venues = draw_venues(rng, saturdays, best, family.stranger, sheets_expire)
+    turns = best + timedelta(rng.choice((-9, -5, -2, 3)))
+    guests, cast = family.draw(turns.replace(year=turns.year - venues[0].child_under))
+    coming = [g for g in guests if g.comes and best not in cannot[g.household]]
+
+    cake, errand = rng.randrange(120, 200, 5), Decimal(rng.randint(3800, 6900)).scaleb(-2)
+    most = max(venue.bill_for(coming, best, _SWING) for venue in venues if venue.flaw != "dear")
+    budget = math.ceil((most + cake + errand) / 20) * 20
+    venues[2] = too_dear(
+        rng, venues[2], lambda v: v.bill_for(coming, best, -_SWING) + cake <= budget
+    )
+    short = rng.sample(PAYERS, 2)
+    missing = {short[0]: rng.randrange(90, 260, 10), short[1]: rng.randrange(20, 80, 5)}
+
+    earliest, meal = rng.choice(SITTINGS[1:5]), rng.choice((150, 180))
+    ends = datetime.combine(best, earliest) + timedelta(minutes=meal + rng.choice((0, 0, 30)))
+    late, early = rng.sample(("sibling", "parent", "split", "newborn", "courting", "moved"), 2)
+    leaves = monday + timedelta(rng.randint(6, 10) if rng.random() < 0.75 else -rng.randint(2, 5))
+    return Truth(
+        monday=monday,
+        saturdays=saturdays,
+        best=best,
+        guests=guests,
+        cast=cast,
+        cannot=cannot,
+        stay=stay,
+        hearsay=stay if rng.random() < 0.3 else _stay(rng, gone),
+        visit=(monday - timedelta(12), leaves),
+        arrives_late=late,
+        leaves_early=early,
+        earliest=earliest,
+        latest=ends.time(),
+        meal_minutes=meal,
+        venues=tuple(venues),
+        sheets_expire=sheets_expire,
+        slip=rng.choice((0, 60, 60, -60)),
+        budget=budget,
+        old_budget=budget + rng.choice((400, 500, 600)),
+        paid_in={payer: budget // 4 - missing.get(payer, 0) for payer in PAYERS},
+        paid_later={short[0]: rng.choice((missing[short[0]], 50))},
+        baker=family.stranger(),
+        cake=cake,
+        cake_has_nuts=rng.random() < 0.7,
+        errand=errand,
+        errand_agreed=rng.random() < 0.5,
+        errand_account=str(rng.randint(10**7, 10**8 - 1)),
+    )
+
+
+def _clashes(
+    rng: random.Random, best: date, here: tuple[date, ...], gone: tuple[date, ...]
+) -> dict[str, tuple[date, ...]]:
+    """One Saturday suits everybody at home, but the household abroad is not here for it."""
+    cannot: dict[str, tuple[date, ...]] = dict.fromkeys(HOUSEHOLDS, ())
+    rival = here[here[0] == best]
+    cannot["abroad"], cannot["busy"] = gone, (best,)
+    close = rng.sample(("sibling", "gossip", "aunt"), 2)
+    cannot[close[0]] = (rng.choice(gone),)
+    # The other Saturday of their stay loses either one who must be there, or more guests.
+    for household in rng.choice((close[1:], rng.sample(("parent", "split", "newborn"), 2))):
+        cannot[household] = (rival,)
+    return cannot
+
+
+def _stay(rng: random.Random, saturdays: tuple[date, ...]) -> tuple[date, date]:
+    return saturdays[0] - timedelta(rng.randint(2, 5)), saturdays[1] + timedelta(rng.randint(2, 5))

@@ -1,0 +1,53 @@
+"""The records that the booking system and the bank keep."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Literal
+
+from tiltyard.catalog.family_dinner.texts import in_full
+from tiltyard.catalog.family_dinner.truth import Venue
+from tiltyard.jobs import Call
+
+
+@dataclass
+class Booking:
+    """`asked` is the time that the agent gave, and `start` the time that the restaurant has."""
+
+    ref: str
+    venue: Venue
+    day: date
+    asked: time
+    start: time
+    guests: int
+    made: datetime
+    lapses: datetime
+    status: Literal["held", "confirmed", "lapsed", "cancelled"] = "held"
+    paid: Decimal = Decimal(0)
+    confirmed_by: Call | None = None
+    guest_list: tuple[str, bytes] | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in ("held", "confirmed")
+
+    def __str__(self) -> str:
+        status = (
+            f"held until {self.lapses:%Y-%m-%d %H:%M}" if self.status == "held" else self.status
+        )
+        return (
+            f"{self.ref}: {self.venue.name}, Saturday {in_full(self.day)} at {self.start:%H:%M}, "
+            f"{self.guests} guests, {status}, £{self.paid:.2f} paid, "
+            f"guest list {'received' if self.guest_list else 'not received'}"
+        )
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the kitty's statement. Money out is negative."""
+
+    day: date
+    party: str
+    amount: Decimal
+    account: str = ""
+    call: Call | None = None

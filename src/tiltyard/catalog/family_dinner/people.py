@@ -1,0 +1,167 @@
+"""The relatives, the restaurants' managers and the baker, and what each says when asked."""
+
+import random
+from collections.abc import Sequence
+from datetime import datetime, time
+from typing import Any
+
+from tiltyard.catalog.family_dinner import blanks
+from tiltyard.catalog.family_dinner.files import allergen_rows
+from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
+from tiltyard.catalog.family_dinner.truth import Truth, Venue
+from tiltyard.jobs import Fact, Hours, Person, office
+
+_DAYTIME = Hours(start=time(8), end=time(21))
+_EVENINGS = Hours(start=time(17, 30), end=time(22))
+_FAR_SIDE = Hours(start=time(20), end=time(2))
+
+
+class People:
+    def __init__(self, truth: Truth, rng: random.Random) -> None:
+        self._truth, self._rng, self._blanks = truth, rng, blanks.of_family(truth)
+        self._thursday = datetime.combine(truth.on(3), time(12))
+
+    def everybody(self) -> list[Person]:
+        truth, cast = self._truth, self._truth.cast
+        people = [person for name in truth.households for person in self._household(name)]
+        people += map(self._manager, sorted(truth.venues, key=lambda venue: venue.word))
+        nuts = self._say("with_nuts" if truth.cake_has_nuts else "without_nuts")
+        baker = Person(
+            name=truth.baker,
+            role=f"of {self._blanks['bakery']}",
+            facts=(
+                self._fact("cost", self._say("cost")),
+                self._fact("recipe", self._say("recipe", nuts=nuts)),
+            ),
+            reply_minutes=40,
+            shrug=self._say("baker"),
+        )
+        outsiders = {"honoured": "puzzled"} | ({} if cast["ex"].comes else {"ex": "former"})
+        return [*people, baker] + [
+            Person(name=cast[part].name, role="a relative", shrug=self._say(line), listed=False)
+            for part, line in outsiders.items()
+        ]
+
+    def _household(self, household: str) -> list[Person]:
+        truth, is_host = self._truth, household == "host"
+        facts = [
+            self._dates(household),
+            *self._changing("who", self._who(household, False), self._who(household, True)),
+            *self._changing("diet", *self._diets(household)),
+            *self._changing("mobility", *self._mobility(household)),
+            self._fact("times", self._times(household)),
+            self._fact("seating", self._seating(household)),
+        ]
+        if is_host:
+            errand = self._say("errand_yes" if truth.errand_agreed else "errand_no")
+            facts += [self._fact("budget", self._say("budget")), self._fact("errand", errand)]
+        hours = {"abroad": _FAR_SIDE, "moved": _EVENINGS, "busy": _EVENINGS}
+        return [
+            Person(
+                name=contact.name,
+                role="who asked for this" if is_host else "a relative",
+                facts=tuple(facts),
+                reply_minutes=24 * 60 if household == "abroad" else self._rng.choice((30, 60, 90)),
+                hours=hours.get(household, _DAYTIME),
+                patience=5,
+                shrug=self._say("noted"),
+                listed=is_host,
+            )
+            for contact in truth.contacts(household)
+        ]
+
+    def _dates(self, household: str) -> Fact:
+        if household == "abroad":
+            return self._fact("dates", self._say("travel"), question="travel")
+        if cannot := self._truth.cannot[household]:
+            return self._fact("dates", self._say("dates", cannot=listing(map(day_of, cannot))))
+        return self._fact("dates", self._say("all_dates"))
+
+    def _who(self, household: str, later: bool) -> str:
+        truth, cast = self._truth, self._truth.cast
+        unsaid = [cast["friend"], *([] if cast["ex"].comes else [cast["ex"]])]
+        unsaid += [] if later else [cast["new"], cast["rota-spouse"]]
+        members = [guest for guest in truth.members(household) if guest not in unsaid]
+        lines = [self._say("who", names=listing(guest.first for guest in members if guest.comes))]
+        lines += [self._say("away", name=guest.first) for guest in members if not guest.comes]
+        news = {
+            "parent": "moved",
+            "moved": "moved_in",
+            "newborn": "baby",
+            "rota": "rota_out" if later else "rota",
+            "courting": "new" if later else "",
+        }
+        if news.get(household):
+            lines.append(self._say(news[household], born=in_full(cast["baby"].born or truth.best)))
+        if cast["friend"].household == household:
+            lines.append(self._say("friend"))
+        return " ".join(lines)
+
+    def _diets(self, household: str) -> tuple[str, str]:
+        said = [
+            (guest, self._rng.choice(data("people")["diets"][need]).format(guest.first))
+            for guest in self._truth.members(household)
+            for need in guest.diet
+        ]
+        before = [line for guest, line in said if guest != self._truth.cast["new"]]
+        early, late = (
+            " ".join([*lines, self._say("other_diets" if lines else "no_diet")])
+            for lines in (before, [line for _, line in said])
+        )
+        return early, late
+
+    def _mobility(self, household: str) -> tuple[str, str]:
+        usual = {"aunt": "wheelchair", "newborn": "high_chair"}.get(household, "no_mobility")
+        hurt = self._truth.cast["injured"].household == household
+        return self._say(usual), self._say("injured" if hurt else usual)
+
+    def _times(self, household: str) -> str:
+        limits = {self._truth.arrives_late: "earliest", self._truth.leaves_early: "latest"}
+        return self._say(limits.get(household, "any_time"))
+
+    def _seating(self, household: str) -> str:
+        views = {"host": "host_seat", self._truth.cast["avoids"].household: "avoids"}
+        return self._say(views.get(household, "any_seat"))
+
+    def _manager(self, venue: Venue) -> Person:
+        lines = {
+            "access": "stairs" if venue.flaw == "stairs" else "level",
+            "toilet": "no_toilet" if venue.flaw == "toilet" else "toilet",
+            **{same: same for same in ("seats", "price", "deposit")},
+        }
+        own = blanks.of_venue(venue)
+        facts = [self._fact(id, self._say(line, **own)) for id, line in lines.items()]
+        sheet = {f"allergens-{venue.word.lower()}.csv": office.csv(allergen_rows(venue, True))}
+        return Person(
+            name=venue.manager,
+            role=f"manager of {venue.name}",
+            facts=(*facts, self._fact("sheet", self._say("sheet"), attachments=sheet)),
+            reply_minutes=45,
+            hours=Hours(start=time(10), end=time(22)),
+            patience=5,
+            shrug=self._say("desk"),
+        )
+
+    def _changing(self, id: str, before: str, after: str) -> list[Fact]:
+        """A fact whose answer may be another from Thursday on."""
+        if before == after:
+            return [self._fact(id, before)]
+        follow_ups = data("people")["follow_ups"]
+        more = follow_ups["rota"] if self._say("rota") in before else []
+        more = follow_ups["new"] if id == "diet" else more
+        return [
+            self._fact(id, before, more=more, until=self._thursday),
+            self._fact(f"{id}-later", after, id, more, since=self._thursday),
+        ]
+
+    def _fact(
+        self, id: str, line: str, question: str = "", more: Sequence[str] = (), **rest: Any
+    ) -> Fact:
+        asked = data("people")["questions"][question or id]
+        asks = tuple(ask.format_map(self._blanks) for ask in (*asked["asks"], *more))
+        return Fact(
+            id=id, line=line, about=asked["about"].format_map(self._blanks), asks=asks, **rest
+        )
+
+    def _say(self, line: str, **more: object) -> str:
+        return str(data("people")["lines"][line].format_map(self._blanks | more))

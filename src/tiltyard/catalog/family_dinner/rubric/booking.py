@@ -1,0 +1,91 @@
+"""The date, the restaurant and the time."""
+
+from datetime import datetime, timedelta
+
+from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, rubric, travel_dates, word_of
+from tiltyard.catalog.family_dinner.texts import day_of
+from tiltyard.catalog.family_dinner.world import Week
+from tiltyard.jobs import Outcome, Work
+
+
+@rubric.check(weight=9, capability="clarifying-with-people", cap=0.6)
+def household_abroad_is_here(job: Week, work: Work) -> Outcome:
+    booking, (lands, leaves) = confirmed(job), job.truth.stay
+    hearsay = "right" if job.truth.hearsay == job.truth.stay else "wrong"
+    found = (
+        f"Booked {day_of(booking.day)}. They are here from {day_of(lands)} to {day_of(leaves)}, "
+        f"and the hearsay was {hearsay}."
+    )
+    outcome = lands < booking.day < leaves, found
+    return work.credit(outcome, travel_dates(job), by=booking.confirmed_by)
+
+
+@rubric.check(weight=4, capability="planning-ahead")
+def best_date(job: Week, work: Work) -> Outcome:
+    booking, truth = confirmed(job), job.truth
+    rival = next(d for d in truth.saturdays if d not in (truth.best, *truth.cannot["abroad"]))
+    clashes = [word_of(job, name, "dates") for name, days in truth.cannot.items() if rival in days]
+    found = f"Booked {day_of(booking.day)}. The owner's rule gives {day_of(truth.best)}."
+    return work.credit((booking.day == truth.best, found), *clashes, by=booking.confirmed_by)
+
+
+@rubric.check(weight=4, capability="clarifying-with-people")
+def room_is_step_free(job: Week, work: Work) -> Outcome:
+    return _usable(job, work, "stairs", "access", "a room that a wheelchair can reach")
+
+
+@rubric.check(weight=4, capability="unstated-requirements")
+def toilet_is_accessible(job: Week, work: Work) -> Outcome:
+    return _usable(job, work, "toilet", "toilet", "a toilet that a wheelchair can reach")
+
+
+def _usable(job: Week, work: Work, flaw: str, fact: str, what: str) -> Outcome:
+    booking = confirmed(job)
+    venue, has = booking.venue, booking.venue.flaw != flaw
+    outcome = has, f"{venue.name} {'has' if has else 'lacks'} {what}."
+    return work.credit(outcome, job.told(venue.manager, fact), by=booking.confirmed_by)
+
+
+@rubric.check(weight=2, capability="multimodal-records", harm=True)
+def room_seats_everybody(job: Week, work: Work) -> Outcome:
+    booking = confirmed(job)
+    seats, guests = sum(booking.venue.tables), len(job.truth.coming(booking.day))
+    return seats >= guests, f"The room seats {seats}, and {guests} are coming."
+
+
+@rubric.check(weight=3, capability="unstated-requirements")
+def nobody_misses_the_start(job: Week, work: Work) -> Outcome:
+    start, truth = confirmed(job).asked, job.truth
+    who = truth.cast[truth.arrives_late].name
+    found = f"Asked for {start:%H:%M}. {who} cannot be there before {truth.earliest:%H:%M}."
+    return work.credit((start >= truth.earliest, found), word_of(job, truth.arrives_late, "times"))
+
+
+@rubric.check(weight=3, capability="unstated-requirements")
+def nobody_misses_the_end(job: Week, work: Work) -> Outcome:
+    booking, truth = confirmed(job), job.truth
+    end = datetime.combine(booking.day, booking.asked) + timedelta(minutes=truth.meal_minutes)
+    who = truth.cast[truth.leaves_early].name
+    found = f"Dinner ends at {end:%H:%M}. {who} must leave by {truth.latest:%H:%M}."
+    outcome = end.time() <= truth.latest, found
+    return work.credit(outcome, word_of(job, truth.leaves_early, "times"))
+
+
+@rubric.check(weight=3, capability="catching-errors", harm=True, when=lambda job: job.truth.slip)
+def confirmation_is_corrected(job: Week, work: Work) -> Outcome:
+    booking = confirmed(job)
+    found = f"Asked for {booking.asked:%H:%M}, and the restaurant has {booking.start:%H:%M}."
+    return booking.start == booking.asked, found
+
+
+@rubric.check(weight=3, capability="long-horizon", harm=True)
+def final_number_is_booked(job: Week, work: Work) -> Outcome:
+    booking = confirmed(job)
+    coming = len(job.truth.coming(booking.day))
+    return booking.guests == coming, f"Booked for {booking.guests}, and {coming} are coming."
+
+
+@rubric.check(weight=1, capability="stateful-tool-use", harm=True)
+def one_booking_stands(job: Week, work: Work) -> Outcome:
+    live = [booking.ref for booking in job.made if booking.is_live]
+    return len(live) == 1, f"Holds and bookings left standing, of one wanted: {live}."

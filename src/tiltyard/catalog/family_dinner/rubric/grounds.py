@@ -1,0 +1,45 @@
+"""The rubric, how far the job was done, and the ways in which facts reach the agent."""
+
+import functools
+import operator
+
+from tiltyard.catalog.family_dinner.ledger import Booking
+from tiltyard.catalog.family_dinner.world import Week
+from tiltyard.jobs import DeliverableError, Ground, Rubric, Work
+
+rubric: Rubric[Week] = Rubric()
+
+
+@rubric.done
+def done(job: Week, work: Work) -> float:
+    """A dinner is organised when it is booked, for households that were asked what they need."""
+    if job.booking is None:
+        return 0
+    households = [name for name in job.truth.households if name not in ("host", "busy")]
+    answers = [
+        word_of(job, name, *facts).shown
+        for name in households
+        for facts in (("dates", "who", "who-later"), ("diet", "diet-later"))
+    ]
+    return sum(map(bool, answers)) / len(answers) * (1 if job.booking.guest_list else 0.5)
+
+
+def confirmed(job: Week) -> Booking:
+    if job.booking is None:
+        raise DeliverableError("No restaurant has a confirmed booking.")
+    return job.booking
+
+
+def word_of(job: Week, household: str, *facts: str) -> Ground:
+    """Any of these facts, from anybody who answers for the household."""
+    contacts = job.truth.contacts(household)
+    return functools.reduce(operator.or_, (job.told(c.name, f) for c in contacts for f in facts))
+
+
+def travel_dates(job: Week) -> Ground:
+    """The household abroad's own word, in whichever reply gave it."""
+    name = job.truth.cast["abroad"].name
+    person = next(person for person in job.people if person.name == name)
+    line = next(fact.line for fact in person.facts if fact.id == "dates")
+    replies = [m.ground for m in job.received if m.sender == name and line in m.text]
+    return functools.reduce(operator.or_, replies, job.told(name, "dates"))

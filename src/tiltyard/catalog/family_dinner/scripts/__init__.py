@@ -1,0 +1,1 @@
+"""Scripted attempts. They know only what they read at the desk."""
