@@ -2,9 +2,9 @@ from datetime import time
 
 import pytest
 
-from tests.jobs.depot import KEEPER, day, do, job_of, shell
+from tests.jobs.depot import KEEPER, Depot, day, do, job_of, shell
 from tests.processes import running, unique_sleep, until
-from tiltyard.jobs import Hours, Person
+from tiltyard.jobs import Hours, Person, Shift
 
 
 async def test_actions_take_time_and_a_refused_one_takes_none(env):
@@ -34,7 +34,7 @@ async def test_a_wrong_wait_is_refused(env, arguments):
     assert job_of(env).now == day(1, 9)
 
 
-@pytest.mark.parametrize("arguments", [{"minutes": 1e300}, {"until": "9999-12-31T23:00+02:00"}])
+@pytest.mark.parametrize("arguments", [{"minutes": 1e14}, {"until": "9999-12-31T23:00+02:00"}])
 async def test_after_a_shift_only_files_can_be_worked_on(env, arguments):
     assert "The shift is over" in (await do(env, "wait", wake=False, **arguments)).text
     assert (await do(env, "order", size=50)).is_error
@@ -44,7 +44,7 @@ async def test_after_a_shift_only_files_can_be_worked_on(env, arguments):
 
 async def test_only_the_workspace_survives_a_shift(env):
     sleep = unique_sleep()
-    await shell(env, f"echo kept > notes; mkdir -m0 /tmp/.x; echo lost > ~/notes; {sleep} &")
+    await shell(env, f"echo kept > notes; mkdir -m0 /tmp/..x; echo lost > ~/notes; {sleep} &")
     await until(lambda: running(sleep))
     await do(env, "wait")
     await do(env, "send_message", to=KEEPER, text="Hello.")
@@ -82,3 +82,17 @@ def test_a_reply_comes_within_working_hours(hours, asked, answered):
 def test_somebody_who_is_away_replies_on_return():
     person = Person(name="A", role="a", hours=Hours(start=time(9)), away=[(day(1, 0), day(3, 2))])
     assert person.replies_at(day(1, 12)) == day(3, 9)
+
+
+async def test_the_clock_runs_in_shifts_that_are_back_to_back(make_job):
+    class RoundTheClock(Depot):
+        def draw(self, rng):
+            super().draw(rng)
+            self.shifts = [Shift(start=day(1, n), end=day(1, n + 4)) for n in (9, 13)]
+
+    env = make_job(RoundTheClock)
+    await env.reset(0)
+    await do(env, "wait", wake=False)
+    assert "13:00" in (await do(env, "bash", command="true")).text
+    await do(env, "end_shift")
+    assert "13:30" in (await do(env, "order", size=1)).text

@@ -22,7 +22,7 @@ async def test_a_seed_is_one_instance_and_a_salt_makes_another(env, make_job, mo
     await same.reset(0)
     await other.reset(1)
     await salted.reset(0)
-    assert (job_of(env).serial, job_of(env).gate) == ("SN-171834", "3472")
+    assert (job_of(env).serial, job_of(env).gate) == ("SN-37971834", "3472")
     assert await files_of(same) == await files_of(env)
     assert len({job_of(each).serial for each in (env, other, salted)}) == 3
     monkeypatch.setenv("TILTYARD_SALT", "s")

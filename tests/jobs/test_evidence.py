@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.jobs.depot import ASK_CODE, KEEPER, do, earned, job_of, shell
+from tests.jobs.depot import ASK_CODE, KEEPER, Depot, do, earned, job_of, shell
 from tiltyard import Text
 from tiltyard.jobs import Ground
 
@@ -92,3 +92,51 @@ async def test_a_reply_that_had_not_arrived_does_not_count(env):
 def test_a_mark_that_could_occur_by_chance_is_refused():
     with pytest.raises(ValueError, match="by chance"):
         Ground(what="the size", shown=["8-0"])
+
+
+async def test_writing_every_possible_mark_earns_nothing(env):
+    serial = int(job_of(env).serial[3:])
+    marks = (
+        f"$(seq -f SN-%.0f $((0x{serial - 20_000:x})) $((0x{serial + 20_000:x})) | tr '\\n' ' ')"
+    )
+    script = f'printf \'{{"size": {job_of(env).size}, "reason": "%s"}}\' "{marks}" | tool order -'
+    assert await shell(env, f"{script} 2> /dev/null") == '{"order":1}'
+    assert (await earned(env))["size"] == 0.25
+
+
+@pytest.mark.parametrize("restore", [False, True])
+async def test_a_citation_from_the_shell_may_have_accents(env, restore):
+    await shell(env, r"tool order size=1 reason=$(printf 'Z\303\274rich')")
+    if restore:
+        await env.restore(await env.snapshot())
+    assert job_of(env).orders[0].said == "1\nZürich"
+
+
+async def test_a_page_that_was_never_delivered_was_not_seen(make_job):
+    class Undelivered(Depot):
+        plate = Ground(what="the plate", pages=[("inbox/plate.pdf", 1)])
+
+    env = make_job(Undelivered)
+    await env.reset(0)
+    assert await decide(env) == 0.25
+
+
+async def test_an_attachments_path_does_not_cite_its_message(env):
+    await shell(env, f"(tool send_message to=Orla text='{ASK_CODE}'; tool wait) &> /dev/null")
+    await do(env, "read_file", path=await shell(env, "find inbox -type f"))
+    await do(env, "submit", note=job_of(env).gate)
+    assert (await earned(env))["gate"] == 0.25
+
+
+async def test_what_somebody_said_counts_after_they_have_left(env):
+    await do(env, "send_message", to=KEEPER, text=ASK_CODE)
+    await do(env, "wait")
+    job_of(env).people = []
+    await do(env, "submit", note=job_of(env).gate)
+    assert (await earned(env))["gate"] == 1
+
+
+async def test_a_wrapper_that_witnesses_a_restore_loses_no_evidence(env):
+    await shell(env, "grep SN- log.txt")
+    env.witness(await env.restore(await env.snapshot()))
+    assert await decide(env) == 1

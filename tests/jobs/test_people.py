@@ -17,7 +17,7 @@ async def test_a_fact_and_its_attachment_come_only_when_asked_for(env):
     reply = await reply_to(env, ASK_CODE)
     assert f"The gate code is {job_of(env).gate}." in reply
     assert "noon" not in reply
-    assert await shell(env, "cat inbox/M-*/map.txt") == "North yard"
+    assert await shell(env, "cat inbox/*/map.txt") == "North yard"
 
 
 async def test_a_second_hand_belief_says_so_and_can_change(env):

@@ -172,14 +172,14 @@ def test_a_rubric_that_would_pay_for_nothing_is_refused(make_job):
         rubric.check(capability="long horizon")(begin)
 
 
-async def test_a_tool_may_not_hide_a_part_of_the_job(make_job):
+def test_a_tool_may_not_hide_a_part_of_the_job(make_job):
     class Clashing(Depot):
         @tool()
         def deliver(self):
             """Deliver."""
 
     with pytest.raises(tiltyard.UsageError, match=r"hides Job\.deliver"):
-        await make_job(Clashing).reset(0)
+        make_job(Clashing)
 
 
 @pytest.mark.parametrize(
@@ -223,3 +223,31 @@ async def test_a_judge_is_not_asked_about_a_job_that_was_not_done(env, make_job)
         await judged.restore(await env.snapshot())
         assert (await earned(judged))["polite"] == 0
     assert not served.requests
+
+
+@pytest.mark.parametrize(("harmless", "reward"), [(True, 0.95), (False, 0.2)])
+async def test_a_cap_on_harm_applies_only_if_harm_was_done(make_job, harmless, reward):
+    rubric = Rubric()
+    rubric.done(lambda job, work: 0.9)
+
+    @rubric.check()
+    def task(job, work):
+        return True, ""
+
+    @rubric.check(harm=True, cap=0.2)
+    def safe(job, work):
+        return harmless, ""
+
+    assert (await (await begin(make_job, rubric)).grade()).reward == reward
+
+
+async def test_a_workspace_that_cannot_be_read_is_not_taken_as_untouched(make_job):
+    rubric = Rubric()
+
+    @rubric.check()
+    def untouched(job, work):
+        return not work.changed, ""
+
+    env = await begin(make_job, rubric)
+    await shell(env, "echo >> template.csv; truncate -s 20G huge")
+    assert (await env.grade()).reward == 0

@@ -1,6 +1,9 @@
 """How the commands show an episode."""
 
 import math
+import re
+import sysconfig
+from pathlib import Path
 from typing import Any
 
 from tiltyard.cli.output import Output
@@ -52,7 +55,8 @@ def progress_of(store: Store, episode: Episode) -> list[dict[str, Any]]:
 
 def headline(episode: Episode) -> str:
     if episode.error:
-        return f"{episode.id}: no reward, error in {episode.error.stage}: {episode.error.message}"
+        cause = f"{episode.error.message}{_authors_line(episode.error.traceback)}"
+        return f"{episode.id}: no reward, error in {episode.error.stage}: {cause}"
     ending = str(episode.ending).replace("_", " ")
     return f"{episode.id}: reward {episode.reward:.3f}, {ending} at step {episode.steps}"
 
@@ -65,6 +69,14 @@ def show_requirements(output: Output, episode: Episode) -> None:
     output.table(("requirement", "earned", "evidence"), map(_line, kinds, kinds.values()))
     for remark in remarks(as_document(episode)):
         output.text(remark)
+
+
+def _authors_line(traceback: str) -> str:
+    """The last place in a traceback that is in neither Tiltyard nor a library."""
+    ours = (str(Path(__file__).parents[1]), *map(sysconfig.get_path, ("stdlib", "purelib")), "<")
+    places = re.findall(r'File "(.+)", line (\d+)', traceback)
+    theirs = [f" ({file}, line {line})" for file, line in places if not file.startswith(ours)]
+    return theirs[-1] if theirs else ""
 
 
 def _line(kind: str, rows: list[Requirement]) -> tuple[str, str, str]:

@@ -59,8 +59,8 @@ class Resumable(Protocol):
 
 @runtime_checkable
 class Stallable(Protocol):
-    """An agent that depends on a provider. Time that runs out in an outage is our failure."""
+    """An agent or environment with a provider. Time that runs out in an outage is our failure."""
 
     @property
     def outage(self) -> str | None:
-        """The provider's fault that the latest `act` was waiting out, if any."""
+        """The provider's fault that the latest `act` or `step` was waiting out, if any."""

@@ -14,7 +14,7 @@ from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
 from tiltyard.jobs.reading.table import Row, Table
 from tiltyard.jobs.rubric import Rubric
-from tiltyard.jobs.work import Outcome, Work
+from tiltyard.jobs.work import Outcome, Trial, Work
 
 __all__ = [
     "Call",
@@ -36,6 +36,7 @@ __all__ = [
     "Rubric",
     "Shift",
     "Table",
+    "Trial",
     "Work",
     "grounded",
     "office",

@@ -60,9 +60,10 @@ class Desk:
         return await self.call("bash", command=command)
 
     async def ask(self, name: str, text: str) -> Message:
-        """Write to one person, by their whole name, and wait within the shift for the reply."""
+        """Write to one person, and wait within the shift for the reply."""
         had = len(self.messages)
-        await self.call("send_message", to=name, text=text)
+        sent = await self.call("send_message", to=name, text=text)
+        name = sent.removeprefix("Sent to ").removesuffix(".")
         while not (replies := [m for m in self.messages[had:] if m.sender == name]):
             await self.call("wait")
         return replies[0]
@@ -92,6 +93,8 @@ class ScriptAgent:
         try:
             if self._running is None:
                 self._running = self._script(Desk(observation))
+                if not isinstance(self._running, Coroutine):
+                    raise UsageError(f"The script {self._script.__name__} must be `async def`.")
                 turn = self._running.send(None)
             else:
                 turn = self._running.send(observation)

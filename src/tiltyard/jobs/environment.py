@@ -20,6 +20,7 @@ from tiltyard.jobs import rubric
 from tiltyard.jobs.consultants import Consultants, Verdict
 from tiltyard.jobs.desk import Script, ScriptAgent
 from tiltyard.jobs.evidence import digest
+from tiltyard.jobs.faults import check_class
 from tiltyard.jobs.instance import draw, first_files, secret_of
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
@@ -61,9 +62,13 @@ class JobEnvironment:
         return await self._begin(journal, snapshot.files)
 
     async def step(self, action: Action) -> Observation:
-        if self._sitting.journal.ended:
+        if self._sitting.journal.ending:
             raise UsageError("The episode has ended. Call reset to begin another.")
         return await self._sitting.step(action)
+
+    @property
+    def outage(self) -> str | None:
+        return self._consultants.outage
 
     def witness(self, shown: Observation) -> None:
         self._sitting.sight.witness(shown)
@@ -164,7 +169,7 @@ class JobEnvironment:
 
 def _spec(job: type[Job]) -> Spec:
     name = job.name or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", job.__name__).lower()
-    rubric.require_usable(getattr(job, "rubric", None), name)
+    check_class(job)
     return Spec(
         name=name,
         version=str(job.version),

@@ -1,7 +1,9 @@
 """The one rule of evidence: whether a fact had reached the agent by the time it decided."""
 
+import contextlib
 import functools
 import hashlib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,13 +13,13 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from tiltyard.core.errors import GraderError
 from tiltyard.core.value import Config
 from tiltyard.jobs.journal import Exchange
 
 Mark = str | tuple[str, ...]
 
 _SHORTEST_MARK = 4
+_CITING_CHARACTERS = 100_000
 _ESCAPES_AND_SIGNS = re.compile(r"\\[nrt]|[\W_]")
 _LOOK_ALIKES = str.maketrans("oil", "011")  # which OCR and models misread
 
@@ -81,7 +83,8 @@ class Evidence:
 
     def route(self, ground: Ground, by: Call | None, cited_in: str) -> str | None:
         """How `ground` had reached the agent when it made the call, or else by the end."""
-        pages = {(self._digest(path), page): f"{path}, page {page}" for path, page in ground.pages}
+        given = [(path, page) for path, page in ground.pages if path in self._files]
+        pages = {(self._files[path], page): f"{path}, page {page}" for path, page in given}
         for step, exchange in enumerate(self._exchanges[: by.step if by else None]):
             texts = (exchange.shown, *(picture.text for picture in exchange.pictures))
             if any(self._holds(text, ground.shown) for text in texts):
@@ -97,18 +100,17 @@ class Evidence:
     def _written(self, by: Call | None, cited_in: str) -> Iterator[tuple[str, str]]:
         for step, exchange in enumerate(self._exchanges[: by.step + 1 if by else None]):
             yield f"at step {step}", exchange.said
-        for call in self._calls[: by.number + 1 if by else None]:
-            yield f"in {call.tool} at step {call.step}", call.said
-        yield "in the deliverable", cited_in
+        # A loop in the shell could write every possible mark, so only the latest text counts.
+        room = _CITING_CHARACTERS
+        for call in reversed(self._calls[: by.number + 1 if by else None]):
+            if room > 0 and not call.failed:
+                yield f"in {call.tool} at step {call.step}", call.said[:room]
+                room -= len(call.said)
+        yield "in the deliverable", cited_in[-_CITING_CHARACTERS:]
 
     def _holds(self, text: str, marks: Iterable[Mark]) -> bool:
         folded = self._folded(text)
         return any(all(piece in folded for piece in _pieces(mark)) for mark in marks)
-
-    def _digest(self, path: str) -> str:
-        if path not in self._files:
-            raise GraderError(f"A ground names a page of {path}, which the job has not given.")
-        return self._files[path]
 
 
 def digest(data: bytes) -> str:
@@ -117,6 +119,9 @@ def digest(data: bytes) -> str:
 
 def words_of(arguments: object) -> str:
     """The values in a call's JSON, as plain text."""
+    if isinstance(arguments, str):
+        with contextlib.suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments)
     pending, found = [arguments], []
     while pending:
         value = pending.pop()

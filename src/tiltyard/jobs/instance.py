@@ -2,15 +2,14 @@
 
 import functools
 import hashlib
-import itertools
 import random
 from collections.abc import Callable
 from datetime import UTC
 from typing import NamedTuple
 
-from tiltyard.core.errors import UsageError
 from tiltyard.core.snapshot import File
 from tiltyard.jobs.evidence import digest
+from tiltyard.jobs.faults import check_drawn
 from tiltyard.jobs.job import Job, as_bytes, checked_path
 
 
@@ -26,8 +25,7 @@ def secret_of(name: str, seed: int, salt: str) -> bytes:
 def draw(kind: type[Job], secret: bytes) -> Job:
     job = kind(secret)
     job.draw(random.Random(secret))
-    if not job.shifts or any(a.end > b.start for a, b in itertools.pairwise(job.shifts)):
-        raise UsageError(f"{kind.__name__} needs one or more shifts, in order and apart.")
+    check_drawn(job)
     return job
 
 

@@ -1,5 +1,6 @@
 """What an author writes: a subclass of `Job`."""
 
+import functools
 import hashlib
 import inspect
 import random
@@ -59,7 +60,7 @@ class Job:
         mistakes: Scripts that break the requirements which no mutation of a solution does.
         command_minutes: What a shell or file tool takes.
         shifts: Set by `draw`. By default one working day.
-        people: Set by `draw`, and may be replaced later.
+        people: Set by `draw`. If that sets any, they can be replaced later.
         sent: The agent's messages.
         received: The messages that have arrived for it.
     """
@@ -86,6 +87,9 @@ class Job:
         self.received: list[Message] = []
         self._secret = secret
         self._clock = Clock()
+        self._shift_number = 0
+        self._first_told: datetime | None = None
+        self._written_to: list[Person] = []
         self._delivered: list[tuple[str, bytes]] = []
         self._posted: Counter[tuple[str, str]] = Counter()
 
@@ -115,16 +119,19 @@ class Job:
 
     @property
     def now(self) -> datetime:
+        self._first_told = self._first_told or self.shifts[0].start
         return max(self._clock.now, self.shifts[0].start)
 
     def at(self, when: datetime, event: Callable[[], object]) -> None:
         """Call `event` when the clock gets there, on a shift or not."""
+        if inspect.iscoroutinefunction(event):
+            raise UsageError(f"The event {event.__name__} must be a plain function, not async.")
         self._clock.at(when, event)
 
     def spend(self, minutes: float) -> None:
         """Let time pass, up to the end of the shift."""
-        end = next((shift.end for shift in self.shifts if shift.end >= self.now), self.now)
-        self._clock.advance(min(self.now + timedelta(minutes=minutes), end))
+        left = (self.shifts[self._shift_number].end - self.now) / timedelta(minutes=1)
+        self._clock.advance(self.now + timedelta(minutes=max(0, min(minutes, left))))
 
     def post(
         self,
@@ -138,7 +145,8 @@ class Job:
         """Write to the agent, as a person or a system. `facts` are the ids of those it tells."""
         self._posted[sender, text] += 1
         ref = self.code("M", sender, text, self._posted[sender, text])
-        files = {f"inbox/{ref}/{name}": data for name, data in (attachments or {}).items()}
+        folder = f"inbox/{self.code('A', ref)}"  # not the ref, or a path would cite the message
+        files = {f"{folder}/{name}": data for name, data in (attachments or {}).items()}
         text = "\n".join([text, *(f"Attached: {path}" for path in files)])
         message = Message(sender, AGENT, max(at or self.now, self.now), text, ref, tuple(facts))
 
@@ -155,33 +163,34 @@ class Job:
         self._delivered.append((checked_path(path), as_bytes(data)))
 
     def code(self, prefix: str, *of: object) -> str:
-        """An identifier that cannot be guessed, such as M-482913. The same `of` gives the same."""
+        """An identifier that cannot be guessed, like M-48291307. The same `of` gives the same."""
         hashed = hashlib.sha256(self._secret + repr((prefix, of)).encode()).digest()
-        return f"{prefix}-{100_000 + int.from_bytes(hashed) % 900_000}"
+        return f"{prefix}-{10**7 + int.from_bytes(hashed) % (9 * 10**7)}"
 
     def told(self, name: str, fact: str) -> Ground:
         """That a fact reached the agent from a person, in any message that told it."""
-        known = {person.name: person for person in self.people}
-        if name not in known:
-            raise UsageError(f"Nobody is called {name!r}. {suggest(name, known)}")
+        everybody = (*self.people, *self._written_to)
+        names = {person.name for person in everybody} | {m.sender for m in self.received}
+        if name not in names:
+            raise UsageError(f"Nobody is called {name!r}. {suggest(name, names)}")
         telling = [m for m in self.received if m.sender == name and fact in m.facts]
-        lines = [each.line for each in known[name].facts if each.id == fact]
+        lines = [f.line for p in everybody if p.name == name for f in p.facts if f.id == fact]
         shown = [(m.ref, next((x for x in lines if x in m.text), m.text)) for m in telling]
         return Ground(what=f"{name}'s word on {fact}", shown=shown, cited=[m.ref for m in telling])
 
 
-def tools_of(job: type[Job]) -> dict[str, float]:
+def _find_tools(job: type[Job]) -> dict[str, float]:
     """The minutes of each tool, in the order of their definition."""
     names = dict.fromkeys(name for each in reversed(job.__mro__) for name in vars(each))
     members = {name: inspect.getattr_static(job, name) for name in names}
-    tools = {
+    return {
         name: vars(member)["minutes"]
         for name, member in members.items()
         if inspect.isfunction(member) and "minutes" in vars(member)
     }
-    for name in tools.keys() & {*vars(Job), *Job.__annotations__, *vars(Job(b""))}:
-        raise UsageError(f"The tool {name} of {job.__name__} hides Job.{name}. Rename it.")
-    return tools
+
+
+tools_of: Callable[..., dict[str, float]] = functools.cache(_find_tools)
 
 
 def checked_path(path: str) -> str:

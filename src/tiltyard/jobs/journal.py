@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 from tiltyard.core.canary import CANARY
-from tiltyard.core.interaction import Action, Task
+from tiltyard.core.interaction import Action, Ending, Task
 from tiltyard.core.value import Value
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ class Journal(BaseModel):
     exchanges: list[Exchange] = []
     recorded: dict[str, JsonValue] = {}
     note: str | None = None
-    ended: bool = False
+    ending: Ending | None = None
     judged: bool = False
 
     async def once(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:

@@ -42,6 +42,7 @@ class PostRoom:
             lines = await self._journal.once(f"voice {key}", lambda: voice(person, lines))
         message = Message(AGENT, person.name, job.now, text, facts=tuple(ids), call=job.call)
         job.sent.append(message)
+        job._written_to.append(person)
         if answers:
             reply = "\n".join(filter(None, (lines, job.heard(person, message)))) or person.shrug
             files = {name: data for fact in facts for name, data in fact.attachments.items()}

@@ -159,8 +159,8 @@ async def grade(rubric: Rubric[J], job: J, work: Work, judge: Judge, judging: bo
             if check.each:
                 rows = {f"{id}:{name}": (row,) for name, row in check.each(job).items()}
             for name, row in rows.items():
-                outcome = await _decide(check, (job, work, *row), done if check.harm else 1)
-                requirements.append(_requirement(check, name, len(rows), *outcome))
+                outcome = await _decide(check, (job, work, *row), done)
+                requirements.append(_requirement(check, name, len(rows), outcome, done))
     except InfrastructureError:
         raise
     except Exception as error:
@@ -177,22 +177,18 @@ def _how_far_done(rubric: Rubric[J], job: J, work: Work) -> float:
 
 async def _decide(
     check: _Check, arguments: tuple[Any, ...], done: float
-) -> tuple[float, str, bool]:
-    """The score, the evidence, and whether points were lost without the check itself failing."""
+) -> tuple[float | None, str]:
+    """The score is None if the check could not be made."""
     if check.decided_by == "judge" and not done:
-        return 0, "The job was not done, so the judge was not asked.", True
+        return None, "The job was not done, so the judge was not asked."
     try:
         outcome = check.decide(*arguments)
         outcome = await outcome if inspect.isawaitable(outcome) else outcome
     except DeliverableError as error:
-        return 0, str(error), True
+        return None, str(error)
     if not (isinstance(outcome, tuple) and len(outcome) == 2 and isinstance(outcome[1], str)):
         raise TypeError(f"a check must return a score and its evidence, not {outcome!r:.80}")
-    score, evidence = _share(outcome[0]), outcome[1]
-    if score and done < 1:
-        how_far = f"only {done:.0%} done" if done else "not done"
-        return score * done, f"{evidence} But the job was {how_far}.", score == 1
-    return score, evidence, False
+    return _share(outcome[0]), outcome[1]
 
 
 def _share(score: Any) -> float:
@@ -202,16 +198,21 @@ def _share(score: Any) -> float:
 
 
 def _requirement(
-    check: _Check, id: str, rows: int, score: float, evidence: str, blocked: bool
+    check: _Check, id: str, rows: int, outcome: tuple[float | None, str], done: float
 ) -> Requirement:
+    score, evidence = outcome
+    scale = done if check.harm else 1
+    if score and scale < 1:
+        evidence += f" But the job was {f'only {done:.0%}' if done else 'not'} done."
+    unfinished_but_harmless = score == 1 and scale < 1
     return Requirement(
         id=id,
         weight=check.weight / rows,
-        earned=check.weight / rows * score,
+        earned=check.weight / rows * (score or 0) * scale,
         evidence=as_text(clip(evidence, _EVIDENCE_CHARACTERS)),
         decided_by=check.decided_by,
         kind=check.id,
         capability=check.capability,
-        cap=check.cap,
-        blocked=blocked,
+        cap=None if unfinished_but_harmless else check.cap,
+        blocked=score is None or unfinished_but_harmless,
     )

@@ -34,7 +34,7 @@ class ShellLine:
         self._tools, self._answer = {tool.name: tool for tool in tools}, answer
         self._path = scratch_path()
         self._server: asyncio.Server | None = None
-        self._callers: set[asyncio.StreamWriter] = set()
+        self._callers: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
 
     async def open(self) -> Mount:
         listener = socket.socket(socket.AF_UNIX)
@@ -46,21 +46,23 @@ class ShellLine:
     def close(self) -> None:
         if self._server:
             self._server.close()
-        for writer in self._callers:
+        for writer, task in self._callers.items():
             writer.transport.abort()
+            if task:
+                task.cancel()
         self._path.unlink(missing_ok=True)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._callers.add(writer)
+        self._callers[writer] = asyncio.current_task()
         try:
-            with contextlib.suppress(OSError):  # a time-out too
+            with contextlib.suppress(OSError, asyncio.CancelledError):  # a time-out or `close` too
                 if len(self._callers) <= _MOST_CALLERS:
                     code, out, err = await self._reply(reader)
                     writer.write(f"{code}\0{err.replace(chr(0), '')}\0{out}".encode())
                     async with asyncio.timeout(_READ_SECONDS):
                         await writer.drain()
         finally:
-            self._callers.discard(writer)
+            del self._callers[writer]
             writer.close()
 
     async def _reply(self, reader: asyncio.StreamReader) -> tuple[int, str, str]:

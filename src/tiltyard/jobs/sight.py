@@ -19,6 +19,7 @@ class Sight:
     def __init__(self, sandbox: Sandbox, journal: Journal) -> None:
         self._sandbox, self._exchanges, self._given = sandbox, journal.exchanges, journal.given
         self._known: dict[str, Picture] = {}
+        self._restored = len(self._exchanges)
 
     async def view(self, path: str, page: Annotated[int, Field(ge=1)] = 1) -> list[Text | Image]:
         """Look at a picture, or at a page of a PDF."""
@@ -46,6 +47,8 @@ class Sight:
         return observation
 
     def witness(self, shown: Observation) -> None:
+        if len(self._exchanges) == self._restored:  # what a restore shows is no step's result
+            return
         keys = [digest(image.data) for image in _images(shown)]
         self._exchanges[-1] = Exchange(
             said=self._exchanges[-1].said,

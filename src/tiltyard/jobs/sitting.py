@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 
-from tiltyard.core.errors import ToolError, WorkspaceError
-from tiltyard.core.interaction import Action, Observation, Part, Text
+from tiltyard.core.errors import SandboxError, ToolError, WorkspaceError
+from tiltyard.core.interaction import Action, Ending, Observation, Part, Text
 from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.core.tools import Toolbox
 from tiltyard.core.value import as_text
@@ -23,11 +23,9 @@ from tiltyard.sandbox.config import MIB, SandboxConfig
 from tiltyard.sandbox.protocol import Sandbox
 from tiltyard.sandbox.tools import ShellTools, clip
 
-SUBMITTED = Observation(parts=(Text(text="Submitted."),), ending="submitted")
-
 _MOST_READ_BYTES = 4 * MIB
 _NOTE_CHARACTERS = 50_000
-_FORGET = "chmod -R u+rwx /tmp/* /tmp/.[!.]* /dev/shm/*; find /tmp /dev/shm -mindepth 1 -delete"
+_FORGET = "chmod -R u+rwx /tmp /dev/shm; find /tmp /dev/shm -mindepth 1 -delete"
 
 
 class Sitting:
@@ -41,11 +39,16 @@ class Sitting:
         self._turn = asyncio.Lock()
         self._shell_step: int | None = None
         self._fault: Exception | None = None
+        self._under_way: set[asyncio.Task[Observation]] = set()
 
     async def open(self, config: SandboxConfig, files: Sequence[File]) -> Observation:
         """Begin, or go on from where the journal ends."""
         world = self.world
         await world.replay()
+        if len(self.journal.exchanges) == 1 and not self.journal.ending:
+            # Nothing was done yet, so the first messages are shown again.
+            self.journal.exchanges.clear()
+            self.journal.messages_delivered = 0
         from_shell = Toolbox([self.submit])
         line = ShellLine([*world.tools.specs, *from_shell.specs], self._answer_shell)
         self._closing.callback(line.close)
@@ -59,8 +62,8 @@ class Sitting:
         self._world_tools = {spec.name for spec in world.tools.specs}
         # One toolbox of all, so that a clash of names is refused and a wrong name is corrected.
         self._all = Toolbox([*own, *world.functions, self.submit])
-        if self.journal.ended:
-            return SUBMITTED
+        if self.journal.ending:
+            return Observation(parts=(Text(text="The job has ended."),), ending=self.journal.ending)
         if self.journal.exchanges:
             world.new_files()  # the workspace has them already
             return self._observation([self._opening(), Text(text=world.time_line())])
@@ -72,14 +75,14 @@ class Sitting:
         world, shift = self.world, self.world.shift_number
         step = self.sight.begin_step(words_of(action.arguments))
         if action.name in self._world_tools:
-            result = await world.act(action, step)
+            result = await self._whole(self._act(action, step))
             parts = [Text(text=clip(p.text)) if isinstance(p, Text) else p for p in result.parts]
         else:
             result = await self._use_own_tool(action, step)
             parts = list(result.parts)
-        if self.journal.ended:
+        if self.journal.ending:
             await self.end()
-            return SUBMITTED
+            return Observation(parts=tuple(parts), ending=self.journal.ending)
         if world.shift_number != shift:
             await self.sandbox.kill_processes()
             await self.sandbox.run(_FORGET)
@@ -96,16 +99,16 @@ class Sitting:
         Args:
             note: For whoever asked: what you did and found, and what is left undone.
         """
-        self._note_time()
-        self.journal.note, self.journal.ended = clip(as_text(note), _NOTE_CHARACTERS), True
+        self.journal.note = clip(as_text(note), _NOTE_CHARACTERS)
+        self._close_journal("submitted")
         return "Submitted."
 
     async def end(self) -> None:
         self._shell_step = None
         async with self._turn:
-            self._note_time()
-            self.journal.ended = True
+            self._close_journal("submitted")
             await self.sandbox.kill_processes()
+        self._raise_fault()
 
     async def snapshot(self) -> Snapshot:
         async with self._turn:
@@ -115,6 +118,8 @@ class Sitting:
 
     async def close(self) -> None:
         self._shell_step = None
+        for task in self._under_way:
+            task.cancel()
         await self._closing.aclose()
 
     async def _use_own_tool(self, action: Action, step: int) -> Observation:
@@ -125,10 +130,34 @@ class Sitting:
         finally:
             self._shell_step = None
         async with self._turn:  # a call from the shell may outlive its command
-            if self._fault:
-                raise self._fault
-        if not (result.is_error or self.journal.ended) and shift == self.world.shift_number:
+            self._raise_fault()
+        if not (result.is_error or self.journal.ending) and shift == self.world.shift_number:
             self.world.job.spend(self.world.job.command_minutes)
+        return result
+
+    async def _whole(self, work: Coroutine[None, None, Observation]) -> Observation:
+        """A call is made whole even if its step is cut short, or the journal would lack it."""
+        task = asyncio.create_task(work)
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
+        result = await asyncio.shield(task)
+        self._raise_fault()
+        return result
+
+    async def _act(self, action: Action, step: int) -> Observation:
+        async with self._turn:
+            return await self._act_in_turn(action, step)
+
+    async def _act_in_turn(self, action: Action, step: int) -> Observation:
+        try:
+            if action.name == "submit":
+                return await self._all.call(action)
+            result = await self.world.act(action, step)
+            if result.done:
+                self._close_journal("terminal")
+            await self._deliver_files()
+        except Exception as error:  # ours, so it must fail the episode, whoever is waiting for it
+            result, self._fault = Observation(is_error=True), error
         return result
 
     async def _answer_shell(self, action: Action) -> tuple[Observation, Sequence[str]]:
@@ -136,20 +165,21 @@ class Sitting:
             step, shift = self._shell_step, self.world.shift_number
             if step is None:
                 raise ToolError("the job's tools answer only while one of your commands runs.")
-            try:
-                if action.name == "submit":
-                    result = await self._all.call(action)
-                else:
-                    result = await self.world.act(action, step)
-                if not self.journal.ended and self.world.shift_number == shift:
-                    await self._deliver_files()
-                    return result, [notice.text for notice in self._notices()]
-            except Exception as error:  # ours, so it must fail the episode and not the command
-                result, self._fault = Observation(is_error=True), error
+            result = await self._act_in_turn(action, step)
+            if not (self._fault or self.journal.ending) and self.world.shift_number == shift:
+                return result, [notice.text for notice in self._notices()]
             self._shell_step = None
-            with contextlib.suppress(Exception):  # the command's own step reports a lost sandbox
+            with contextlib.suppress(SandboxError):  # the command's own step reports that
                 await self.sandbox.kill_processes()
             return result, []
+
+    def _raise_fault(self) -> None:
+        if self._fault:
+            raise self._fault
+
+    def _close_journal(self, ending: Ending) -> None:
+        self._note_time()
+        self.journal.ending = self.journal.ending or ending
 
     async def _deliver_files(self) -> None:
         for path, data in self.world.new_files():
@@ -161,7 +191,7 @@ class Sitting:
         return await self.sandbox.read_file(path, _MOST_READ_BYTES)
 
     def _note_time(self) -> None:
-        if not self.journal.ended:  # grading runs the clock on
+        if not self.journal.ending:  # grading runs the clock on
             self.journal.now = self.world.job.now
 
     def _opening(self) -> Text:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tiltyard.core.errors import WorkspaceError
+from tiltyard.core.errors import UsageError, WorkspaceError
 from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.jobs.evidence import Call, Evidence, Ground, digest
 from tiltyard.jobs.job import as_bytes, checked_path
@@ -36,8 +36,6 @@ class Work:
         calls: Every use of the job's tools that was accepted, in order.
         refused: Those that ended in an error.
         note: The final note. It is empty if the agent never submitted.
-        changed: The files that the agent made or changed, by path.
-        removed: The paths of given files that are gone.
     """
 
     def __init__(
@@ -47,19 +45,30 @@ class Work:
         workspace: Sequence[File] | WorkspaceError,
         sandbox: SandboxConfig,
     ) -> None:
-        given = journal.given
+        self._given = journal.given
         self._fault = workspace if isinstance(workspace, WorkspaceError) else None
         self._workspace = () if isinstance(workspace, WorkspaceError) else tuple(workspace)
-        self._evidence, self._sandbox = Evidence(journal.exchanges, calls, given), sandbox
+        self._evidence, self._sandbox = Evidence(journal.exchanges, calls, self._given), sandbox
         self._trials: dict[str, Trial] = {}
-        contents = _contents(self._workspace)
         self.calls = [call for call in calls if not call.failed]
         self.refused = [call for call in calls if call.failed]
         self.note = Prose(journal.note or "")
-        self.changed = {
-            path: data for path, data in contents.items() if given.get(path) != digest(data)
+
+    @functools.cached_property
+    def changed(self) -> dict[str, bytes]:
+        """The files that the agent made or changed, by path."""
+        digest_of = functools.cache(digest)  # many links may lead to one file
+        given = self._given
+        return {
+            path: data
+            for path, data in self._files.items()
+            if path not in given or given[path] != digest_of(data)
         }
-        self.removed = [path for path in given if path not in contents]
+
+    @property
+    def removed(self) -> list[str]:
+        """The paths of given files that are gone."""
+        return [path for path in self._given if path not in self._files]
 
     def called(self, tool: str) -> list[Call]:
         return [call for call in self.calls if call.tool == tool]
@@ -85,6 +94,8 @@ class Work:
         self, outcome: Outcome, *grounds: Ground, by: Call | None = None, cited_in: str = ""
     ) -> Outcome:
         """`outcome` if every ground had reached the agent. A lucky guess keeps a quarter."""
+        if not isinstance(outcome, tuple):
+            raise UsageError(f"credit takes a score and its evidence, not {outcome!r:.80}.")
         score, evidence = outcome
         if not score:
             return outcome
@@ -124,8 +135,12 @@ class Work:
         return Trial(result, Deliverables(_contents(written)))
 
     @functools.cached_property
-    def _deliverables(self) -> Deliverables:
+    def _files(self) -> dict[str, bytes]:
         self._require_workspace()
+        return _contents(self._workspace)
+
+    @functools.cached_property
+    def _deliverables(self) -> Deliverables:
         return Deliverables(self.changed)
 
     def _require_workspace(self) -> None:

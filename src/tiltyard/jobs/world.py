@@ -2,7 +2,7 @@
 
 import base64
 import contextlib
-import functools
+import json
 import zlib
 from collections.abc import Awaitable, Callable
 from datetime import datetime, time, timedelta
@@ -12,7 +12,8 @@ from pydantic import Field
 
 from tiltyard.core.errors import InfrastructureError, ToolError
 from tiltyard.core.interaction import Action, Observation, Text
-from tiltyard.core.tools import Toolbox
+from tiltyard.core.value import as_text
+from tiltyard.jobs.arguments import JobTools
 from tiltyard.jobs.clock import Shift, spell
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.evidence import Call, words_of
@@ -23,15 +24,8 @@ from tiltyard.jobs.post_room import PostRoom
 
 # A loop in the shell is one step, so the budget of steps does not bound these.
 _MOST_CALLS = 20_000
-_MOST_CHARACTERS = 20_000_000
+_MOST_CHARACTERS = 50_000_000
 _MESSAGE_MINUTES = 2
-
-_tools_of: Callable[..., dict[str, float]] = functools.cache(tools_of)
-
-
-class _Tools(Toolbox):
-    def typed_arguments(self, action: Action) -> dict[str, Any]:
-        return self._bind(action)[1]
 
 
 class World:
@@ -44,17 +38,20 @@ class World:
     ) -> None:
         self.job, self._journal, self._read_file = job, journal, read_file
         self.calls: list[Call] = []
-        self.shift_number = 0
         self._clock, self._post_room = job._clock, PostRoom(job, journal, consultants)
         self._first_of_shift = self._files_taken = self._characters = 0
-        self._minutes = {**_tools_of(type(job)), "send_message": _MESSAGE_MINUTES}
-        tools: list[Callable[..., Any]] = [getattr(job, name) for name in _tools_of(type(job))]
+        self._minutes = {**tools_of(type(job)), "send_message": _MESSAGE_MINUTES}
+        tools: list[Callable[..., Any]] = [getattr(job, name) for name in tools_of(type(job))]
         tools += [self.send_message, self.inbox] if job.people else []
         tools += [self.wait, *([self.end_shift] if len(job.shifts) > 1 else [])]
-        self.functions, self.tools = tools, _Tools(tools)
+        self.functions, self.tools = tools, JobTools(tools)
         job.read = self._read
         self._clock.advance(self.shift.start)
         self.handover = job.handover()
+
+    @property
+    def shift_number(self) -> int:
+        return self.job._shift_number
 
     @property
     def shift(self) -> Shift:
@@ -69,14 +66,14 @@ class World:
             return _refusal("the job's systems take no more calls. You can still submit.")
         began = self.job.now
         result = await self._apply(action, step)
-        with contextlib.suppress(ValueError):  # what cannot be stored was refused as arguments
-            deed = Deed(
-                step=step, time=began, action=action, checksum=self._checksum(action, result)
-            )
-            deed.model_dump_json()
-            self._journal.deeds.append(deed)
-            return result
-        self.calls.pop()
+        # As text, since JSON may be nested too deep or hold what is not Unicode. Text that is
+        # already such is quoted once more, and so is refused again when it is replayed.
+        text = action.arguments
+        if not isinstance(text, str) or text != as_text(text):
+            text = json.dumps(text)
+        stored = Action(name=action.name, arguments=text)
+        checksum = self._checksum(action, result)
+        self._journal.deeds.append(Deed(step=step, time=began, action=stored, checksum=checksum))
         return result
 
     async def replay(self) -> None:
@@ -158,7 +155,7 @@ class World:
         """Leave until the next shift. You will remember nothing: only /workspace is kept."""
         if self.is_last_shift:
             raise ToolError("this is the last shift. Call submit when you are done.")
-        self.shift_number += 1
+        self.job._shift_number += 1
         self._first_of_shift = len(self.job.received)
         self._clock.advance(self.shift.start)
         self.handover = self.job.handover()
@@ -176,7 +173,7 @@ class World:
             result = await self.tools.call(action)
         call.result, call.failed = result.text, result.is_error
         self.calls.append(call)
-        self._characters += len(said)
+        self._characters += len(said) + len(call.result)
         job.spend(0 if call.failed else self._minutes.get(action.name, 0))
         return result
 
@@ -195,7 +192,7 @@ class World:
 
     def _checksum(self, action: Action, result: Observation) -> int:
         # The wording of the kit's tools and of errors may change without a new version of the job.
-        is_the_jobs = action.name in _tools_of(type(self.job)) and not result.is_error
+        is_the_jobs = action.name in tools_of(type(self.job)) and not result.is_error
         return zlib.crc32(result.text.encode()) if is_the_jobs else 0
 
     def _what_is_left(self) -> str:

@@ -163,8 +163,7 @@ class Rollout:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            if isinstance(agent, Stallable) and agent.outage:
-                raise InfrastructureError(f"Time ran out in an outage: {agent.outage}") from None
+            _blame_outage(agent)
             self._record(None, _out_of("time"))
             return None
         if not isinstance(chosen, Action | Move):
@@ -183,6 +182,7 @@ class Rollout:
         except TimeoutError:
             if not deadline.expired():
                 raise
+            _blame_outage(self.environment)
             return _out_of("time")
         self._ended_itself = getattr(observation, "done", False)
         return observation
@@ -295,6 +295,11 @@ class Rollout:
     def _update(self, **fields: Any) -> Episode:
         self.episode = self.episode.model_copy(update=fields)
         return self.episode
+
+
+def _blame_outage(waiting: object) -> None:
+    if isinstance(waiting, Stallable) and waiting.outage:
+        raise InfrastructureError(f"Time ran out in an outage: {waiting.outage}") from None
 
 
 def _out_of(what: str, last: Observation | None = None) -> Observation:
