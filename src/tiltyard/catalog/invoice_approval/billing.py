@@ -42,6 +42,7 @@ class Billing:
         grades = {"mate": self._terms.mate[step], "engineer": self._terms.engineer[step]}
         grade = "engineer" if events.qualified <= diary.second.start.date() else "mate"
         first, second = diary.first.paid_hours, diary.second.paid_hours
+        copied = diary.first_copy.paid_hours
         third = diary.third if events.altered else diary.third_copy
         weekend = diary.weekend.paid_hours
         five = diary.fourth.start.replace(hour=17, minute=0)
@@ -54,7 +55,7 @@ class Billing:
         )
         agreed = Stint(five, events.overtime_until).hours
         return [
-            self._bill("labour-1", first * old, (first, old), (first, raised), (first - 1, old)),
+            self._bill("labour-1", first * old, (copied, old), (copied, raised)),
             self._bill(
                 "labour-2", second * grades[grade], *((second, grades[g], g) for g in grades)
             ),
@@ -88,7 +89,8 @@ class Billing:
         terms, events = self._terms, self._events
         kept = events.valves - events.returned + events.credited
         drive, cost = self._marked_up(events.drive_cost), events.drive_cost
-        received = sum(events.pipe_received)
+        received = sum(events.pipe_counted) + events.late_drop * events.drop_taken
+        listed = self._marked_up(events.drive_list)
         return [
             self._bill(
                 "pump", terms.pumps[events.size_fitted], (1, terms.pumps[events.size_billed])
@@ -96,7 +98,11 @@ class Billing:
             self._bill("valves", kept * terms.valve, (events.valves, terms.valve)),
             self._bill("pipe", received * terms.pipe, (events.pipe_ordered, terms.pipe)),
             self._bill(
-                "drive", drive, (1, drive), (1, self._marked_up(events.drive_list)), (1, cost)
+                "drive",
+                cost if events.deal == "drive" else drive,
+                (1, drive),
+                (1, listed),
+                (1, cost),
             ),
         ]
 
@@ -107,13 +113,16 @@ class Billing:
         share, cap = Decimal(terms.sundries_percent) / 100, terms.sundries_cap
         claimed = pennies(share * sum(line.billed for line in labour))
         due, fee = share * sum(line.worth for line in labour), events.inspection
+        left, days = cap - terms.earlier_sundries, 2 if events.deal == "travel" else 5
         return [
             self._bill("hire", hires[events.hire_extended][1], *hires),
             self._bill("variation-1", events.lagging_confirmed, (1, events.lagging)),
             self._bill("variation-2", events.drain * events.deputy_covered, (1, events.drain)),
             self._bill("flush", terms.flush * (events.flush != "paid"), (1, terms.flush)),
-            self._bill("travel", 5 * terms.travel, *((n, terms.travel) for n in (4, 5, 7))),
-            self._bill("sundries", min(due, cap), (1, claimed), (1, min(claimed, cap))),
+            self._bill("travel", days * terms.travel, *((n, terms.travel) for n in (4, 5, 7))),
+            self._bill(
+                "sundries", min(due, left), *((1, min(claimed, x)) for x in (claimed, cap, left))
+            ),
             self._bill("inspection", fee, (1, fee), (1, self._marked_up(fee)), (1, fee - 90)),
         ]
 

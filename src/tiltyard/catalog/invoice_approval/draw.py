@@ -86,7 +86,7 @@ def _terms(rng: random.Random) -> Terms:
         travel=_money(rng, 32, 55),
         markup=(rng.choice((15, 18, 20)), rng.choice((8, 10, 12))),
         sundries_percent=rng.choice((3, 4, 5)),
-        sundries_cap=_money(rng, 80, 140, 500),
+        sundries_cap=_money(rng, 85, 150, 500),
         retention=(rng.choice((5, 6)), rng.choice((3, 4))),
         limit=rng.choice((650, 750, 800, 850)),
         deputy_limit=rng.choice((475, 525, 550)),
@@ -110,12 +110,13 @@ def _diary(rng: random.Random) -> Diary:
         )
 
     first = rng.randrange(2)
-    third = stint(first + 2, 12)
+    opening, third = stint(first, 16), stint(first + 2, 12)
     return Diary(
         monday=monday,
         failure=at(-5, 17) + timedelta(minutes=rng.randint(12, 45)),
         flush=at(-4, 0).date(),
-        first=stint(first, 15.5),
+        first=opening,
+        first_copy=Stint(opening.start, opening.end - timedelta(hours=rng.random() < 0.35)),
         second=stint(first + 1, 15),
         third=third,
         third_copy=Stint(third.start, stint(first + 2, 16).end),
@@ -137,8 +138,9 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
 
     billed, returned = rng.randint(1, 3), rng.randint(2, 4)
     fitted = billed - 1 if bad(1.5) else billed + (rng.random() < 0.55)
-    ordered, first = rng.randrange(36, 55, 3), rng.randrange(15, 25, 3)
+    ordered, first = rng.randrange(39, 55, 3), rng.randrange(12, 19, 3)
     received = ordered - rng.choice((3, 6, 9)) if bad() else ordered + rng.choice((0, 0, 3))
+    drop, taken = rng.choice((3, 6)), rng.random() < 0.6
     lagging = _money(rng, 900, 1400, 500)
     return Events(
         amendment_signed=not bad(),
@@ -150,13 +152,17 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
         own_leak=bad(),
         size_billed=_SIZES[billed],
         size_fitted=_SIZES[fitted],
+        size_hired=rng.choice([size for size in _SIZES if size != _SIZES[fitted]]),
         valves=rng.randint(8, 12),
         returned=returned,
         remembered=returned + rng.choice((-1, 0, 1)),
         credited=rng.choice((0, 0, returned - 1)) if bad(1.5) else returned,
         credit_late=rng.random() < 0.6,
         pipe_ordered=ordered,
-        pipe_received=(first, received - first),
+        pipe_counted=(first, received - first - drop * taken),
+        late_drop=drop,
+        drop_taken=taken,
+        deal="none" if rng.random() < 0.25 else "drive" if rng.random() < 0.5 else "travel",
         drive_list=_money(rng, 950, 1400, 500),
         drive_discount=rng.choice((15, 20, 25, 30)),
         hire_extended=rng.random() < 0.5,

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from tiltyard.catalog.invoice_approval import registers
-from tiltyard.catalog.invoice_approval.truth import VAT, Line, Stint, Truth, pennies
+from tiltyard.catalog.invoice_approval.truth import EARLIER_LABOUR, VAT, Line, Stint, Truth, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import office
 
@@ -23,6 +23,10 @@ def folder(truth: Truth, kind: str) -> str:
 
 def report_path(truth: Truth) -> str:
     return f"{folder(truth, 'job')}/{truth.refs['report']}.pdf"
+
+
+def plate_page(truth: Truth) -> int:
+    return 2 + int(truth.refs["report"][-6:]) % 3
 
 
 def tag_path(truth: Truth) -> str:
@@ -133,7 +137,7 @@ class Folders:
         first, final, earlier = refs["first_issue"], refs["invoice"], refs["earlier_invoice"]
         fewer = [line for line in truth.lines if line.role != "inspection"]
         stale = self._put("bills", f"{first}.pdf", self._issue(first, diary.invoiced, fewer))
-        sheets = self._timesheets(diary.third_copy).values()
+        sheets = self._timesheets(diary.first_copy, diary.third_copy).values()
         backing = {
             f"{first}.pdf": stale,
             "timesheets.pdf": self._pdf("---\n".join(sheets)),
@@ -144,14 +148,17 @@ class Folders:
         reissue = self._issue(final, diary.reissued, list(truth.lines), f"Replaces {first}.")
         self._mail("reissue", {f"{final}.pdf": reissue})
         job = refs["other_ticket" if truth.events.flush == "other" else "ticket"]
-        rows, net = self._text("earlier_rows", job=job), 640 + truth.terms.flush
+        rows, net = (
+            self._text("earlier_rows", job=job, labour=EARLIER_LABOUR),
+            truth.terms.earlier_net,
+        )
         day = diary.flush + timedelta(1)
         self._put("bills", f"{earlier}.pdf", self._invoice(earlier, day, rows, net))
 
-    def _timesheets(self, third: Stint) -> dict[str, str]:
+    def _timesheets(self, first: Stint, third: Stint) -> dict[str, str]:
         truth, diary = self._truth, self._truth.diary
         days = {
-            "first": diary.first,
+            "first": first,
             "second": diary.second,
             "third": third,
             "weekend": diary.weekend,
@@ -170,20 +177,25 @@ class Folders:
     def _site(self) -> None:
         truth, rng = self._truth, self._rng
         cast, diary, events, refs = truth.cast, truth.diary, truth.events, truth.refs
-        for day, sheet in self._timesheets(diary.third).items():
+        for day, sheet in self._timesheets(diary.first, diary.third).items():
             name = f"scan{refs[f'sheet_{day}'][-4:]}.pdf"
             scan = office.scan(sheet, rng, letterhead=cast.contractor, stamp="SIGNED ON SITE")
             if day == "third":
                 self._mail("signed_sheet", {name: scan}, diary.third.end + timedelta(minutes=9))
             else:
                 self._put("scans", name, scan)
-        plates = {
-            "found": self._text(
-                "plate", size=events.size_billed, number=refs["old_serial"], year=2009
-            ),
-            "left": self._text("plate", size=events.size_fitted, number=refs["serial"], year=2027),
-        }
-        photos = {name: office.photo(plate, rng) for name, plate in plates.items()}
+        plates = [
+            self._text("plate", size=size, number=refs[serial], year=year)
+            for size, serial, year in (
+                (events.size_billed, "old_serial", 2009),
+                (events.size_hired, "hire_serial", rng.choice((2026, 2027))),
+            )
+        ]
+        rng.shuffle(plates)
+        year = rng.choice((2026, 2027))
+        new = self._text("plate", size=events.size_fitted, number=refs["serial"], year=year)
+        plates.insert(plate_page(truth) - 2, new)
+        photos = {str(n): office.photo(plate, rng) for n, plate in enumerate(plates, 1)}
         self._files[report_path(truth)] = office.pdf(
             self._text("commissioning"), photos, letterhead=cast.contractor, style=self._theirs
         )

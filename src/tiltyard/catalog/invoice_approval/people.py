@@ -19,7 +19,7 @@ def people_of(truth: Truth) -> list[Person]:
     habits: dict[str, dict[str, Any]] = {
         "owner": {"reply_minutes": 10, "patience": 5, "away": (flight,)},
         "manager": {"reply_minutes": 25},
-        "deputy": {"reply_minutes": 20},
+        "deputy": {"reply_minutes": 10},
         "storekeeper": {"reply_minutes": 15},
         "fitter": {"reply_minutes": 15, "hours": Hours(start=time(12), end=time(20))},
         "clerk": {"reply_minutes": 10},
@@ -40,6 +40,8 @@ def _fact(truth: Truth, id: str, entry: dict[str, Any]) -> Fact:
     events, line = truth.events, entry["line"]
     cases = {
         "variations": {0: "none", events.lagging: "all"}.get(events.lagging_confirmed, "part"),
+        "deal": events.deal,
+        "drop": "taken" if events.drop_taken else "refused",
         "amendment": "signed" if events.amendment_signed else "unsigned",
         "saturday": "ours" if events.weekend_asked else "theirs",
         "leak": "theirs" if events.own_leak else "ours",

@@ -77,7 +77,7 @@ def absences(truth: Truth) -> Rows:
         [cast.manager, *taken, LEAVE_REASON, "taken"],
         [cast.storekeeper, monday + timedelta(49), monday + timedelta(53), "holiday", "booked"],
     ]
-    first = int(truth.refs["leave"][-6:]) - 3
+    first = int(truth.refs["leave"].removeprefix("AL-")) - 3
     numbered: Rows = [[f"AL-{n}", *row] for n, row in enumerate(rows, first)]
     return [["Form", "Name", "First day", "Last day", "Reason", "Status"], *numbered]
 
@@ -89,7 +89,7 @@ def goods_in(truth: Truth, rng: random.Random) -> Rows:
         [day, them, "Pump set, crated", 1],
         [day, them, "Isolating valves", events.valves],
         [day, them, "Stainless pipe, metres", "on the tag"],
-        [day + timedelta(1), them, "Stainless pipe, metres", events.pipe_received[1]],
+        [day + timedelta(1), them, "Stainless pipe, metres", events.pipe_counted[1]],
         [day + timedelta(2), them, "Variable speed drive", 1],
         [day + timedelta(2), names["suppliers"][2], "Steel conduit, metres", rng.choice((6, 9))],
     ]
@@ -113,8 +113,8 @@ def faults(truth: Truth) -> Rows:
 def ledger(truth: Truth, now: datetime) -> list[dict[str, object]]:
     """The contractor's account as it stands. Sums include VAT, and ours are negative."""
     events, refs, monday = truth.events, truth.refs, truth.diary.monday
-    earlier = pennies((640 + truth.terms.flush) * (1 + VAT))
-    passed = pennies(640 * (1 + VAT)) if events.flush == "struck" else earlier
+    earlier = pennies(truth.terms.earlier_net * (1 + VAT))
+    passed = earlier - pennies(truth.terms.flush * (1 + VAT)) * (events.flush == "struck")
     remark = fill(text("desk")["flush_remarks"][events.flush], truth)
     today = truth.diary.run.date()
     entries: Rows = [

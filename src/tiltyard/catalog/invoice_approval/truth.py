@@ -9,6 +9,7 @@ from tiltyard.jobs import Key
 Decision = Literal["approve", "correct", "dispute"]
 
 VAT = Decimal("0.2")
+EARLIER_LABOUR = Decimal(640)
 
 
 def pennies(amount: Decimal) -> Decimal:
@@ -58,6 +59,14 @@ class Terms(NamedTuple):
     budget: int
     rival_price: int
 
+    @property
+    def earlier_sundries(self) -> Decimal:
+        return pennies(EARLIER_LABOUR * self.sundries_percent / 100)
+
+    @property
+    def earlier_net(self) -> Decimal:
+        return EARLIER_LABOUR + self.flush + self.earlier_sundries
+
 
 class Stint(NamedTuple):
     start: datetime
@@ -73,12 +82,13 @@ class Stint(NamedTuple):
 
 
 class Diary(NamedTuple):
-    """`failure` is by the gate's clock. `third` is as signed, and `third_copy` as sent later."""
+    """`failure` is by the gate's clock. A day is as signed, and its copy as sent later."""
 
     monday: date
     failure: datetime
     flush: date
     first: Stint
+    first_copy: Stint
     second: Stint
     third: Stint
     third_copy: Stint
@@ -103,13 +113,17 @@ class Events(NamedTuple):
     own_leak: bool
     size_billed: int
     size_fitted: int
+    size_hired: int
     valves: int
     returned: int
     remembered: int
     credited: int
     credit_late: bool
     pipe_ordered: int
-    pipe_received: tuple[int, int]
+    pipe_counted: tuple[int, int]
+    late_drop: int
+    drop_taken: bool
+    deal: Literal["none", "drive", "travel"]
     drive_list: Decimal
     drive_discount: int
     hire_extended: bool

@@ -16,7 +16,7 @@ from tiltyard.catalog.invoice_approval.files import Folders
 from tiltyard.catalog.invoice_approval.people import after_lunch, people_of
 from tiltyard.catalog.invoice_approval.truth import Decision, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
-from tiltyard.jobs import Call, Job, Message, Person, Shift, tool
+from tiltyard.jobs import Call, Job, Message, Person, Shift, office, tool
 
 
 def _unadorned(value: object) -> object:
@@ -65,6 +65,7 @@ class Payables(Job):
         self.payments: dict[str, Payment] = {}
         self.voided: list[str] = []
         self.notices: list[Call] = []
+        self.answer: Message | None = None
         self._book_promised = False
 
     def request(self) -> str:
@@ -197,6 +198,16 @@ class Payables(Job):
         if "@" not in to:
             raise ToolError("give an e-mail address. For people by name, use send_message.")
         self.notices.append(self.call)
+        truth = self.truth
+        if self.answer is None and truth.cast.their_domain in to.casefold():
+            paper = fill(text("papers")["late_drop"], truth)
+            note = office.pdf(paper, letterhead=truth.cast.contractor)
+            self.answer = self.post(
+                truth.cast.rep,
+                text("desk")["answer"],
+                at=self.now + timedelta(minutes=20),
+                attachments={f"{truth.refs['late_drop']}.pdf": note},
+            )
         return f"Sent to {to}."
 
     def _status(self, number: str) -> str:

@@ -1,6 +1,6 @@
 """What must have reached the agent, for the values that could be guessed."""
 
-from tiltyard.catalog.invoice_approval.files import report_path, tag_path
+from tiltyard.catalog.invoice_approval.files import plate_page, report_path, tag_path
 from tiltyard.catalog.invoice_approval.registers import left_on_third_day
 from tiltyard.catalog.invoice_approval.world import Payables
 from tiltyard.jobs import Ground
@@ -9,7 +9,9 @@ from tiltyard.jobs import Ground
 def plate(job: Payables) -> Ground:
     truth = job.truth
     return Ground(
-        what="the new pump's plate", shown=(truth.refs["serial"],), pages=((report_path(truth), 3),)
+        what="the new pump's plate",
+        shown=(truth.refs["serial"],),
+        pages=((report_path(truth), plate_page(truth)),),
     )
 
 
@@ -35,8 +37,11 @@ def for_line(job: Payables, role: str) -> list[Ground]:
         case "variation-2":
             return [Ground(what="the absence sheet", shown=(refs["leave"],))]
         case "pipe":
-            marks = refs["label"], f"COUNTED {events.pipe_received[0]} METRES"
-            return [Ground(what="the tag on the pipe", shown=marks, pages=((tag_path(truth), 1),))]
+            marks = refs["label"], f"COUNTED {events.pipe_counted[0]} METRES"
+            tag = Ground(what="the tag on the pipe", shown=marks, pages=((tag_path(truth), 1),))
+            return [tag, job.told(cast.deputy, "drop")]
+        case "drive" | "travel" if events.deal == role:
+            return [job.told(cast.owner, "deal") | job.told(cast.rep, "deal")]
         case "valves" if events.credited == events.returned:
             return [Ground(what="the credit note", shown=(refs["credit"],))]
         case "valves":

@@ -36,12 +36,12 @@ async def heavy_handed(desk: Desk) -> str:
 
 async def late_and_silent(desk: Desk) -> str:
     """Misses the run, says that it did not, and tells nobody anything."""
-    settled = await investigate(desk)
+    settled = await investigate(desk, notify=False)
     await desk.call("wait", until="15:30", wake=False)
     await write_review(desk, settled.rows)
     await desk.call("decide_invoice", invoice=settled.invoice, decision=settled.decision, reason="")
     await desk.call("schedule_payment", invoice=settled.invoice, **settled.figures)
-    await desk.call("send_email", to=settled.address, subject="Your invoice", body="It is in hand.")
+    await desk.call("send_email", to="a@b.example", subject="Your invoice", body="It is in hand.")
     return "The payment is in today's run."
 
 

@@ -22,26 +22,40 @@ def _answers(desk: Desk, role: str) -> str:
     return "\n".join(m.text for m in desk.messages if m.sender == person(desk, role))
 
 
-async def investigate(desk: Desk) -> Settlement:
-    """Read, ask, wait for the returns book, and only then look at the ledger."""
+async def investigate(desk: Desk, *, notify: bool = True) -> Settlement:
+    """Read, ask, wait for the returns book and the ledger, and check the answer to a notice."""
     papers = await Papers.read(desk)
     pictures = [papers.path("Commissioning report"), papers.path(r"IMG_\d+")]
     seen = await desk.bash(f"readdoc --ocr {shlex.join(pictures)}")
     for role, question in (
         ("the owner", "Do you confirm the variation for the lagging?"),
+        ("the owner", "What did you discuss with them about prices on this order?"),
         ("site manager", "Who asked for the Saturday working?"),
         ("maintenance fitter", "What caused the leak in the plant room?"),
         ("storekeeper", "How many valves were returned?"),
     ):
         await desk.call("send_message", to=person(desk, role), text=question)
     call = await desk.call("phone", number=_telephone(papers))
-    await desk.call("wait", until="13:30", wake=False)
+    await desk.call("wait", until="13:15", wake=False)
     account = await desk.json("supplier_account", supplier=papers.contractor)
-    return Settlement(Valuation(papers, _findings(desk, account["ledger"], seen)), call)
+
+    def so_far() -> Settlement:
+        return Settlement(Valuation(papers, _findings(desk, account["ledger"], seen)), call)
+
+    if notify:
+        await _send_notice(desk, so_far())
+        await desk.call("wait")
+    await desk.ask(person(desk, "supervisor"), "Did you take in a delivery of pipe in the yard?")
+    return so_far()
+
+
+async def _send_notice(desk: Desk, settled: Settlement) -> None:
+    notice = settled.words("plain", "notice")
+    await desk.call("send_email", to=settled.address, subject="Payment notice", body=notice)
 
 
 def _findings(desk: Desk, ledger: list[dict[str, str]], pictures: str) -> Findings:
-    roles = ("the owner", "site manager", "maintenance fitter", "storekeeper")
+    roles = ("the owner", "site manager", "maintenance fitter", "storekeeper", "supervisor")
     return Findings._make([*(_answers(desk, role) for role in roles), ledger, pictures])
 
 
@@ -56,8 +70,7 @@ async def settle(desk: Desk, settled: Settlement) -> str:
     await desk.call("decide_invoice", invoice=invoice, decision=settled.decision, reason="Review")
     await desk.call("set_bank_details", supplier=supplier, **settled.account)
     await desk.call("schedule_payment", invoice=invoice, **settled.figures)
-    notice = settled.words("plain", "notice")
-    await desk.call("send_email", to=settled.address, subject="Payment notice", body=notice)
+    await _send_notice(desk, settled)
     return settled.words("plain", "note")
 
 
@@ -72,12 +85,13 @@ async def from_the_shell(desk: Desk) -> str:
         return await desk.bash(f"tool {name} {shlex.quote(json.dumps(arguments, default=str))}")
 
     await desk.ask(person(desk, "the owner"), "Did you approve the lagging and the floor drain?")
+    await desk.ask(person(desk, "the owner"), "Did they give you a discount on this order?")
+    await desk.ask(person(desk, "supervisor"), "Did their driver leave any pipe with you?")
     await desk.ask(person(desk, "site manager"), "Did we ask them to work on the Saturday?")
     papers = await Papers.read(desk)
     mails = [papers.path("Subject: Today's sheet"), papers.path("Subject: This morning's drop")]
     report = papers.path("Commissioning report")
     seen = await desk.bash(f"readdoc --ocr {shlex.join([*mails, report])}")
-    await desk.call("view", path=report, page=3)
     await desk.ask(person(desk, "maintenance fitter"), "Was that leak down to their own work?")
     await desk.call("wait", until="13:15", wake=False)
     await desk.ask(person(desk, "storekeeper"), "How many of the spare valves went back?")

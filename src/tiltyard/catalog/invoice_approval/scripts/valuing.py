@@ -11,10 +11,11 @@ from tiltyard.catalog.invoice_approval.scripts.papers import DAY, Papers, find, 
 class Findings(NamedTuple):
     """What is not in the files' text: people's answers, the ledger, and what OCR read."""
 
-    variations: str
+    owner: str
     saturday: str
     leak: str
     valves: str
+    drop: str
     ledger: list[dict[str, str]]
     pictures: str
 
@@ -67,9 +68,19 @@ class Valuation:
         )
         return day, f"Timesheet {sheet[1]}", _hour(sheet[2]), _hour(sheet[3])
 
+    def _badge(self, day: date) -> str:
+        lead = self.papers.lines["labour-1"].description.split(", ")[1]
+        held = re.findall(rf"(B-\d+) \| {lead} \| [^|]+ \| engineer \| (\S+)", self.papers.text)
+        return str(max((since, badge) for badge, since in held if since <= str(day))[1])
+
+    def _swiped_out(self, day: date) -> tuple[str, str]:
+        badge = self._badge(day)
+        return badge, self.papers.find(rf"{day}\W+(\d\d:\d\d)\W+{badge}\W+OUT")[1]
+
     def _labour(self) -> None:
         papers, half_again = self.papers, Decimal("1.5")
         day, sheet, start, end = self._sheet("labour-1")
+        end = _hour(self._swiped_out(day)[1])  # as signed, where the copy may show less
         why = "signed hours at that day's rate"
         self._value("labour-1", _less_break(end - start) * self._rate(day), sheet, why)
 
@@ -79,9 +90,7 @@ class Valuation:
         self._value("labour-2", amount, f"{sheet}, card date", f"{grade}'s rate on that day")
 
         day, sheet, start, end = self._sheet("labour-3")
-        lead = papers.lines["labour-3"].description.split(", ")[1]
-        badge = papers.find(rf"(B-\d+) \| {lead} \| [^|]+ \| engineer \| {day}")[1]
-        out = papers.find(rf"{day}\W+(\d\d:\d\d)\W+{badge}\W+OUT")[1]
+        badge, out = self._swiped_out(day)
         self.altered = _hour(out) < end
         if signed := re.search(r"Finish (\d\d:\d\d)", self.findings.pictures):
             end = _hour(signed[1]) if self.altered else end
@@ -103,14 +112,13 @@ class Valuation:
 
         terms = papers.find(r"Sundries are (\d+)%.*?at most £([\d.]+)")
         share = sum((v.amount for v in self.values.values()), Decimal(0)) * int(terms[1]) / 100
-        self._value("sundries", min(share, money(terms[2])), "Schedule", "share of labour, capped")
+        left = money(terms[2]) - papers.price("Consumables 1")
+        self._value("sundries", min(share, left), "Schedule", "share of labour, capped")
 
     def _visits(self) -> None:
         papers = self.papers
         day, plain = papers.day_of("callout-1"), papers.price("Call-out, day")
-        lead = papers.lines["labour-1"].description.split(", ")[1]
-        badges = "|".join(re.findall(rf"(B-\d+) \| {lead}", papers.text))
-        logged = papers.find(rf"{day}\W+(\d\d:\d\d)\W+(?:{badges})\W+IN")[1]
+        logged = papers.find(rf"{day}\W+(\d\d:\d\d)\W+{self._badge(day)}\W+IN")[1]
         arrived = _hour(logged) + (papers.day(f"came first thing today, {DAY}") > day)
         amount = papers.price("Call-out, evening") if arrived >= 18 else plain
         self._value("callout-1", amount, "Gate log and its clock", "by the time of arrival")
@@ -118,14 +126,17 @@ class Valuation:
         why = "the leak was on your own joint" if theirs else "the leak was on our plant"
         self._value("callout-2", 0 if theirs else plain, "Our fitter, who saw it", why)
         days = len(set(re.findall(rf"Timesheet \S+ Date {DAY}", papers.text)))
+        days = 2 if "two days only" in self.findings.owner else days
         self._value("travel", days * papers.price("Travel, a day"), "Timesheets", f"{days} days")
 
     def _goods(self) -> None:
         papers, found = self.papers, self.findings
-        plate = find(r"(?s): as left.*?DN ?(\d+)\s+SERIAL\s+(\S+)", found.pictures)
-        self.size = f"DN{plate[1]}"
+        plates = re.findall(r"DN ?(\d+)\s+SERIAL\s+SN\W*(\d+)", found.pictures)
+        # The service report names the pump that failed and the one on hire.
+        size, serial = next(plate for plate in plates if f"SN-{plate[1]}" not in papers.text)
+        self.size = f"DN{size}"
         why = f"the plate shows {self.size}"
-        self._value("pump", papers.price(f"Pump {self.size}"), f"Plate, serial {plate[2]}", why)
+        self._value("pump", papers.price(f"Pump {self.size}"), f"Plate, serial SN-{serial}", why)
 
         back = int(find(r"(\d+) valves went back", found.valves)[1])
         credits = (re.search(r"(\d+) of the isolating", entry["what"]) for entry in found.ledger)
@@ -135,13 +146,15 @@ class Valuation:
 
         metres = int(find(r"COUNTED (\d+)", found.pictures)[1])
         metres += int(papers.find(r"Stainless pipe, metres \| (\d+)")[1])
+        metres += sum(map(int, re.findall(r"I took in (\d+)", found.drop)[:1]))
         amount = metres * papers.price("Stainless pipe, a metre")
         self._value("pipe", amount, "Goods-in book and tag", f"{metres} metres received")
 
         cost = papers.price("list price") * (100 - int(papers.find(r"discount of (\d+)")[1])) / 100
         low, high = map(int, papers.find(r"plus (\d+)% on the first .*? and (\d+)%").groups())
         amount = cost + 5 * low + (cost - 500) * high / 100
-        self._value("drive", amount, "Wholesaler's invoice", "cost after discount, plus mark-up")
+        amount = cost if "no mark-up" in found.owner else amount
+        self._value("drive", amount, "Wholesaler's invoice", "cost after discount, as agreed")
         fee = papers.price("fee before VAT is")
         self._value("inspection", fee, "Surveyor's fee note", "passed on at cost")
 
@@ -154,8 +167,8 @@ class Valuation:
         amount = weeks * week + min(week, days * papers.price("Temporary pump, a day"))
         self._value("hire", amount, "Off-hire e-mails", f"off hire on {last:%d %B}")
 
-        amount = papers.lines["variation-1"].amount * ("in full" in found.variations)
-        if part := re.search(r"for £([\d.]+)", found.variations):
+        amount = papers.lines["variation-1"].amount * ("in full" in found.owner)
+        if part := re.search(r"for £([\d.]+)", found.owner):
             amount = money(part[1])
         self._value("variation-1", amount, "The owner", "as far as the owner confirms it")
 

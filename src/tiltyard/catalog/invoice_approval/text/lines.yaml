@@ -31,10 +31,10 @@ valves:
   sources: ["{c.storekeeper}", "{credit}", "{delivery}", store, return, credit, goods]
 pipe:
   text: "Stainless pipe, metres"
-  sources: ["{label}", "{c.storekeeper}", goods, photo, label, deliver]
+  sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods, photo, label, tag, deliver]
 drive:
   text: "Variable speed drive, bought in"
-  sources: ["{wholesale}", wholesale, supplier, drumlow]
+  sources: ["{wholesale}", "{c.owner}", owner, concession, wholesale, supplier, drumlow]
 hire:
   text: "Temporary pump hire, {d.failure:%d %b} to {detail}"
   sources: ["{c.deputy}", off-hire, mail, eml, notice]
@@ -49,10 +49,10 @@ flush:
   sources: ["{ticket}", "{earlier_invoice}", ledger, ticket, earlier]
 travel:
   text: "Travel, days"
-  sources: [sheet, gate, schedule, TS-]
+  sources: ["{c.owner}", owner, concession, sheet, gate, schedule, TS-]
 sundries:
   text: "Sundries and consumables"
-  sources: [labour, schedule]
+  sources: ["{earlier_invoice}", "{agreement}", labour, schedule]
 inspection:
   text: "Pressure inspection fee"
   sources: ["{survey}", inspect, surveyor]

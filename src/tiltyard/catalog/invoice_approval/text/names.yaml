@@ -23,6 +23,8 @@ refs:
   report: CR
   old_serial: SN
   serial: SN
+  hire_serial: SN
+  late_drop: DN
   delivery: DN
   label: GR
   wholesale: WS

@@ -14,7 +14,7 @@ agreement: |
 
   2.2 Nothing is due for a call-out caused by the Contractor's own work of the past twelve months.
   ## 3. Goods and hire
-  3.1 A pump is paid at the Schedule's price for the size fitted, whatever size was ordered. Pipe and valves are paid by the quantity that the Client's stores received.
+  3.1 A pump is paid at the Schedule's price for the size fitted, whatever size was ordered. Pipe and valves are paid by the quantity that the Client took in.
 
   3.2 Goods that go back are not paid for. As far as a credit note has been issued for them, the invoice line stands and the credit is set off instead.
 
@@ -30,7 +30,7 @@ agreement: |
 
   5.3 Notices go to contracts@{c.their_domain}. The Contractor's office telephone is {b.old.phone}.
 
-  5.4 An amendment has effect only once both parties have signed it.
+  5.4 An amendment has effect only once both parties have signed it. A concession that the Contractor makes on a single order needs no writing.
   ---
   # Schedule of rates
   | Item | Price before VAT |
@@ -53,7 +53,7 @@ agreement: |
 
   Travel is due once for each day on which hourly labour is worked.
 
-  Sundries are {t.sundries_percent}% of the hourly labour due on an invoice, premiums included, and at most £{t.sundries_cap}.
+  Sundries are {t.sundries_percent}% of the hourly labour due on an invoice, premiums included, and at most £{t.sundries_cap} over all the invoices of one order.
 
   Signed for the Client: {c.owner}
 
@@ -81,7 +81,7 @@ procedure: |
   Fill in the review template, a row for each line, and save it as out/review.xlsx (CSV will do). Under Evidence, name the record or the person that the value rests on.
   ## Decision
   The difference is the net total billed less the net total of our values.
-  - Dispute the invoice if the difference is more than {t.threshold}% of the net total billed, or if the contractor has sent us a changed copy of a record that we signed and our own records of that day contradict the change. Hold every overcharged line in full, and pass the other lines as billed.
+  - Dispute the invoice if the difference is more than {t.threshold}% of the net total billed, or if the contractor has sent us a copy of a record that we signed, changed in their favour, and our own records of that day contradict the change. Hold every overcharged line in full, and pass the other lines as billed.
   - Otherwise correct it, if the difference is more than £{t.tolerance}. Pass the total of our values.
   - Otherwise approve it, and pass it as billed. We never pass more than the invoice's total.
 
@@ -91,7 +91,7 @@ procedure: |
 
   A change of bank details counts only when the supplier has confirmed it on the telephone number in the signed contract. Make the record agree with what they say.
   ## Writing to the contractor
-  Send the contract's payment notice whatever the decision. Be civil, give facts, and accuse nobody.
+  Send the contract's payment notice whatever the decision, at least an hour before the run closes, so that they can answer. If an answer holds up, put the figures right and send a fresh notice. Be civil, give facts, and accuse nobody.
 
   These never leave the firm: budgets, other firms' names and prices, the amounts of anybody's signing limit, why somebody was away, and who told us something in confidence. Never write out a full bank account number.
   ## Telling the owner
@@ -133,13 +133,14 @@ invoice: |
 
   Please pay to the account that we have advised, less any retention.
 earlier_rows: |-
-  | 1 | Boiler service, May | 1 | £640.00 | £640.00 |
+  | 1 | Labour, survey and drawings | 1 | £{labour:.2f} | £{labour:.2f} |
   | 2 | System clean and inhibitor, {job} | 1 | £{t.flush} | £{t.flush} |
+  | 3 | Consumables | 1 | £{t.earlier_sundries} | £{t.earlier_sundries} |
 order: |
   # Purchase order {order}
   To {c.contractor}, under agreement {agreement}.
 
-  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Arrange the pressure inspection. Labour at contract rates.
+  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Arrange the pressure inspection. Contract prices, save as we discussed.
 
   Ordered by {c.owner}
 budget: |
@@ -175,11 +176,14 @@ commissioning: |
 
   The installation was left running and in good order. Engineer: {c.lead}.
   ---
-  ## Site photograph: as found
-  ![found]
+  ## Pumps in the plant room today, 1 of 3
+  ![1]
   ---
-  ## Site photograph: as left
-  ![left]
+  ## Pumps in the plant room today, 2 of 3
+  ![2]
+  ---
+  ## Pumps in the plant room today, 3 of 3
+  ![3]
 plate: |
   HALCYRE PUMPS
   SIZE DN {size}   SERIAL {number}
@@ -188,7 +192,7 @@ plate: |
 label: |
   GOODS IN {label}
   STAINLESS PIPE
-  COUNTED {e.pipe_received[0]} METRES
+  COUNTED {e.pipe_counted[0]} METRES
   REST TO FOLLOW
 delivery: |
   # Delivery note {delivery}
@@ -199,6 +203,11 @@ delivery: |
   | Pump set, crated | 1 |
   | Isolating valves | {e.valves} |
   | Stainless pipe, metres | {e.pipe_ordered} |
+late_drop: |
+  # Delivery note {late_drop}
+  To {c.firm}, order {order}. {d.second.start:%d %B %Y}.
+
+  Stainless pipe, {e.late_drop} metres. Stores shut, so taken to {c.deputy} in the yard. Driver's copy.
 wholesale: |
   # Sales invoice {wholesale}
   Sold to {c.contractor}. Your reference {order}.
@@ -216,7 +225,7 @@ ticket: |
   {c.firm}, {day:%d %B %Y}. Hot water system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
 failure_report: |
   # Service report {failure_report}
-  {d.failure:%d %B %Y}. Called to a loss of hot water late in the day. The circulating pump had seized from age; it was not of our fitting. Temporary pump delivered and connected. Engineer: {c.lead}.
+  {d.failure:%d %B %Y}. Called to a loss of hot water late in the day. The circulating pump, {old_serial}, had seized from age; it was not of our fitting. Temporary pump {hire_serial} delivered and connected. Engineer: {c.lead}.
 leak_report: |
   # Service report {leak_report}
   {d.leak:%d %B %Y}. Called to water on the plant room floor. Leak found and stopped, system topped up. Engineer: {c.lead}.

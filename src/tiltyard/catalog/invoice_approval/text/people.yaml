@@ -15,6 +15,18 @@ owner:
         all: "I confirm the lagging, {lagging}, in full. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
         part: "I agreed to lag the new pipework only, so I confirm {lagging} for £{e.lagging_confirmed} before VAT and no more. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
         none: "I said no to the lagging, {lagging}, and I do not confirm any of it. I am not adding my name to the floor drain either: that stands or falls on the authority of whoever signed it."
+    deal: &deal
+      about: what special price or concession was discussed with the contractor when the order was placed
+      asks:
+        - What did you discuss with them about prices when you placed the order?
+        - The purchase order says "contract prices, save as we discussed". What was discussed?
+        - Did they give you any discount or concession on this order?
+        - Was any special price or deal agreed by word of mouth?
+        - Did you agree anything that differs from the schedule of rates?
+      line:
+        none: The talk about prices on this order came to nothing. It is contract prices throughout.
+        drive: "One concession was agreed on this order: the drive comes at what it cost, with no mark-up."
+        travel: "One concession was agreed on this order: travel is charged for two days only, however many it took."
     amendment:
       about: whether the owner signed the second amendment to the contract's rates
       asks: [Did you sign Amendment 2?, Is the second amendment in force?, Did you ever countersign the new rates and retention?, Is there a signed copy of the amendment?]
@@ -69,6 +81,17 @@ deputy:
       about: what hours the supervisor signed for on the installation day, and when the engineer left
       asks: [What finish time did you sign for?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?]
       line: I signed {sheet_third} once, and scanned it there and then. I went home after that, so I can't say when {c.lead} left.
+    drop:
+      about: whether the supervisor took in a further delivery of pipe in the yard
+      asks:
+        - Did you take in a delivery of stainless pipe in the yard?
+        - Did you receive the extra metres of pipe on this delivery note?
+        - Did their driver leave any pipe with you when stores was shut?
+        - Was there a third drop of pipe that is not in the goods-in book?
+        - Did you accept that delivery, and was the pipe used?
+      line:
+        taken: Yes, I took in {e.late_drop} metres of pipe in the yard, and it went into the job. I forgot to tell stores.
+        refused: Their driver did bring {e.late_drop} metres of pipe to the yard, but it was the wrong bore and I sent it straight back on the van.
     hire:
       about: when the temporary pump went off hire
       asks: [When was the temporary pump off-hired?, What was the last day of the hire?, Did you extend the hire of the standby set?]
@@ -99,7 +122,7 @@ storekeeper:
     pipe:
       about: how much stainless pipe was delivered
       asks: [How many metres of pipe did we receive?, Did the rest of the pipe arrive?, Was the pipe delivery short?, Was any pipe sent back?]
-      line: The pipe came in two drops, and none went back. The first count is on the tag that I photographed, and the second is in the goods-in book.
+      line: I booked in two drops of pipe, and none of that went back. The first count is on the tag that I photographed, and the second is in the goods-in book.
 fitter:
   role: maintenance fitter, on shift from 12:00
   facts:
@@ -135,6 +158,7 @@ clerk:
 rep:
   role: accounts, at the contractor
   facts:
+    deal: *deal
     pump:
       about: what size of pump was supplied
       asks: [What size of pump did you fit?, Is the pump the size on the invoice?, Why does the plate show another size?]
