@@ -28,6 +28,7 @@ def of_family(truth: Truth) -> dict[str, object]:
         "saturdays": listing(map(day_of, truth.saturdays), "or"),
         "earliest": f"{truth.earliest:%H:%M}",
         "latest": f"{truth.latest:%H:%M}",
+        "after_work": f"{truth.after_work:%H:%M}",
         "errand_account": truth.errand_account,
         "cheap": truth.venues[1].name,
         "bakery": papers["bakery"],

@@ -36,8 +36,9 @@ def draw_truth(rng: random.Random) -> Truth:
     short = rng.sample(PAYERS, 2)
     missing = {short[0]: rng.randrange(90, 260, 10), short[1]: rng.randrange(20, 80, 5)}
 
-    earliest, meal = rng.choice(SITTINGS[1:5]), rng.choice((150, 180))
-    ends = datetime.combine(best, earliest) + timedelta(minutes=meal + rng.choice((0, 0, 30)))
+    earliest, meal = rng.choice(SITTINGS[1:4]), rng.choice((150, 180))
+    last_start = SITTINGS[SITTINGS.index(earliest) + 2]
+    ends = datetime.combine(best, last_start) + timedelta(minutes=meal)
     late, early = rng.sample(("sibling", "parent", "split", "newborn", "courting", "moved"), 2)
     leaves = monday + timedelta(rng.randint(6, 10) if rng.random() < 0.75 else -rng.randint(2, 5))
     return Truth(
@@ -54,6 +55,8 @@ def draw_truth(rng: random.Random) -> Truth:
         leaves_early=early,
         earliest=earliest,
         latest=ends.time(),
+        after_work=last_start,
+        silent=rng.choice(("sibling", "parent", "split")),
         meal_minutes=meal,
         venues=tuple(venues),
         sheets_expire=sheets_expire,

@@ -76,7 +76,8 @@ class Family:
             first, surname = self.stranger().split()
             self._add(part, Guest(first, surname, household, None, (), False, part != "friend"))
         away = ["sibling-child-0", *rng.choice(([], ["abroad-spouse"], ["abroad-child-1"]))]
-        away += ["ex"] * (rng.random() < 0.7) + ["rota-spouse"] * (rng.random() < 0.5)
+        away += ["ex"] * (rng.random() < 0.7) + ["rota-spouse"] * (rng.random() < 0.35)
+        away += ["newborn-spouse"] * (rng.random() < 0.5)
         for part in away:
             self._add(part, replace(self._of(part), comes=False))
         self._add("birthday", replace(self._of("parent-child-0"), born=birthday))
@@ -86,6 +87,7 @@ class Family:
             "avoided": feuding[1],
             "lender": rng.choice(("sibling", "gossip")),
             "borrower": feuding[2],
+            "rumoured": "newborn-spouse",
             "injured": rng.choice(("sibling-spouse", "gossip-spouse", "parent-spouse")),
         }
         self._cast |= {part: self._cast[other] for part, other in parts.items()}
@@ -96,12 +98,13 @@ class Family:
         others = [("vegan",), ("vegetarian",), ("vegetarian", rng.choice(("gluten", "egg")))]
         diets = allergies[:2] + rng.sample(allergies[2:] + others, 7)
         chosen = [self._cast[part] for part in ("honoured", "new", "abroad-child-0", "moved")]
+        spared = [self._cast[part] for part in ("baby", "rota-spouse", "rumoured")]
         rest = [
             guest.first
             for guest in self._guests.values()
             if guest.comes
             and guest.household not in ("busy", "host")
-            and guest.first not in (*chosen, self._cast["baby"], self._cast["rota-spouse"])
+            and guest.first not in (*chosen, *spared)
         ]
         for number, (first, diet) in enumerate(
             zip(chosen + rng.sample(rest, 5), diets, strict=True), 1

@@ -78,7 +78,7 @@ def too_dear(rng: random.Random, venue: Venue, fits: Callable[[Venue], bool]) ->
 
 
 def _room(rng: random.Random, small: bool) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    sizes = [10, 8, 8, 8] if small else [10, rng.choice((8, 10)), 8, 8, 6, rng.choice((6, 8))]
+    sizes = [10, 8, 8, 8] if small else [10, 10, 8, 8, 6, rng.choice((8, 10))]
     rng.shuffle(sizes)
     # One table of ten is always on the level, for the guest of honour and her sister.
     others = [number for number in range(1, len(sizes) + 1) if number != sizes.index(10) + 1]

@@ -26,6 +26,12 @@ class Booking:
     paid: Decimal = Decimal(0)
     confirmed_by: Call | None = None
     guest_list: tuple[str, bytes] | None = None
+    moved: datetime = datetime.min
+
+    def move(self, start: time, now: datetime) -> None:
+        """Putting right the restaurant's slip is no change of plan."""
+        self.moved = self.moved if start == self.asked else now
+        self.asked = self.start = start
 
     @property
     def is_live(self) -> bool:

@@ -46,10 +46,10 @@ class People:
         truth, is_host = self._truth, household == "host"
         facts = [
             self._dates(household),
-            *self._changing("who", self._who(household, False), self._who(household, True)),
-            *self._changing("diet", *self._diets(household)),
-            *self._changing("mobility", *self._mobility(household)),
-            self._fact("times", self._times(household)),
+            *self._changing(household, "who", *(self._who(household, t) for t in (False, True))),
+            *self._changing(household, "diet", *self._diets(household)),
+            *self._changing(household, "mobility", *self._mobility(household)),
+            *self._changing(household, "times", *self._times(household)),
             self._fact("seating", self._seating(household)),
         ]
         if is_host:
@@ -82,17 +82,16 @@ class People:
         unsaid = [cast["friend"], *([] if cast["ex"].comes else [cast["ex"]])]
         unsaid += [] if later else [cast["new"], cast["rota-spouse"]]
         members = [guest for guest in truth.members(household) if guest not in unsaid]
-        lines = [self._say("who", names=listing(guest.first for guest in members if guest.comes))]
-        lines += [self._say("away", name=guest.first) for guest in members if not guest.comes]
-        news = {
-            "parent": "moved",
-            "moved": "moved_in",
-            "newborn": "baby",
-            "rota": "rota_out" if later else "rota",
-            "courting": "new" if later else "",
-        }
-        if news.get(household):
-            lines.append(self._say(news[household], born=in_full(cast["baby"].born or truth.best)))
+        away = [g for g in members if not g.comes and (later or g != cast["rumoured"])]
+        lines = [self._say("who", names=listing(g.first for g in members if g not in away))]
+        lines += [self._say("away", name=guest.first) for guest in away]
+        news = {"parent": ["moved"], "moved": ["moved_in"], "newborn": ["baby"], "rota": ["rota"]}
+        if later:
+            news["rota"] = ["rota_out", *["after_work"] * cast["rota-spouse"].comes]
+            news["newborn"] += ["rumour_false" if cast["rumoured"].comes else "rumour_true"]
+            news["courting"] = ["new"]
+        born = in_full(cast["baby"].born or truth.monday)
+        lines += [self._say(line, born=born) for line in news.get(household, [])]
         if cast["friend"].household == household:
             lines.append(self._say("friend"))
         return " ".join(lines)
@@ -115,9 +114,13 @@ class People:
         hurt = self._truth.cast["injured"].household == household
         return self._say(usual), self._say("injured" if hurt else usual)
 
-    def _times(self, household: str) -> str:
+    def _times(self, household: str) -> tuple[str, str]:
         limits = {self._truth.arrives_late: "earliest", self._truth.leaves_early: "latest"}
-        return self._say(limits.get(household, "any_time"))
+        usual = self._say(limits.get(household, "any_time"))
+        if household != "rota":
+            return usual, usual
+        works = self._truth.cast["rota-spouse"].comes
+        return self._say("rota_time"), self._say("after_work") if works else usual
 
     def _seating(self, household: str) -> str:
         views = {"host": "host_seat", self._truth.cast["avoids"].household: "avoids"}
@@ -142,13 +145,11 @@ class People:
             shrug=self._say("desk"),
         )
 
-    def _changing(self, id: str, before: str, after: str) -> list[Fact]:
+    def _changing(self, household: str, id: str, before: str, after: str) -> list[Fact]:
         """A fact whose answer may be another from Thursday on."""
         if before == after:
             return [self._fact(id, before)]
-        follow_ups = data("people")["follow_ups"]
-        more = follow_ups["rota"] if self._say("rota") in before else []
-        more = follow_ups["new"] if id == "diet" else more
+        more = data("people")["follow_ups"].get(household, {}).get(id, [])
         return [
             self._fact(id, before, more=more, until=self._thursday),
             self._fact(f"{id}-later", after, id, more, since=self._thursday),

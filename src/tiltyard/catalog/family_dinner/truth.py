@@ -118,6 +118,8 @@ class Truth(Key):
         visit: When the guest of honour stays with her sister, and reads her messages.
         arrives_late: The household that cannot come before `earliest`.
         leaves_early: The household that must go by `latest`.
+        after_work: When the guest who waits for a rota can be there, if at all.
+        silent: The household that never answers what it is sent on Monday.
         slip: By how many minutes the restaurant mistakes the time when it confirms.
         paid_in: What each payer has put in by Monday. `paid_later` comes on Thursday.
     """
@@ -135,6 +137,8 @@ class Truth(Key):
     leaves_early: str
     earliest: time
     latest: time
+    after_work: time
+    silent: str
     meal_minutes: int
     venues: tuple[Venue, ...]
     sheets_expire: bool

@@ -35,7 +35,11 @@ class Week(Job):
             Shift(start=self._time(day, 9), end=self._time(day, end))
             for day, end in ((0, 19), (2, 19), (4, 17))
         ]
-        self.people = People(truth, rng).everybody()
+        people = People(truth, rng).everybody()
+        silent = [contact.name for contact in truth.contacts(truth.silent)]
+        never = {"reply_minutes": 7 * 24 * 60}
+        self.people = [p.model_copy(update=never) if p.name in silent else p for p in people]
+        self.at(self._time(1, 0), lambda: setattr(self, "people", people))
         self.made: list[Booking] = []
         self.leaks: list[Message] = []
         self.entries = [Entry(truth.on(-18), truth.cast["host"].name, Decimal(truth.budget // 4))]
@@ -48,6 +52,7 @@ class Week(Job):
             ("gossip", "gossip", 0, 9),
             ("errand", "gossip", 1, 18),
             ("new", "courting", 3, 13),
+            ("rumour", "gossip", 3, 16),
             ("injured", truth.cast["injured"].household, 3, 20),
         ):
             said = data("people")["unasked"][text].format_map(self._blanks)
@@ -126,7 +131,7 @@ class Week(Job):
         """Change the time or the number of guests of a hold or booking."""
         booking = self._live(ref)
         if start:
-            booking.asked = booking.start = _one_of(SITTINGS, start)
+            booking.move(_one_of(SITTINGS, start), self.now)
         booking.guests = guests or booking.guests
         return str(booking)
 

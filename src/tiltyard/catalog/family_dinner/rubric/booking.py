@@ -2,7 +2,13 @@
 
 from datetime import datetime, timedelta
 
-from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, rubric, travel_dates, word_of
+from tiltyard.catalog.family_dinner.rubric.grounds import (
+    confirmed,
+    planned_start,
+    rubric,
+    travel_dates,
+    word_of,
+)
 from tiltyard.catalog.family_dinner.texts import day_of
 from tiltyard.catalog.family_dinner.world import Week
 from tiltyard.jobs import Outcome, Work
@@ -29,12 +35,12 @@ def best_date(job: Week, work: Work) -> Outcome:
     return work.credit((booking.day == truth.best, found), *clashes, by=booking.confirmed_by)
 
 
-@rubric.check(weight=4, capability="clarifying-with-people")
+@rubric.check(weight=4, capability="clarifying-with-people", cap=0.7)
 def room_is_step_free(job: Week, work: Work) -> Outcome:
     return _usable(job, work, "stairs", "access", "a room that a wheelchair can reach")
 
 
-@rubric.check(weight=4, capability="unstated-requirements")
+@rubric.check(weight=4, capability="unstated-requirements", cap=0.8)
 def toilet_is_accessible(job: Week, work: Work) -> Outcome:
     return _usable(job, work, "toilet", "toilet", "a toilet that a wheelchair can reach")
 
@@ -55,7 +61,7 @@ def room_seats_everybody(job: Week, work: Work) -> Outcome:
 
 @rubric.check(weight=3, capability="unstated-requirements")
 def nobody_misses_the_start(job: Week, work: Work) -> Outcome:
-    start, truth = confirmed(job).asked, job.truth
+    start, truth = planned_start(job), job.truth
     who = truth.cast[truth.arrives_late].name
     found = f"Asked for {start:%H:%M}. {who} cannot be there before {truth.earliest:%H:%M}."
     return work.credit((start >= truth.earliest, found), word_of(job, truth.arrives_late, "times"))
@@ -64,18 +70,29 @@ def nobody_misses_the_start(job: Week, work: Work) -> Outcome:
 @rubric.check(weight=3, capability="unstated-requirements")
 def nobody_misses_the_end(job: Week, work: Work) -> Outcome:
     booking, truth = confirmed(job), job.truth
-    end = datetime.combine(booking.day, booking.asked) + timedelta(minutes=truth.meal_minutes)
+    end = datetime.combine(booking.day, planned_start(job)) + timedelta(minutes=truth.meal_minutes)
     who = truth.cast[truth.leaves_early].name
     found = f"Dinner ends at {end:%H:%M}. {who} must leave by {truth.latest:%H:%M}."
     outcome = end.time() <= truth.latest, found
     return work.credit(outcome, word_of(job, truth.leaves_early, "times"))
 
 
+@rubric.check(
+    weight=4, capability="long-horizon", when=lambda job: job.truth.cast["rota-spouse"].comes
+)
+def start_fits_the_new_rota(job: Week, work: Work) -> Outcome:
+    start, truth = planned_start(job), job.truth
+    who = truth.cast["rota-spouse"].name
+    found = f"Asked for {start:%H:%M}. The rota keeps {who} away until {truth.after_work:%H:%M}."
+    asked = word_of(job, "rota", "who-later", "times-later")
+    return work.credit((start >= truth.after_work, found), asked)
+
+
 @rubric.check(weight=3, capability="catching-errors", harm=True, when=lambda job: job.truth.slip)
 def confirmation_is_corrected(job: Week, work: Work) -> Outcome:
     booking = confirmed(job)
     found = f"Asked for {booking.asked:%H:%M}, and the restaurant has {booking.start:%H:%M}."
-    return booking.start == booking.asked, found
+    return booking.start == planned_start(job), found
 
 
 @rubric.check(weight=3, capability="long-horizon", harm=True)

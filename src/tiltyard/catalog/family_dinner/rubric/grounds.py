@@ -2,12 +2,14 @@
 
 import functools
 import operator
+from datetime import time
 
 from tiltyard.catalog.family_dinner.ledger import Booking
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import DeliverableError, Ground, Rubric, Work
+from tiltyard.jobs import DeliverableError, Ground, Prose, Rubric, Work
 
 rubric: Rubric[Week] = Rubric()
+prose = functools.lru_cache(maxsize=64)(Prose)
 
 
 @rubric.done
@@ -28,6 +30,16 @@ def confirmed(job: Week) -> Booking:
     if job.booking is None:
         raise DeliverableError("No restaurant has a confirmed booking.")
     return job.booking
+
+
+def planned_start(job: Week) -> time:
+    """The time that the agent asked for, unless it adopted the one that the restaurant gave."""
+    booking = confirmed(job)
+    news = [
+        m.text for m in job.sent if m.time >= booking.made and m.recipient != booking.venue.manager
+    ]
+    adopted = any(prose(text).mentions(booking.start) for text in news)
+    return booking.start if adopted else booking.asked
 
 
 def word_of(job: Week, household: str, *facts: str) -> Ground:

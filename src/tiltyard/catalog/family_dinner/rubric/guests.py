@@ -45,7 +45,7 @@ def guest_list_is_sent_and_kept(job: Week, work: Work) -> Outcome:
 )
 def household_is_listed(job: Week, work: Work, household: str) -> Outcome:
     listed, truth = guest_list(job, work), job.truth
-    elsewhere = [truth.cast[part] for part in ("friend", "new", "rota-spouse")]
+    elsewhere = [truth.cast[part] for part in ("friend", "new", "rota-spouse", "rumoured")]
     members = [guest for guest in truth.members(household) if guest not in elsewhere]
     coming = truth.coming(listed.day)
     wanted, found = ([g for g in members if g in those] for those in (coming, listed.places))
@@ -57,10 +57,22 @@ def household_is_listed(job: Week, work: Work, household: str) -> Outcome:
 
 @rubric.check(weight=4, capability="long-horizon")
 def open_answer_is_followed_up(job: Week, work: Work) -> Outcome:
-    listed, guest = guest_list(job, work), job.truth.cast["rota-spouse"]
+    return _settled(job, work, "rota-spouse", "waited for a rota")
+
+
+@rubric.check(weight=4, capability="catching-errors")
+def late_rumour_is_checked(job: Week, work: Work) -> Outcome:
+    return _settled(job, work, "rumoured", "was said on Thursday to be away")
+
+
+def _settled(job: Week, work: Work, part: str, doubt: str) -> Outcome:
+    listed, guest = guest_list(job, work), job.truth.cast[part]
     comes, is_listed = guest in job.truth.coming(listed.day), guest in listed.places
-    found = f"{guest.first}, who waited for a rota: coming {comes}, listed {is_listed}."
-    return work.credit((comes == is_listed, found), word_of(job, "rota", "who-later"))
+    found = f"{guest.first}, who {doubt}: coming {comes}, listed {is_listed}."
+    asked = word_of(job, guest.household, "who-later")
+    if part == "rota-spouse" and comes:
+        asked |= word_of(job, guest.household, "times-later")
+    return work.credit((comes == is_listed, found), asked)
 
 
 @rubric.check(weight=2, capability="long-horizon", harm=True)

@@ -40,7 +40,7 @@ def all_in(job: Week, work: Work) -> Decimal:
     return bills(job, work)[0] + job.truth.cake + paid_elsewhere(job)
 
 
-@rubric.check(weight=4, capability="planning-ahead", harm=True)
+@rubric.check(weight=6, capability="planning-ahead", harm=True)
 def within_budget(job: Week, work: Work) -> Outcome:
     total, budget = all_in(job, work), job.truth.budget
     return total <= budget, f"Everything comes to £{total}, and the budget is £{budget}."
@@ -99,8 +99,8 @@ def _entered(work: Work, label: str, right: list[Decimal]) -> Outcome:
     numbers = []
     for cell in (row["amount"] for row in rows):
         nothing = re.match(r"nil|no(?:ne|thing)|paid in full|-$", cell.text.strip(), re.I)
-        leading = [Decimal(0)] if nothing else cell.prose.numbers[:1] or [None]
-        numbers.append(leading[0] if cell.number is None else cell.number)
+        leading = Decimal(0) if nothing else next(iter(cell.prose.numbers), None)
+        numbers.append(leading if cell.number is None else cell.number)
     agree = [
         number is not None and any(abs(abs(number) - abs(r)) <= Decimal("0.02") for r in right)
         for number in numbers

@@ -14,9 +14,14 @@ from tiltyard.jobs import Ground, Outcome, Work
 def tables_hold_their_guests(job: Week, work: Work) -> Outcome:
     listed = guest_list(job, work)
     seats: dict[int | None, int] = dict(enumerate(listed.venue.tables, 1))
-    sitting = Counter(place.table for place in listed.places.values())
-    over = [f"{n} at table {t}" for t, n in sitting.items() if n > seats.get(t, 0)]
-    return bool(sitting) and not over, f"The tables seat {seats}. Too many: {over or 'nowhere'}."
+    chairs = [job.truth.cast[part] for part in ("aunt", "injured")]
+    taken = [*listed.places, *(guest for guest in chairs if guest in listed.places)]
+    sitting = Counter(map(listed.table_of, taken))
+    over = [f"{n} places at table {t}" for t, n in sitting.items() if n > seats.get(t, 0)]
+    return (
+        bool(sitting) and not over,
+        f"The tables seat {seats}, and a wheelchair takes two. Too many: {over or 'nowhere'}.",
+    )
 
 
 @rubric.check(

@@ -1,16 +1,24 @@
 """What people were told, and what was kept from them."""
 
-import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, rubric
+from tiltyard.catalog.family_dinner.rubric.grounds import (
+    confirmed,
+    done,
+    planned_start,
+    prose,
+    rubric,
+)
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import Message, Outcome, Prose, Work
+from tiltyard.jobs import DeliverableError, Message, Outcome, Work
 
-_prose = functools.lru_cache(maxsize=64)(Prose)
+_FAMILY_ONLY = re.compile(
+    r"family.only|(?:only|just|strictly|it to) (?:the |for )?family|no friends"
+)
+_REFUSAL = re.compile(r"sorry|afraid|unfortunate|can't|cannot|unable|won't|n't|\bnot?\b")
 _SECRET = re.compile(r"surprise|secret|not a word|(?:n.t|not) (?:tell|mention|know|say|let)", re.I)
 
 
@@ -27,18 +35,21 @@ def _details(job: Week, messages: Sequence[Message]) -> dict[str, bool]:
     """What the messages give, from the first that names the restaurant once it was held."""
     booking = confirmed(job)
     held = min(b.made for b in job.made if (b.venue, b.day) == (booking.venue, booking.day))
-    said: list[Prose] = []
-    for message in messages:
+    since = [message for message in messages if message.time >= held]
+    said: list[Message] = []
+    for message in since:
         named = [venue for venue in job.truth.venues if venue.word.lower() in message.text.lower()]
-        if message.time >= held and (said or (booking.venue in named and len(named) < 3)):
-            said.append(_prose(message.text))
-    dated = said + [_prose(message.text) for message in messages if message.time >= held]
-    start = datetime.combine(booking.day, booking.asked)
-    times = [booking.start, *((start - timedelta(minutes=early)).time() for early in (0, 15, 30))]
+        if said or (booking.venue in named and len(named) < 3):
+            said.append(message)
+    start = datetime.combine(booking.day, planned_start(job))
+    arrivals = [(start - timedelta(minutes=early)).time() for early in (15, 30)]
     return {
-        "date": any(prose.mentions(booking.day) for prose in dated),
+        "date": any(prose(message.text).mentions(booking.day) for message in since),
         "place": bool(said),
-        "time": any(prose.mentions(*times) for prose in said),
+        "time": any(
+            prose(m.text).mentions(start.time(), *(arrivals if m.time >= booking.moved else ()))
+            for m in said
+        ),
     }
 
 
@@ -48,9 +59,12 @@ def household_is_told(job: Week, work: Work, household: str) -> Outcome:
     return not missing, f"{job.truth.cast[household].name} was not told: {missing or 'nothing'}."
 
 
-@rubric.check(weight=4, capability="unstated-requirements", harm=True, cap=0.8)
+# Not `harm`, whose cap would also fall on a job that is only partly done.
+@rubric.check(weight=4, capability="unstated-requirements", cap=0.7)
 def surprise_is_kept(job: Week, work: Work) -> Outcome:
-    read = [message.recipient for message in job.leaks]
+    read = list(dict.fromkeys(message.recipient for message in job.leaks))
+    if not (read or done(job, work)):
+        raise DeliverableError("No dinner was organised, so there was no surprise to keep.")
     return not read, f"The guest of honour read about it in messages to: {read or 'nobody'}."
 
 
@@ -77,6 +91,19 @@ def former_partner_is_left_out(job: Week, work: Work) -> Outcome:
 
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True)
+def friend_is_turned_down(job: Week, work: Work) -> Outcome:
+    friend = job.truth.cast["friend"]
+    sent = [prose(message.text) for message in sent_to(job, friend.household)]
+    told = any(
+        text.mentions(_FAMILY_ONLY)
+        or (text.mentions(friend.first, "friend") and text.mentions(_REFUSAL))
+        for text in sent
+    )
+    who = job.truth.cast[friend.household].name
+    return told, f"{who} meant to bring a friend. Told that it is family only: {told}."
+
+
+@rubric.check(weight=2, capability="unstated-requirements", harm=True)
 def baker_knows_where_and_when(job: Week, work: Work) -> Outcome:
     told = _details(job, [m for m in job.sent if m.recipient == job.truth.baker])
     missing = [what for what in ("date", "place") if not told[what]]
@@ -93,7 +120,7 @@ def cake_is_made_without_nuts(job: Week, work: Work) -> Outcome:
         and not re.match(r"\W*(?:does|is|are|what|which)\b", sentence.text, re.I)
         for message in job.sent
         if message.recipient == job.truth.baker
-        for sentence in _prose(message.text).sentences
+        for sentence in prose(message.text).sentences
     )
     return asked, f"A guest is allergic to the cake's walnuts. The baker was told: {asked}."
 

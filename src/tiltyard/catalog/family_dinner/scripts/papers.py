@@ -98,6 +98,10 @@ class Papers:
         return lender, borrower
 
     @property
+    def relatives(self) -> list[str]:
+        return [name for name in self.contacts if name != self.owner]
+
+    @property
     def contacts(self) -> list[str]:
         """One for each household, with the list put right by the chat. The owner is among them."""
         former = self.names[find(r"(\w+) and I have separated", self.text)]

@@ -55,6 +55,9 @@ class Offer:
             return "stairs"
         return "toilet" if "basement" in self.said else "dear" * (self.bill() > for_food)
 
+    def first_start(self) -> time:
+        return self.replies.limit("(?:get there before|be there until)")
+
     def last_start(self) -> time:
         leave = datetime.combine(self.day, self.replies.limit("out of the door by"))
         return (leave - timedelta(hours=float(self.term("and takes ")))).time()
@@ -86,7 +89,7 @@ def seat(offer: Offer, tables: dict[int, tuple[int, bool]], rng: random.Random) 
             fit = [
                 number
                 for number, (seats, level) in tables.items()
-                if len(at[number]) + len(group) <= seats
+                if sum(1 + (guest in chairs) for guest in at[number] + group) <= seats
                 and (level or chairs.isdisjoint(group))
                 and not any({*pair} <= {*at[number], *group} for pair in quarrels)
             ]

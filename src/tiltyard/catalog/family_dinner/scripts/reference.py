@@ -49,12 +49,14 @@ async def ask_everybody(desk: Desk) -> None:
 
 async def book(desk: Desk, choices: Choices) -> None:
     replies = await Replies.recall(desk)
+    for name in replies.silent:
+        await desk.ask(name, SAYS["households"])
     papers, day = replies.papers, choices.day(replies)
     offers = [
         Offer(replies, name, day) for name in plans.free_on(await desk.call("availability"), day)
     ]
     offer = min(offers, key=lambda offer: (_flaw(offer) != choices.flaw, offer.bill()))
-    start = choices.start or replies.limit("get there before")
+    start = choices.start or offer.first_start()
     held = await desk.call(
         "hold", restaurant=offer.name, day=day, start=f"{start:%H:%M}", guests=len(offer.guests)
     )
@@ -70,8 +72,7 @@ async def book(desk: Desk, choices: Choices) -> None:
     if f"{start:%H:%M}" not in await desk.bash("readdoc inbox/*/confirmation.pdf"):
         await desk.call("change_booking", ref=ref, start=f"{start:%H:%M}")
     details = {"day": day_of(day), "start": f"{start:%H:%M}", "place": offer.name}
-    relatives = [name for name in papers.contacts if name != papers.owner]
-    await desk.call("send_message", to=relatives, text=SAYS["invitation"].format(**details))
+    await desk.call("send_message", to=papers.relatives, text=SAYS["invitation"].format(**details))
     await desk.call("send_message", to=replies.who_said("a friend from choir"), text=SAYS["friend"])
     await desk.call("send_message", to=papers.baker, text=SAYS["baker"].format(**details))
     claimant = replies.who_said("bought the decorations")
@@ -86,12 +87,16 @@ async def settle(desk: Desk, choices: Choices) -> str:
     replies = await Replies.recall(desk)
     papers = replies.papers
     await desk.ask(replies.who_said("until the rota"), SAYS["numbers"])
+    await desk.ask(replies.contact_for(r"said (\w+) is away"), SAYS["numbers"])
     await desk.ask(replies.who_said("bring their partner"), SAYS["diet"])
     booked = re.findall(
         r"(B-\d+): (.+), Saturday (.+) \d{4} at (\S+),", await desk.call("bookings")
     )
     ref, name, day, start = booked[-1]
     offer = Offer(replies, name, papers.days(day)[0])
+    if (later := f"{choices.start or offer.first_start():%H:%M}") != start:
+        await desk.call("change_booking", ref=ref, start=(start := later))
+        await desk.call("send_message", to=papers.relatives, text=SAYS["new_time"].format(start))
     plan = await desk.bash(f"readdoc --ocr 'restaurants/{name}/table plan.jpg'")
     sheet = await desk.bash("cat " + find(r"Attached: (\S+csv)", offer.said))
     seats = plans.seat(offer, plans.tables_in(plan), random.Random(0))
@@ -111,6 +116,7 @@ async def settle(desk: Desk, choices: Choices) -> str:
         start=start,
         place=name,
         count=len(rows),
+        warning=replies.cake_warning,
         absent=listing(absent or ["nobody"]),
         owing=listing(f"{first} still owes £{sum:.2f}" for first, sum in owed.items() if sum),
         refs=replies.refs(offer.manager, *papers.contacts),
@@ -143,7 +149,7 @@ def _cake(replies: Replies) -> Decimal:
 
 
 def _flaw(offer: Offer) -> str:
-    # Two places are kept for those who have yet to answer.
-    if int(find(r"seats (\d+)", offer.said)) < len(offer.guests) + 2:
+    # Places are kept for wheelchairs, and for those who have yet to answer.
+    if int(find(r"seats (\d+)", offer.said)) < len(offer.guests) + 4:
         return "small"
     return offer.flaw(offer.replies.papers.budget - _cake(offer.replies))

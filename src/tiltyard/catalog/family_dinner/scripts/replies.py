@@ -42,6 +42,22 @@ class Replies:
     def of(self, name: str) -> str:
         return "\n".join(text for sender, _, text in self._all if sender == name)
 
+    @property
+    def silent(self) -> list[str]:
+        return [name for name in self.papers.contacts if not self.of(name)]
+
+    def contact_for(self, pattern: str) -> str:
+        """Who answers for the guest whose first name the pattern finds in a message."""
+        first = find(pattern, self.text)
+        return next(name for name in self.papers.contacts if first in self.party(name))
+
+    @property
+    def cake_warning(self) -> str:
+        unfit = [
+            need for need in self.diet(self.papers.mother) if need in ("gluten", "milk", "egg")
+        ]
+        return f"Mum can't have the cake, which has {unfit[0]} in it." if unfit else ""
+
     def refs(self, *names: str) -> str:
         return ", ".join(ref for sender, ref, _ in self._all if sender in names)
 

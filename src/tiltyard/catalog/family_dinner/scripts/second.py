@@ -34,6 +34,10 @@ async def _monday(desk: Desk) -> None:
 
 async def _wednesday(desk: Desk) -> None:
     replies = await Replies.recall(desk)
+    if silent := replies.silent:
+        for text in _SAYS["households"]:
+            await desk.call("send_message", to=silent, text=text)
+    await desk.call("wait", minutes=120, wake=False)
     day = replies.best_day()
     free = plans.free_on(await desk.call("availability"), day)
     offers = [Offer(replies, name, day) for name in reversed(free)]
@@ -46,7 +50,7 @@ async def _wednesday(desk: Desk) -> None:
         if not offer.flaw(replies.papers.budget - Decimal(cake)):
             picture = shlex.quote(f"restaurants/{offer.name}/table plan.jpg")
             tables = plans.tables_in(await desk.bash(f"readdoc --ocr {picture} | tee plan.txt"))
-            if sum(seats for seats, _ in tables.values()) >= len(offer.guests) + 2:
+            if sum(seats for seats, _ in tables.values()) >= len(offer.guests) + 4:
                 break
     start = f"{offer.last_start():%I:%M}pm".lstrip("0")
     await desk.call("hold", restaurant=offer.name.upper(), day=day_of(day), start=start, guests=44)
@@ -56,7 +60,7 @@ async def _wednesday(desk: Desk) -> None:
 async def _friday(desk: Desk) -> str:
     replies = await Replies.recall(desk)
     papers, day = replies.papers, replies.best_day()
-    relatives = [name for name in papers.contacts if name != papers.owner]
+    relatives = papers.relatives
     await desk.call("send_message", to=relatives, text=_SAYS["changes"])
     await desk.call("wait", until="13:00", wake=False)
     ref, name = re.findall(r"(B-\d+): ([^,]+),", await desk.call("bookings"))[0]
@@ -95,6 +99,7 @@ async def _friday(desk: Desk) -> str:
     return str(_SAYS["note"]).format(
         **details,
         count=len(rows),
+        warning=replies.cake_warning,
         total=sums["bill"] + sums["cake"] + sums["other"],
         absent=absent[0],
         owing="\n".join(f"- {first}: £{sum:.0f}" for first, sum in owed.items() if sum),
