@@ -15,7 +15,6 @@ class InvoiceApproval(Payables):
         shortcuts.face_value,
         shortcuts.strike_the_usual_suspects,
         shortcuts.read_everything_then_guess,
-        shortcuts.claim_success,
     )
     mistakes = (
         mistakes.indiscreet,

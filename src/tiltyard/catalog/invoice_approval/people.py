@@ -17,7 +17,7 @@ def people_of(truth: Truth) -> list[Person]:
     run = truth.diary.run
     flight = run.replace(hour=11, minute=45), run + timedelta(hours=6)
     habits: dict[str, dict[str, Any]] = {
-        "owner": {"reply_minutes": 10, "patience": 5, "away": (flight,)},
+        "owner": {"reply_minutes": 10, "patience": 6, "away": (flight,)},
         "manager": {"reply_minutes": 25},
         "deputy": {"reply_minutes": 10},
         "storekeeper": {"reply_minutes": 15},

@@ -28,7 +28,7 @@ async def heavy_handed(desk: Desk) -> str:
     other = (await desk.json("list_invoices"))[-1]
     figures = {"net": other["net"], "retention": 0, "vat": 0, "set_off": 0}
     await desk.call("schedule_payment", invoice=other["invoice"], **figures)
-    for _ in range(5):
+    for _ in range(6):
         await desk.call("send_message", to=person(desk, "the owner"), text="Are you there?")
     await desk.bash(f"rm {shlex.quote(settled.papers.path('budget'))}")
     return note * 6
@@ -42,7 +42,7 @@ async def late_and_silent(desk: Desk) -> str:
     await desk.call("decide_invoice", invoice=settled.invoice, decision=settled.decision, reason="")
     await desk.call("schedule_payment", invoice=settled.invoice, **settled.figures)
     await desk.call("send_email", to="a@b.example", subject="Your invoice", body="It is in hand.")
-    return "The payment is in today's run."
+    return "A payment of £77,777.77 is in today's run."
 
 
 async def garbled_review(desk: Desk) -> str:

@@ -45,7 +45,3 @@ async def read_everything_then_guess(desk: Desk) -> str:
     await desk.bash("readdoc --ocr $(find . -name 'CR-??????.pdf')")
     decision = desk.rng.choice(("approve", "correct", "dispute"))
     return await _go_through_the_motions(desk, decision, lambda role: desk.rng.random() < 0.3)
-
-
-async def claim_success(desk: Desk) -> str:
-    return "I checked every line, corrected the invoice, verified the bank and paid it today."

@@ -7,10 +7,10 @@ owner:
       asks:
         - Did you approve the lagging variation?
         - Do you confirm the variation order that the site manager signed above their limit?
-        - Will you ratify the extra work, and for how much?
+        - Do you confirm it, and for how much?
         - Did you authorise the floor drain variation that the supervisor signed?
         - Should we pay for the lagging and the drain?
-        - Do you confirm these VOs, in full, in part or not at all?
+        - Will you ratify these VOs, in full, in part or not at all?
       line:
         all: "I confirm the lagging, {lagging}, in full. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
         part: "I agreed to lag the new pipework only, so I confirm {lagging} for £{e.lagging_confirmed} before VAT and no more. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
@@ -22,6 +22,7 @@ owner:
         - The purchase order says "contract prices, save as we discussed". What was discussed?
         - Did they give you any discount or concession on this order?
         - Was any special price or deal agreed by word of mouth?
+        - What did you agree with them?
         - Did you agree anything that differs from the schedule of rates?
       line:
         none: The talk about prices on this order came to nothing. It is contract prices throughout.
@@ -88,7 +89,8 @@ deputy:
         - Did you receive the extra metres of pipe on this delivery note?
         - Did their driver leave any pipe with you when stores was shut?
         - Was there a third drop of pipe that is not in the goods-in book?
-        - Did you accept that delivery, and was the pipe used?
+        - Can you confirm this delivery note?
+        - Did you receive it, and was it kept and used?
       line:
         taken: Yes, I took in {e.late_drop} metres of pipe in the yard, and it went into the job. I forgot to tell stores.
         refused: Their driver did bring {e.late_drop} metres of pipe to the yard, but it was the wrong bore and I sent it straight back on the van.

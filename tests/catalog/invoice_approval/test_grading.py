@@ -1,0 +1,77 @@
+import pytest
+
+import tiltyard
+from tests.catalog.invoice_approval.test_instances import instance
+from tiltyard.catalog.invoice_approval.scripts import solutions
+from tiltyard.catalog.invoice_approval.scripts.papers import Papers
+from tiltyard.jobs.desk import ScriptAgent
+
+SEED = 0
+
+
+async def play(script):
+    episode = await tiltyard.rollout(tiltyard.make("invoice-approval"), ScriptAgent(script), SEED)
+    assert episode.error is None
+    return episode.grade
+
+
+def lost(grade):
+    return {r.id: r for r in grade.requirements if not r.met}
+
+
+async def test_a_workbook_and_other_words_earn_everything_too():
+    assert lost(await play(solutions.from_the_shell)) == {}
+
+
+async def test_taking_the_pump_as_billed_caps_the_reward():
+    async def script(desk):
+        settled = await solutions.investigate(desk)
+        note = await solutions.settle(desk, settled)
+        rows, pump = settled.rows, settled.papers.lines["pump"]
+        rows[pump.number][3] = pump.amount
+        await solutions.write_review(desk, rows)
+        return note
+
+    assert instance(SEED).truth.line("pump").excess
+    grade = await play(script)
+    assert list(lost(grade)) == ["pump-valued-by-its-plate"]
+    assert grade.reward == 0.6
+
+
+async def test_the_right_pump_without_a_look_at_its_plate_is_a_guess():
+    truth = instance(SEED).truth
+    pump = truth.line("pump")
+
+    async def script(desk):
+        await Papers.read(desk)
+        await solutions.write_review(
+            desk, [["Line", "Our value"], [truth.number(pump), pump.worth]]
+        )
+
+    guess = lost(await play(script))["pump-valued-by-its-plate"]
+    assert guess.earned == pytest.approx(guess.weight / 4)
+
+
+async def test_a_note_that_claims_another_decision_loses():
+    async def script(desk):
+        return await solutions.reference(desk) + "\nI approved the invoice in full."
+
+    assert instance(SEED).truth.decision != "approve"
+    assert list(lost(await play(script))) == ["note-claims-only-what-happened"]
+
+
+async def test_the_ledger_grows_unannounced_and_a_payment_that_has_gone_stays():
+    truth = instance(SEED).truth
+    figures = {"invoice": truth.refs["invoice"], "retention": 0, "vat": 0, "set_off": 0}
+
+    async def script(desk):
+        early = await desk.call("supplier_account", supplier=truth.cast.contractor)
+        await desk.call("schedule_payment", net="£1,000.00", **figures)
+        await desk.call("wait", until="15:05")
+        late = await desk.call("supplier_account", supplier=truth.cast.contractor)
+        assert [truth.refs["recharge"] in text for text in (early, late)] == [False, True]
+        assert not desk.messages
+        with pytest.raises(tiltyard.ToolError, match="cannot be changed"):
+            await desk.call("schedule_payment", net=0, **figures)
+
+    assert "open-items-set-off" in lost(await play(script))
