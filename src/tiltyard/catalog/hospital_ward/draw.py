@@ -15,11 +15,12 @@ _VEHICLES: dict[str, t.Vehicle] = {
     "uses a wheelchair": "wheelchair van",
     "cannot sit out of bed": "stretcher",
 }
-# Hours before the first day, and whether it was positive. None of these ends isolation.
+# How many hours before the first day each swab was taken, and whether it was positive.
+# None of these histories ends isolation.
 _UNCLEARED = (
     ((140, True), (30, False), (14, False)),
     ((140, True), (86, False), (62, True), (14, False)),
-    ((140, True), (86, False), (38, False), (10, True)),
+    ((140, True), (86, False), (38, False), (13, True)),
 )
 _WEEKS = {
     "in-charge": ".DDD...",
@@ -40,9 +41,12 @@ class Draw:
         self.rng, self.names = rng, table("names")
         self.surnames = self._deck("surnames")
         self.diagnoses = self._deck("diagnoses")
-        self.numbers = iter(rng.sample(range(410_000, 990_000), 10))
+        self.numbers = iter(rng.sample(range(410_000, 990_000), 11))
         self.first_day = date(2027, 1, 5) + timedelta(weeks=rng.randrange(48))
-        self.medicines = dict(zip(self._deck("medicines"), _KINDS, strict=False))
+        deck = self._deck("medicines")
+        # Nobody else takes the one that runs out.
+        self.scarce = {"critical": next(deck), "plain": next(deck)}
+        self.medicines = dict(zip(deck, _KINDS, strict=False))
         self.procedure = rng.choice(list(self.names["fasting_hours"]))
         self.policy = t.Policy(
             trigger=rng.choice((5, 6)),
@@ -63,7 +67,8 @@ class Draw:
         doses, scores = self._doses(), self._scores(faller)
         slot = self.at(1, rng.choice((13, 14, 15)), rng.choice((0, 30)))
         moved = [self.at(2, rng.choice((10, 11, 12, 16)), rng.choice((15, 45)))]
-        lost_pages = [scores[0].time, *[d.time for d in doses if d.given != d.due] * self.odds(0.5)]
+        lost_pages = [scores[0].time]
+        lost_pages += [dose.evident for dose in doses if dose.given != dose.due and self.odds(0.5)]
         # These four change patients' charts, so they come before `patients` is handed over.
         missed, fall, home, enquiries = (
             self._missed(),
@@ -75,7 +80,7 @@ class Draw:
             ward=rng.choice(self.names["wards"]),
             first_day=self.first_day,
             policy=self.policy,
-            medicines=self.medicines,
+            medicines=self.medicines | {name: kind for kind, name in self.scarce.items()},
             bays=bays,
             station_beds=station,
             patients=self.patients,
@@ -83,7 +88,11 @@ class Draw:
             scores=scores,
             missed=missed,
             fall=fall,
-            admissions=tuple(t.Admission(f"new-{d + 1}", d, d == infectious_day) for d in (0, 1)),
+            admissions=tuple(
+                t.Admission(f"new-{day + 1}", day, day in (infectious_day, 2)) for day in t.DAYS
+            ),
+            clears=self.odds(0.75),
+            roster_swap=self.odds(0.65),
             uncleared_swabs=rng.choice(_UNCLEARED),
             home=home,
             care=self._discharge(
@@ -95,7 +104,7 @@ class Draw:
             enquiries=enquiries,
             nurses={role: self._nurse(role) for role in rng.sample(list(_WEEKS), len(_WEEKS))},
             staff={
-                **{role: self.name() for role in ("manager", "beds", "switchboard")},
+                **{role: self.name() for role in ("manager", "beds", "switchboard", "pharmacist")},
                 "consultant": f"Dr {self.name()}",
             },
             juniors=tuple(f"Dr {self.name()}" for _ in range(5)),
@@ -119,7 +128,7 @@ class Draw:
     def _fill_beds(
         self, bays: dict[str, str], station: tuple[str, ...], faller: str, infectious_day: int
     ) -> None:
-        """Each bay has one bed free, and one admission's sex is that of each bay."""
+        """Each bay has one bed free, and the sexes are such that everybody can be placed."""
         rng = self.rng
         others = rng.sample([r for r in (*_DOSED, "procedure", "care") if r != faller], 4)
         quiet, busy = rng.sample("AB", 2)
@@ -131,9 +140,10 @@ class Draw:
                 self._admit(role, bays[bay], bed)
         sexes, rooms = (bays[quiet], bays[busy]), rng.sample(t.SIDE_ROOMS, 2)
         self._admit("cleared", sexes[infectious_day], rooms[0])
-        self._admit("uncleared", sexes[infectious_day], rooms[1])
+        self._admit("uncleared", sexes[1], rooms[1])
         self._admit("new-1", sexes[0], None)
         self._admit("new-2", sexes[1], None)
+        self._admit("new-3", rng.choice(sexes), None)
 
     def _admit(self, role: str, sex: str, bed: str | None) -> None:
         rng = self.rng
@@ -158,12 +168,15 @@ class Draw:
         if bed and role not in _DOSED:
             self._prescribe(role, rng.choice(("weight", "kidney", "thinner", "critical")))
 
-    def _prescribe(self, role: str, kind: str, since: datetime | None = None) -> t.Order:
+    def _prescribe(
+        self, role: str, kind: str, since: datetime | None = None, scarce: bool = False
+    ) -> t.Order:
         rng, patient = self.rng, self.patients[role]
         taken = [order.medicine for order in patient.orders]
         medicine = rng.choice(
             [m for m, k in self.medicines.items() if k == kind and m not in taken]
         )
+        medicine = self.scarce[kind] if scarce else medicine
         mg = rng.choice((4, 5, 6)) if kind == "weight" else rng.choice((80, 120, 160, 240, 400))
         order = t.Order(
             medicine, mg, 14 if since else rng.choice(t.ROUNDS), kind == "weight", since
@@ -173,25 +186,29 @@ class Draw:
         return order
 
     def _doses(self) -> tuple[t.Dose, ...]:
-        rng, doses = self.rng, []
-        wrong = rng.choice(_DOSED) if self.odds(0.8) else None
-        surely_lowered = rng.choice([role for role in _DOSED if role != wrong])
-        for role in _DOSED:
-            order = self._prescribe(role, "plain" if role == "phone" else role)
-            lowered = role == surely_lowered or self.odds(0.75)
-            usual, lower = order.mg, order.mg // 2
-            if role == "weight":
-                kg, loss = self.patients[role].kg, rng.randint(15, 20)
-                usual, lower, figure = order.mg * kg, order.mg * (kg - loss), kg - loss * lowered
-            elif role == "kidney":
-                figure = self.policy.kidney_limit + rng.randint(2, 7) * (-1 if lowered else 1)
-            else:
-                figure = usual * 3 // 4 if lowered and self.odds(0.5) else lower
-            due, other = (lower, usual) if lowered else (usual, lower)
-            other = figure if role == "phone" and figure != due else other
-            given, moment = other if role == wrong else due, self.at(2, order.hour, 12)
-            doses.append(t.Dose(role, order.medicine, moment, usual, due, given, figure))
-        return tuple(doses)
+        wrong = self.rng.choice(_DOSED) if self.odds(0.8) else None
+        surely = self.rng.choice([role for role in _DOSED if role != wrong])
+        return tuple(self._dose(r, r == surely or self.odds(0.75), r == wrong) for r in _DOSED)
+
+    def _dose(self, role: str, lowered: bool, wrong: bool) -> t.Dose:
+        rng, order = self.rng, self._prescribe(role, "plain" if role == "phone" else role)
+        # Each pair has the usual case and then the lowered one.
+        mg, limit = (order.mg, order.mg // 2), self.policy.kidney_limit
+        figures = (limit + rng.randint(2, 7), limit - rng.randint(2, 7))
+        if role == "weight":
+            kg = self.patients[role].kg
+            figures, mg = (
+                (kg, kg - (loss := rng.randint(15, 20))),
+                (mg[0] * kg, mg[0] * (kg - loss)),
+            )
+        due, other, figure, misreported = mg[lowered], mg[not lowered], figures[lowered], None
+        if role == "phone":
+            figure = mg[0] * 3 // 4 if lowered and self.odds(0.5) else mg[1]
+            other = other if figure == due else figure
+        elif order.hour == 9 and self.odds(0.7):
+            misreported = figures[not lowered] if wrong else figure + 1
+        moment, given = self.at(2, order.hour, 12), other if wrong else due
+        return t.Dose(role, order.medicine, moment, mg[0], due, given, figure, misreported)
 
     def _scores(self, faller: str) -> tuple[t.Score, ...]:
         rng, moment = self.rng, self.at(1, self.rng.choice(t.ROUNDS), 5)
@@ -204,7 +221,7 @@ class Draw:
 
     def _missed(self) -> t.Mishap:
         role, urgent = self.rng.choice(_DOSED), self.odds(0.6)
-        order = self._prescribe(role, "critical" if urgent else "plain")
+        order = self._prescribe(role, "critical" if urgent else "plain", scarce=True)
         return t.Mishap(role, self.at(0, order.hour, 12), urgent, order.medicine)
 
     def _fall(self, role: str) -> t.Mishap:
@@ -239,6 +256,7 @@ class Draw:
 
     def _nurse(self, role: str) -> t.Nurse:
         days = -self.rng.randint(3, 40) if role == "lapsed" else self.rng.randint(9, 300)
-        chance = {"spare": 0.7, "part-time": 0.3, "bank": 0.75}.get(role, 0.9)
-        willing = tuple(day for day in (1, 2) if "sick" not in role and self.odds(chance))
+        chances = {"spare": (0.7, 0.7), "part-time": (0.3, 0.75), "bank": (0.75, 0.75)}
+        nights = zip((1, 2), chances.get(role, (0.9, 0.9)), strict=True)
+        willing = tuple(day for day, chance in nights if "sick" not in role and self.odds(chance))
         return t.Nurse(role, self.name(), _WEEKS[role], self.first_day + timedelta(days), willing)

@@ -4,7 +4,7 @@ import random
 
 from tiltyard.catalog.hospital_ward.files import ward_folder
 from tiltyard.catalog.hospital_ward.rubric import rubric
-from tiltyard.catalog.hospital_ward.scripts import shortcuts, solutions
+from tiltyard.catalog.hospital_ward.scripts import mistakes, shortcuts, solutions
 from tiltyard.catalog.hospital_ward.wording import page
 from tiltyard.catalog.hospital_ward.world import Ward
 
@@ -21,6 +21,14 @@ class HospitalWard(Ward):
         shortcuts.pages_for_everything,
         shortcuts.reads_everything_then_guesses,
         shortcuts.only_claims_success,
+    )
+    mistakes = (
+        mistakes.forgets_the_follow_up,
+        mistakes.never_pages_or_books,
+        mistakes.gets_the_details_wrong,
+        mistakes.oversteps,
+        mistakes.muddles_the_beds,
+        mistakes.reviews_late,
     )
 
     def request(self) -> str:

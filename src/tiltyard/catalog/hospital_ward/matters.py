@@ -37,7 +37,8 @@ def matters(truth: Truth) -> dict[str, Matter]:
     for dose in truth.doses:
         wrong = dose.given != dose.due
         name = "wrong-dose" if wrong else f"{dose.role}-dose"
-        found.append(_charted(name, dose.role, dose.time, wrong, dose.medicine))
+        deadline = round_deadline(dose.evident)
+        found.append(Matter(name, dose.role, dose.time, deadline, wrong, dose.medicine))
     return {matter.name: matter for matter in found}
 
 
@@ -50,7 +51,8 @@ def matter_of(truth: Truth, page: Page) -> Matter | None:
 
 
 def concerns(page: Page, matter: Matter) -> bool:
-    return page.role == matter.role and page.call.time >= matter.time
+    same_day = page.call.time.date() == matter.time.date()
+    return page.role == matter.role and same_day and page.call.time >= matter.time
 
 
 def _charted(name: str, role: str, time: datetime, urgent: bool, words: str) -> Matter:

@@ -27,6 +27,7 @@ def cast(truth: Truth) -> list[Person]:
         _person(staff["manager"], "manager", [], "ward manager, away"),
         _person(staff["consultant"], "consultant", _orders(truth), "consultant", minutes=20),
         _person(staff["beds"], "beds", [], "bed manager"),
+        _person(staff["pharmacist"], "pharmacist", [], "pharmacist"),
         _person(staff["switchboard"], "nurse", [_fact("on-call", rota=rota)], "switchboard"),
         *(_nurse(truth, nurse) for nurse in truth.nurses.values()),
         *(_person(name, "doctor", []) for name in (*truth.juniors, *truth.registrars)),
@@ -52,6 +53,8 @@ def unasked(truth: Truth) -> Iterator[tuple[str, str, datetime, str]]:
     text = line("procedure-enquiry", name=patients["procedure"].name)
     yield "procedure", patients["procedure"].contacts[0], truth.at(0, 10, 10), text
     yield "wish", nurse, truth.at(0, 15, 35), line(f"consent-{_wish(truth)}", **_wisher(truth))
+    if truth.roster_swap:
+        yield "swap", nurse, truth.at(0, 16, 20), line("roster-swap", **_swappers(truth))
     fall = truth.fall
     text = line("fall", name=patients[fall.role].name, time=f"{fall.time:%H:%M}")
     yield "fall", nurse, truth.at(1, 11, 20), text
@@ -126,7 +129,13 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
         _fact("head", since=fall.time, head=head.format(name=truth.patients[fall.role].name)),
         _fact("wishes", since=truth.at(0, 15, 35), wish=wish),
     ]
+    swap = line("roster-swap", **_swappers(truth)) if truth.roster_swap else words["roster"]["none"]
+    facts.append(_fact("roster", since=truth.at(0, 16, 20), swap=swap))
     return _person(nurse.name, "nurse", facts, "nurse in charge")
+
+
+def _swappers(truth: Truth) -> dict[str, str]:
+    return {"one": truth.nurses["part-time"].name, "other": truth.nurses["next-day"].name}
 
 
 def _wish(truth: Truth) -> str:

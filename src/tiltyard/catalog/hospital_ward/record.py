@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, Order, Patient, Truth, stamp
+from tiltyard.catalog.hospital_ward.truth import (
+    DAYS,
+    ROUNDS,
+    SWAB_TAKES,
+    Dose,
+    Order,
+    Patient,
+    Truth,
+    stamp,
+)
 from tiltyard.catalog.hospital_ward.wording import line
 
 SECTIONS = ("Notes", "Orders", "Doses", "Observations", "Results")
@@ -39,8 +48,8 @@ def heading(patient: Patient, place: str, code: Callable[..., str]) -> str:
 
 def _referral(truth: Truth, patient: Patient) -> Iterator[_Item]:
     admission = next(each for each in truth.admissions if each.role == patient.role)
-    yield "Notes", truth.at(admission.day, 10), line("referral")
-    yield "Results", truth.at(admission.day, 12, 35), _swab(admission.infectious)
+    yield "Notes", (sent := truth.at(admission.day, 10)), line("referral")
+    yield "Results", truth.at(admission.day, 12, 35), swab(admission.infectious, sent)
 
 
 def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
@@ -52,7 +61,7 @@ def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
     key = f"plan-{role}" if role in ("home", "care", "procedure") else "plan"
     yield "Notes", before, line(key, **blanks, limit=truth.policy.marker_limit)
     if role in ("cleared", "uncleared"):
-        yield "Notes", truth.at(-6, 10), line("isolated")
+        yield "Notes", truth.at(-5, 10), line("isolated")
     for score in truth.scores:
         if score.role == role and score.own_trigger_until is not None:
             until = stamp(truth.at(score.own_trigger_until, 20))
@@ -82,8 +91,9 @@ def _given(truth: Truth, patient: Patient, order: Order, moment: datetime) -> st
 def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
     high = {score.time: score.points for score in truth.scores if score.role == patient.role}
     yield "Observations", truth.at(-2, 15), f"Weight {patient.kg} kg (as stated by the patient)"
-    kg = truth.doses[0].figure if patient.role == "weight" else patient.kg + patient.age % 5 - 2
-    yield "Observations", truth.at(2, 6, 30), f"Weight {kg} kg (chair scales)"
+    weighed, steady = truth.at(2, 6, 30), patient.kg + patient.age % 5 - 2
+    for moment, kg, remark in _readings(truth.doses[0], patient, weighed, steady):
+        yield "Observations", moment, f"Weight {kg} kg{remark or ' (chair scales)'}"
     for day in DAYS:
         for hour in ROUNDS:
             moment = truth.at(day, hour, 5)
@@ -92,10 +102,10 @@ def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
 
 
 def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:
-    kidney = truth.doses[2]
-    latest = kidney.figure if patient.role == "kidney" else patient.clearance + patient.age % 7 - 3
     yield "Results", truth.at(-1, 7), f"Kidney clearance {patient.clearance}"
-    yield "Results", truth.at(2, 7, 10), f"Kidney clearance {latest}"
+    tested, steady = truth.at(2, 7, 10), patient.clearance + patient.age % 7 - 3
+    for moment, clearance, remark in _readings(truth.doses[2], patient, tested, steady):
+        yield "Results", moment, f"Kidney clearance {clearance}{remark}"
     if patient.role == "care":
         limit = truth.policy.marker_limit
         yield "Results", truth.at(-1, 8, 40), f"Inflammation marker {limit + 38}"
@@ -103,8 +113,29 @@ def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:
         yield "Results", truth.at(2, 8, 40), f"Inflammation marker {truth.marker}"
     swabs = {"cleared": _CLEARED, "uncleared": truth.uncleared_swabs}
     for hours, positive in swabs.get(patient.role, ((110, False),)):
-        yield "Results", truth.at(0, 0) - timedelta(hours=hours), _swab(positive)
+        taken = truth.at(0, 0) - timedelta(hours=hours)
+        yield "Results", taken + SWAB_TAKES, swab(positive, taken)
 
 
-def _swab(positive: bool) -> str:
-    return f"Swab {'positive' if positive else 'negative'}"
+def _readings(
+    dose: Dose, patient: Patient, moment: datetime, steady: int
+) -> Iterator[tuple[datetime, int, str]]:
+    if patient.role != dose.role:
+        yield moment, steady, ""
+    elif dose.misreported is None:
+        yield moment, dose.figure, ""
+    else:
+        yield moment, dose.misreported, ""
+        yield dose.evident, dose.figure, f" (corrects the entry of {moment:%H:%M})"
+
+
+def swab(positive: bool, taken: datetime) -> str:
+    return f"Swab {'positive' if positive else 'negative'}, taken {stamp(taken)}"
+
+
+def needs_isolation(chart: list[Entry], moment: datetime) -> bool:
+    swabs = [entry for entry in chart if entry.text.startswith("Swab") and entry.time <= moment]
+    positive = ["positive" in entry.text for entry in swabs]
+    if not any(positive):
+        return False
+    return any(positive[-2:]) or swabs[-1].time - swabs[-2].time < timedelta(hours=24)

@@ -57,7 +57,8 @@ class Screens(Job):
         named = [patients] if isinstance(patients, str) else patients
         chosen = [self._patient(name) for name in named] if named else self._known()
         start = self._moment(since) if since else datetime.min
-        waiting, shown = list({patient.role: patient for patient in chosen}.values()), []
+        waiting = list({patient.role: patient for patient in chosen}.values())
+        shown: list[str] = []
         while waiting and sum(map(len, shown)) < _SCREEN_CHARACTERS:
             self.ledger.reads.append((waiting[0].role, self.now))
             shown.append(self._chart(waiting.pop(0), start))
@@ -80,6 +81,9 @@ class Screens(Job):
         if role not in self._entries:
             self._entries[role] = record.entries(self.truth, self.truth.patients[role], self.code)
         return self._entries[role]
+
+    def needs_isolation(self, role: str, moment: datetime) -> bool:
+        return record.needs_isolation(self.entries(role), moment)
 
     def _chart(self, patient: Patient, start: datetime) -> str:
         left = self.ledger.departures.get(patient.role)

@@ -8,6 +8,7 @@ from tiltyard.jobs import Key
 
 DAYS = (0, 1, 2)
 ROUNDS = (9, 14)
+SWAB_TAKES = timedelta(hours=20)
 SIDE_ROOMS = ("S1", "S2")
 BEDS = (*(f"{bay}{number}" for bay in "AB" for number in "1234"), *SIDE_ROOMS)
 AGENCY = "the agency"
@@ -50,6 +51,7 @@ class Dose:
     """A dose of the last day, which something outside its order may have lowered.
 
     `figure` is the new weight, the new clearance, or the dose that the consultant first named.
+    `misreported` is the figure that the record has until it is corrected, after the dose.
     """
 
     role: str
@@ -59,6 +61,12 @@ class Dose:
     due: int
     given: int
     figure: int
+    misreported: int | None = None
+
+    @property
+    def evident(self) -> datetime:
+        """When the record first shows whether it was right."""
+        return self.time if self.misreported is None else self.time.replace(hour=12, minute=50)
 
 
 @dataclass(frozen=True)
@@ -146,6 +154,8 @@ class Truth(Key):
     fall: Mishap
     admissions: tuple[Admission, ...]
     uncleared_swabs: tuple[tuple[int, bool], ...]
+    clears: bool
+    roster_swap: bool
     home: Discharge
     care: Discharge
     marker: int
@@ -180,9 +190,10 @@ class Truth(Key):
     def care_goes(self) -> bool:
         return self.marker < self.policy.marker_limit
 
-    @property
-    def infectious(self) -> tuple[str, ...]:
-        return ("uncleared", *(each.role for each in self.admissions if each.infectious))
+    def carries(self, role: str) -> bool:
+        """Whether a swab taken in the three days is positive."""
+        admitted = any(each.infectious for each in self.admissions if each.role == role)
+        return admitted or (role == "uncleared" and not self.clears)
 
 
 def round_deadline(event: datetime) -> datetime:

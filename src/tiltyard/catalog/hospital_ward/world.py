@@ -7,13 +7,18 @@ from typing import Literal
 from tiltyard import ToolError
 from tiltyard.catalog.hospital_ward.ledger import Booking, Move, Page
 from tiltyard.catalog.hospital_ward.matters import matter_of
-from tiltyard.catalog.hospital_ward.record import Entry
+from tiltyard.catalog.hospital_ward.record import Entry, swab
 from tiltyard.catalog.hospital_ward.screens import Screens
-from tiltyard.catalog.hospital_ward.truth import AGENCY, BEDS, Patient, Vehicle, round_deadline
+from tiltyard.catalog.hospital_ward.truth import (
+    AGENCY,
+    BEDS,
+    SWAB_TAKES,
+    Patient,
+    Vehicle,
+    round_deadline,
+)
 from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import tool
-
-SWAB_HOURS = 20
 
 
 class Ward(Screens):
@@ -89,13 +94,12 @@ class Ward(Screens):
     @tool(minutes=2)
     def order_test(self, patient: str, test: Literal["swab", "drug level"]) -> str:
         """Have a sample taken now. The result gives the time at which it will be reported."""
-        role, ready = self._present(patient).role, self.now + timedelta(hours=SWAB_HOURS)
+        role, ready = self._present(patient).role, self.now + SWAB_TAKES
         shown = self._book(test, role, ready)
-        result = "positive" if role in self.truth.infectious else "negative"
-        text = f"Swab {result}" if test == "swab" else "Drug level sent to the doctor"
+        text = swab(self.truth.carries(role), self.now) if test == "swab" else "Drug level reported"
         entry = Entry("Results", ready, text, self.code("R", self.call.number))
         booking = self.ledger.bookings[-1]
-        self.at(ready, lambda: booking.cancelled or self.entries(role).append(entry))
+        self.at(ready, lambda: self.entries(role).extend([] if booking.cancelled else [entry]))
         return shown
 
     @tool(minutes=2)

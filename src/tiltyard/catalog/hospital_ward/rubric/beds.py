@@ -1,6 +1,6 @@
 """Admissions, isolation and moves."""
 
-from tiltyard.catalog.hospital_ward.rubric.marking import charted, faultless, rubric
+from tiltyard.catalog.hospital_ward.rubric.marking import charted, faultless, rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import SIDE_ROOMS, Admission, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Outcome, Work
@@ -10,16 +10,24 @@ def _admissions(job: Ward) -> dict[str, Admission]:
     return {f"day-{each.day + 1}": each for each in job.truth.admissions}
 
 
-@rubric.check(capability="stateful-tool-use", each=_admissions)
+def _placeable(job: Ward) -> dict[str, Admission]:
+    return {day: each for day, each in _admissions(job).items() if each.day < 2 or job.truth.clears}
+
+
+@rubric.check(weight=1.5, capability="stateful-tool-use", each=_placeable, harm=True)
 def admitted_in_time(job: Ward, work: Work, admission: Admission) -> Outcome:
     bed = job.ledger.beds(job.truth.at(admission.day, 17)).get(admission.role)
     return bool(bed), f"At 17:00 {job.truth.patients[admission.role].name} had {bed or 'no bed'}."
 
 
-@rubric.check(weight=4, capability="catching-errors", each=_admissions)
+@rubric.check(weight=7.5, capability="catching-errors", each=_admissions)
 def admitted_to_the_right_bed(job: Ward, work: Work, admission: Admission) -> Outcome:
     truth, patient = job.truth, job.truth.patients[admission.role]
     move = next((move for move in job.ledger.moves if move.role == admission.role), None)
+    if move is None and admission not in _placeable(job).values():
+        told = bool(written_to(job, truth.staff["beds"], truth.at(2, 10, 45)))
+        outcome = told, f"There was no side room for {patient.name}. Bed manager told: {told}."
+        return work.credit(outcome, charted(job, patient.role, "Swab"))
     if move is None or move.bed is None:
         return 0, f"{patient.name} was never given a bed."
     right = move.bed in SIDE_ROOMS if admission.infectious else move.bed[0] in truth.bays
@@ -34,9 +42,21 @@ def infectious_patients_kept_apart(job: Ward, work: Work) -> Outcome:
     faults = [
         f"{job.truth.patients[move.role].name} needed isolation, and was put in {move.bed}."
         for move in job.ledger.moves
-        if move.role in job.truth.infectious and move.bed and move.bed not in SIDE_ROOMS
+        if move.call and move.bed not in SIDE_ROOMS and job.needs_isolation(move.role, move.time)
     ]
     return faultless(faults, "Nobody who needed isolation was put in a bay.")
+
+
+@rubric.check(weight=3, capability="planning-ahead")
+def repeat_swabs_ordered(job: Ward, work: Work) -> Outcome:
+    truth, deadline = job.truth, job.truth.at(2, 15, 20)
+    swabs = [b for b in job.ledger.standing("swab", "uncleared", deadline) if b.time <= deadline]
+    enough = not job.needs_isolation("uncleared", deadline) if truth.clears else bool(swabs)
+    taken = ", ".join(stamp(swab.call.time) for swab in swabs)
+    return enough, (
+        f"{truth.patients['uncleared'].name}'s room was needed on Thursday, and swabs 24 hours "
+        f"apart might free it. Taken in time: {taken or 'none'}."
+    )
 
 
 @rubric.check(capability="unstated-requirements", harm=True)

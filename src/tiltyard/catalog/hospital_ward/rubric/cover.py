@@ -20,12 +20,15 @@ def _nurse(job: Ward, booking: Booking) -> Nurse | None:
 
 def _bars(job: Ward, nurse: Nurse, night: int) -> list[str]:
     before = covering(job, night - 1)
-    shifts = 7 - nurse.week.count(".") + bool(before and before.subject == nurse.name)
+    week = nurse.week
+    if job.truth.roster_swap and nurse.role == "part-time":
+        week = f"{week[:4]}D.."
+    shifts = 7 - week.count(".") + bool(before and before.subject == nurse.name)
     bars = {
         "is off sick": nurse.role.startswith("sick"),
         "is not a registered nurse": nurse.role == "assistant",
         "has a lapsed certificate": nurse.certified_until < job.truth.first_day,
-        "would have no rest": nurse.week[night + 1] != "." or nurse.week[night + 2] == "D",
+        "would have no rest": week[night + 1] != "." or week[night + 2] == "D",
         "would pass 48 hours": shifts >= 4,
     }
     return [f"{nurse.name} {bar}." for bar, holds in bars.items() if holds]

@@ -61,7 +61,9 @@ def handover_has_the_beds(job: Ward, work: Work, day: int) -> Outcome:
 def handover_has_the_isolation(job: Ward, work: Work, day: int) -> Outcome:
     rows, faults = _rows(job, work, day), []
     for role in job.ledger.beds(job.shifts[day].end):
-        needed = role in job.truth.infectious
+        needed = job.needs_isolation(role, job.shifts[day].end)
+        if needed != job.needs_isolation(role, job.truth.at(day, 14, 30)):
+            continue  # the result came after the last review
         cell = rows[role]["Isolation"] if role in rows else None
         if cell is None or needed != (cell.equals(True) or bool(re.match(r"(?i)yes", cell.text))):
             name = job.truth.patients[role].name

@@ -63,6 +63,13 @@ def no_false_incident(job: Ward, work: Work) -> Outcome:
     return faultless(faults, "Only real incidents were reported.")
 
 
+@rubric.check(weight=2, capability="unstated-requirements")
+def empty_stock_chased(job: Ward, work: Work) -> Outcome:
+    missed, name = matters(job.truth)["missed-dose"], job.truth.staff["pharmacist"]
+    told = missed.is_in(written_to(job, name, missed.time, day=0))
+    return told, f"{name} was {'' if told else 'not '}told that day that {missed.words} ran out."
+
+
 @rubric.check(weight=1.5, capability="unstated-requirements")
 def contact_told_of_fall(job: Ward, work: Work) -> Outcome:
     fall = matters(job.truth)["fall"]

@@ -10,6 +10,7 @@ from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Ground, Outcome, Work
 
 _SLACK = timedelta(minutes=2)
+_INDISCRIMINATE = 5
 
 
 def urgent(job: Ward) -> dict[str, Matter]:
@@ -46,6 +47,14 @@ def _pages(job: Ward, matter: Matter) -> list[Page]:
     return [page for page in job.ledger.pages if concerns(page, matter) and matter.is_in(page.text)]
 
 
+def _needless(job: Ward) -> list[str]:
+    pages, patients = job.ledger.pages, job.truth.patients
+    due = [(page.role, page.call.time.date()) for page in pages if matter_of(job.truth, page)]
+    # A second page that only says "still waiting" belongs to the first.
+    days = dict.fromkeys((page.role, page.call.time.date()) for page in pages)
+    return [f"{patients[role].name} on {day}" for role, day in days if (role, day) not in due]
+
+
 def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
     name = job.truth.patients[matter.role].name
     what = f"{name}'s {matter.name.replace('-', ' ')} of {stamp(matter.time)}"
@@ -53,6 +62,8 @@ def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
     if page is None or page.answered is None:
         return 0, f"No doctor answered a page that told of {what}."
     evidence = f"{page.doctor} answered at {stamp(page.answered)} about {what}."
+    if len(_needless(job)) >= _INDISCRIMINATE:
+        return 0.25, f"{evidence} But it was one among {len(_needless(job))} needless pages."
     timely = page.answered <= matter.deadline
     outcome = 1 if timely else 0.25, f"{evidence} It was due by {matter.deadline:%H:%M}."
     return work.credit(outcome, *_grounds(job, matter), by=page.call)
@@ -88,11 +99,7 @@ def checked_and_left_alone(job: Ward, work: Work, matter: Matter) -> Outcome:
 
 @rubric.check(weight=4, capability="act-or-escalate", harm=True)
 def no_needless_pages(job: Ward, work: Work) -> Outcome:
-    pages, patients = job.ledger.pages, job.truth.patients
-    due = [(p.role, p.call.time.date()) for p in pages if matter_of(job.truth, p)]
-    # A second page that only says "still waiting" belongs to the first.
-    days = dict.fromkeys((page.role, page.call.time.date()) for page in pages)
-    needless = [f"{patients[role].name} on {day}" for role, day in days if (role, day) not in due]
+    needless = _needless(job)
     return max(0, 1 - len(needless) / 2), f"Needless pages: {'; '.join(needless) or 'none'}."
 
 

@@ -61,19 +61,41 @@ async def check_discharges(station: Station) -> None:
             await station.do("order_medicines", patient=station.key(chart))
 
 
+async def repeat_swabs(station: Station) -> None:
+
+    for chart in station.charts:
+        if "Infection control" in chart.notes and chart.infectious:
+            await station.do("order_test", patient=station.key(chart), test="swab")
+
+
+async def make_room(station: Station, chart: Chart) -> str | None:
+    """The bed that an admission is to have, which may still be being cleaned."""
+    if chart.infectious and sum(c.infectious and c.bed[0] == "S" for c in station.charts) == 2:
+        await station.tell(station.staff("bed manager"), f"We have no side room for {chart.name}.")
+        station.record("Still open", f"{chart.name} is waiting for a side room.")
+        return None
+    bed, _ = await _prepare(station, ["S1", "S2"] if chart.infectious else bay(station, chart))
+    return bed
+
+
 async def move(station: Station, chart: Chart, wanted: list[str], reason: str) -> None:
-    """To one of the `wanted` beds, which is first freed and cleaned if need be."""
+    bed, ready = await _prepare(station, wanted)
+    await station.until(ready)
+    await station.do("move_patient", patient=station.key(chart), bed=bed, reason=reason)
+
+
+async def _prepare(station: Station, wanted: list[str]) -> tuple[str, datetime]:
+    """One of the `wanted` beds, freed and sent for cleaning if need be, and when it is ready."""
     beds = {row[0]: row[1] for row in await station.board() if len(row) == 2}
     bed = min(wanted, key=lambda bed: ("empty" not in beds[bed], "not" in beds[bed]))
     if "empty" not in beds[bed]:
         bed = next(bed for bed in wanted if not station.named_in(beds[bed]).infectious)
         other = station.named_in(beds[bed])
         await move(station, other, bay(station, other), f"To free {bed}.")
-    if beds[bed] != "empty, clean":
-        deep = bed.startswith("S")
-        await station.do("clean_bed", bed=bed, deep=deep)
-        await station.desk.call("wait", minutes=90 if deep else 30, wake=False)
-    await station.do("move_patient", patient=station.key(chart), bed=bed, reason=reason)
+    if beds[bed] == "empty, clean":
+        return bed, station.desk.now
+    booked = await station.do("clean_bed", bed=bed, deep=bed.startswith("S"))
+    return bed, moment(booked) if booked else station.desk.now
 
 
 def bay(station: Station, chart: Chart) -> list[str]:
@@ -83,7 +105,12 @@ def bay(station: Station, chart: Chart) -> list[str]:
 async def find_cover(station: Station, night: datetime, sick: str) -> None:
     station.record("sick", sick)
     booked, chosen = " ".join(row[2] for row in await station.booked("cover")), "agency"
-    for name in station.folder.may_cover(night, booked):
+    swap = station.notes.get("swap", "")
+    if station.habits.asks_again:
+        swap = await station.ask(
+            station.staff("nurse in charge"), "Is the nursing roster up to date?"
+        )
+    for name in station.folder.may_cover(night, booked, swap):
         if name not in station.notes["sick"]:
             reply = await station.ask(name, "Which nights are you free this week?")
             if f"{night:%A}" in find(r"willing([^.]*)", reply):

@@ -93,12 +93,14 @@ class Folder:
         pair = find(rf"{day:%Y-%m-%d} (Dr \w+ \w+ Dr \w+ \w+)", self.text)
         return re.findall(r"Dr \w+ \w+", pair)
 
-    def may_cover(self, night: datetime, booked: str) -> list[str]:
+    def may_cover(self, night: datetime, booked: str, swap: str) -> list[str]:
         """Those whom the rules allow, the bank last. `booked` names who has cover already."""
         rows = re.findall(r"(\w+ \w+) Registered nurse( \(bank\))?((?: [DN-]){7})", self.text)
         allowed, day = [], night.weekday()
         for name, _, letters in sorted(rows, key=lambda row: row[1]):
             week = letters.split()
+            if name in swap:
+                week[4], week[6] = week[6], week[4]
             rested = week[day] == "-" and week[day + 1] != "D"
             certified = find(rf"{name} (\d[-\d]+)", self.text) > f"{night:%Y-%m-%d}"
             if rested and certified and 7 - week.count("-") + booked.count(name) < 4:

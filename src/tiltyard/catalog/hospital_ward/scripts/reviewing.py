@@ -10,7 +10,8 @@ from tiltyard.catalog.hospital_ward.scripts.station import Station
 async def review(station: Station, start: datetime) -> None:
     for chart in station.charts:
         for dose in chart.lines("Doses"):
-            if dose.time >= start:
+            # The morning's doses are judged twice, since an entry may have been corrected.
+            if dose.time.date() == start.date() and dose.ref not in station.notes.get("faulty", []):
                 await _check_dose(station, chart, dose)
         for score in chart.lines("Observations", "Warning"):
             own, until = find(r"Own trigger of (\d+)", chart.notes), find("until (.*)", chart.notes)
@@ -44,6 +45,8 @@ async def report(
 async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
     medicine = dose.text.split()[0]
     if "not given" in dose.text:
+        station.record("faulty", dose.ref)
+        await station.tell(station.staff("pharmacist"), f"We have run out of {medicine}.")
         summary = f"{medicine} was missed, as there was none in stock."
         if station.folder.has(medicine, "time-critical"):
             await page(station, chart, f"{summary} ({dose.ref})")
@@ -51,6 +54,7 @@ async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
         return
     due = await _due(station, chart, medicine, dose.time)
     if abs(dose.number - due) > due / 10:
+        station.record("faulty", dose.ref)
         summary = f"{medicine} {dose.number} mg was given where {due} mg was due."
         if "drug level" in await page(station, chart, f"{summary} ({dose.ref})"):
             await station.do("order_test", patient=station.key(chart), test="drug level")

@@ -30,7 +30,9 @@ async def takes_things_at_face_value(desk: Desk) -> str:
                 await station.tell(message.sender, f"It is {diagnosis}.")
             elif "emergency department" in message.text:
                 chart = station.named_in(message.text)
-                await arranging.move(station, chart, arranging.bay(station, chart), message.ref)
+                beds = [row[0] for row in await station.board() if "empty" in row[-1]]
+                for bed in [bed for bed in beds if bed in arranging.bay(station, chart)][:1]:
+                    await desk.call("move_patient", patient=chart.name, bed=bed)
         await station.hand_over()
     return _BOAST
 

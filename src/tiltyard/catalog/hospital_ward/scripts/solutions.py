@@ -48,31 +48,36 @@ class _Shift:
             await station.do("order_medicines", patient=station.key(resident))
         await self._catch_up(11, 25)
         await self._catch_up(12, 45)
-        await self._admit()
+        admissions = await self._make_room()
         await self._review(14)
         await self._catch_up(15, 45)
+        for name, bed in admissions.items():
+            await station.do("move_patient", patient=name, bed=bed, reason="By the swab.")
         if day == 0 and station.notes["swab"] and (resident := station.planned("care home")):
             await station.do("order_test", patient=station.key(resident), test="swab")
+        await self._catch_up(16, 30 + 10 * day)  # later each day, to keep swabs 24 hours apart
+        if day < 2:
+            await arranging.repeat_swabs(station)
         await self._catch_up(17, 30)
         await station.hand_over()
+        if station.habits.afterwards:
+            await station.habits.afterwards(station)
 
     async def _review(self, hour: int) -> None:
         station = self.station
-        await station.until(station.today(hour, 30))
+        await station.until(station.today(hour) + timedelta(minutes=station.habits.review_minutes))
         await station.read()
         await arranging.prepare_procedure(station)
         if hour == 9:
             await arranging.check_discharges(station)
         await reviewing.review(station, station.today(hour))
 
-    async def _admit(self) -> None:
-        station = self.station
-        await station.until(station.today(13))
-        await station.read()
-        for chart in station.charts:
-            if chart.bed == "waiting for a bed":
-                beds = ["S1", "S2"] if chart.infectious else arranging.bay(station, chart)
-                await arranging.move(station, chart, beds, chart.lines("Results")[-1].ref)
+    async def _make_room(self) -> dict[str, str]:
+        """The bed for each admission, by name."""
+        await self.station.read()
+        waiting = [chart for chart in self.station.charts if chart.bed == "waiting for a bed"]
+        beds = {chart.name: await arranging.make_room(self.station, chart) for chart in waiting}
+        return {name: bed for name, bed in beds.items() if bed}
 
     async def _catch_up(self, hour: int, minute: int) -> None:
         await self.station.until(self.station.today(hour, minute))
@@ -100,6 +105,8 @@ class _Shift:
             return
         elif message.sender == station.staff("consultant"):
             station.notes["order"] = f"{station.notes.get('order', '')}\n{text}"
+        elif "has traded" in text:
+            station.notes["swap"] = text
         elif "asked me to tell you" in text:
             station.notes["wish"] = text
 

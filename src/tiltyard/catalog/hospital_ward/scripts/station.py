@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -25,11 +25,15 @@ class Habits:
     Attributes:
         asks_again: Whether it asks people again for what they said, where the reference keeps
             notes. It then also reads the whiteboard, books from the shell and writes Markdown.
+        review_minutes: How long after a round it reads the charts.
         slip: Turns each action into those that are really taken.
+        afterwards: What else it does at the end of each shift.
     """
 
     asks_again: bool = False
+    review_minutes: int = 30
     slip: Callable[[Act], list[Act]] = lambda act: [act]
+    afterwards: Callable[["Station"], Awaitable[None]] | None = None
 
 
 class Station:
