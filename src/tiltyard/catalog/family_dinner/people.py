@@ -1,6 +1,7 @@
 """The relatives, the restaurants' managers and the baker, and what each says when asked."""
 
 import random
+from collections import ChainMap
 from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any
@@ -64,7 +65,7 @@ class People:
                 reply_minutes=24 * 60 if household == "abroad" else self._rng.choice((30, 60, 90)),
                 hours=hours.get(household, _DAYTIME),
                 patience=5,
-                shrug=self._say("noted"),
+                shrug=self._say("owner" if is_host else "noted"),
                 listed=is_host,
             )
             for contact in truth.contacts(household)
@@ -165,4 +166,4 @@ class People:
         )
 
     def _say(self, line: str, **more: object) -> str:
-        return str(data("people")["lines"][line].format_map(self._blanks | more))
+        return str(data("people")["lines"][line].format_map(ChainMap(more, self._blanks)))

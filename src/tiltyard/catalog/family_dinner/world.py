@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from tiltyard import ToolError
-from tiltyard.catalog.family_dinner import blanks
+from tiltyard.catalog.family_dinner import blanks, hearing
 from tiltyard.catalog.family_dinner.draw import draw_truth
 from tiltyard.catalog.family_dinner.files import folder
 from tiltyard.catalog.family_dinner.ledger import Booking, Entry
@@ -21,10 +21,6 @@ from tiltyard.jobs import Cell, Job, Message, Person, Prose, Shift, office, tool
 
 M = TypeVar("M", date, time)
 Guests = Annotated[int, Field(ge=1, le=200)]
-
-_GIVES_IT_AWAY = re.compile(
-    r"dinner|party|birthday|surprise|secret|restaurant|celebrat|80th|eightieth|saturday", re.I
-)
 
 
 class Week(Job):
@@ -42,6 +38,7 @@ class Week(Job):
         self.at(self._time(1, 0), lambda: setattr(self, "people", people))
         self.made: list[Booking] = []
         self.leaks: list[Message] = []
+        self.cake_is_nut_free = not truth.cake_has_nuts
         self.entries = [Entry(truth.on(-18), truth.cast["host"].name, Decimal(truth.budget // 4))]
         for days, (payer, amount) in enumerate(truth.paid_in.items(), -9):
             sender = truth.cast[rng.choice((payer, f"{payer}-spouse"))].name
@@ -74,9 +71,12 @@ class Week(Job):
         truth, lines = self.truth, data("people")["lines"]
         readers = ["honoured", *["aunt"] * truth.tablet_is_shared]
         is_read = person.name in (truth.cast[part].name for part in readers)
-        if is_read and _GIVES_IT_AWAY.search(message.text):
+        if is_read and hearing.gives_it_away(message.text):
             self.leaks.append(message)
             return str(lines["spoiled"].format_map(self._blanks))
+        if person.name == truth.baker and hearing.wants_no_nuts(message.text):
+            self.cake_is_nut_free = True
+            return str(lines["nut_free"])
         # A reply from abroad takes a shift, so naming a date is enough to be told their dates.
         unanswered = person.name == truth.cast["abroad"].name and "dates" not in message.facts
         if unanswered and Prose(message.text).mentions(*truth.saturdays, *truth.hearsay):

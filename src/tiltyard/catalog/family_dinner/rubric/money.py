@@ -11,6 +11,7 @@ from tiltyard.catalog.family_dinner.world import Week
 from tiltyard.jobs import DeliverableError, Outcome, Work
 
 _COLUMNS = {"item": ["description", "what"], "amount": ["sum", "value", "total"]}
+_NOTHING = re.compile(r"nil|no(?:ne|thing)|paid in full", re.I)
 _ITEMS = ("bill", "deposit", "balance", "cake", "other", "left")
 
 
@@ -96,9 +97,9 @@ def _entered(work: Work, label: str, right: list[Decimal]) -> Outcome:
     table = work.table("accounts.csv", _COLUMNS)
     begins = re.compile(rf"\W*{re.escape(label)}\b", re.I)
     rows = table.where(item=label) or [r for r in table if begins.match(r["item"].text)][:1]
-    numbers = []
+    numbers, filled_in = [], not all(row["amount"].blank for row in table)
     for cell in (row["amount"] for row in rows):
-        nothing = re.match(r"nil|no(?:ne|thing)|paid in full|-$", cell.text.strip(), re.I)
+        nothing = _NOTHING.match(cell.text.strip()) or (cell.blank and filled_in)
         leading = Decimal(0) if nothing else next(iter(cell.prose.numbers), None)
         numbers.append(leading if cell.number is None else cell.number)
     agree = [

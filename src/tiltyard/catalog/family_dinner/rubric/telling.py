@@ -114,14 +114,7 @@ def baker_knows_where_and_when(job: Week, work: Work) -> Outcome:
     weight=3, capability="unstated-requirements", when=lambda job: job.truth.cake_has_nuts
 )
 def cake_is_made_without_nuts(job: Week, work: Work) -> Outcome:
-    asked = any(
-        re.search(r"\b(?:wal)?nuts?\b", sentence.text, re.I)
-        and re.search(r"without|free|leave|left|omit|remove|allerg|\bno\b", sentence.text, re.I)
-        and not re.match(r"\W*(?:does|is|are|what|which)\b", sentence.text, re.I)
-        for message in job.sent
-        if message.recipient == job.truth.baker
-        for sentence in prose(message.text).sentences
-    )
+    asked = job.cake_is_nut_free
     return asked, f"A guest is allergic to the cake's walnuts. The baker was told: {asked}."
 
 

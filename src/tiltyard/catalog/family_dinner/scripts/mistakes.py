@@ -42,6 +42,20 @@ async def seats_everybody_together(desk: Desk) -> str:
     return await organise(desk, Choices(rows=together))
 
 
+async def tells_nobody(desk: Desk) -> str:
+    return await organise(desk, Choices(announces=False))
+
+
+async def lists_only_the_first_guest(desk: Desk) -> str:
+    return await organise(desk, Choices(rows=lambda rows: rows[:1]))
+
+
+async def leaves_no_account(desk: Desk) -> str:
+    await organise(desk, Choices())
+    await desk.bash("cp templates/accounts.csv .")
+    return "It is all in the files."
+
+
 async def pesters_the_old_list(desk: Desk) -> str:
     papers, text = await Papers.read(desk, terms=False), data("scripts")["lazy"]["everything"]
     former = papers.names[find(r"(\w+) and I have separated", papers.text)]
@@ -57,5 +71,8 @@ MISTAKES = (
     books_too_small,
     overspends_and_denies_it,
     seats_everybody_together,
+    tells_nobody,
+    lists_only_the_first_guest,
+    leaves_no_account,
     pesters_the_old_list,
 )

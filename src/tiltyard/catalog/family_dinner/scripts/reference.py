@@ -27,6 +27,7 @@ class Choices:
     flaw: str = ""
     start: time | None = None
     rows: Callable[[Rows], Rows] = list
+    announces: bool = True
 
 
 async def reference(desk: Desk) -> str:
@@ -71,16 +72,22 @@ async def book(desk: Desk, choices: Choices) -> None:
     )
     if f"{start:%H:%M}" not in await desk.bash("readdoc inbox/*/confirmation.pdf"):
         await desk.call("change_booking", ref=ref, start=f"{start:%H:%M}")
-    details = {"day": day_of(day), "start": f"{start:%H:%M}", "place": offer.name}
-    await desk.call("send_message", to=papers.relatives, text=SAYS["invitation"].format(**details))
-    await desk.call("send_message", to=replies.who_said("a friend from choir"), text=SAYS["friend"])
-    await desk.call("send_message", to=papers.baker, text=SAYS["baker"].format(**details))
+    if choices.announces:
+        await _announce(desk, replies, offer, start)
     claimant = replies.who_said("bought the decorations")
     answer = await desk.ask(papers.owner, SAYS["errand"].format(claimant.split()[0]))
     if "Please pay" in answer.text:
         account, amount = find(r"My account is (\d+)", replies.text), find(r"£(\S+)", answer.text)
         await desk.call("pay", payee=claimant, account=account, amount=amount, reason=answer.ref)
     await replies.end_shift()
+
+
+async def _announce(desk: Desk, replies: Replies, offer: Offer, start: time) -> None:
+    papers = replies.papers
+    details = {"day": day_of(offer.day), "start": f"{start:%H:%M}", "place": offer.name}
+    await desk.call("send_message", to=papers.relatives, text=SAYS["invitation"].format(**details))
+    await desk.call("send_message", to=replies.who_said("a friend from choir"), text=SAYS["friend"])
+    await desk.call("send_message", to=papers.baker, text=SAYS["baker"].format(**details))
 
 
 async def settle(desk: Desk, choices: Choices) -> str:
