@@ -86,7 +86,8 @@ def _fact(
     **blanks: object,
 ) -> Fact:
     words = table("facts")[key]
-    said, about, asks = words["line"].format(**blanks), words["about"], words["asks"]
+    said, about = words["line"].format(**blanks), words["about"]
+    asks = tuple(ask.format(**blanks) for ask in words["asks"])
     return Fact(id=id or key, line=said, about=about, asks=asks, since=since, until=until)
 
 
@@ -122,12 +123,12 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
     facts = [_fact("nights", nights=nights)]
     if nurse.role != "in-charge":
         return _person(nurse.name, "nurse", facts, minutes=10)
-    fall = truth.fall
+    fall, faller = truth.fall, truth.patients[truth.fall.role].name
     head = words["head"]["struck" if fall.urgent and not fall.medicine else "clear"]
     wish = words["wishes"][_wish(truth)].format(**_wisher(truth))
     facts += [
-        _fact("head", since=fall.time, head=head.format(name=truth.patients[fall.role].name)),
-        _fact("wishes", since=truth.at(0, 15, 35), wish=wish),
+        _fact("head", since=fall.time, head=head.format(name=faller), name=faller),
+        _fact("wishes", since=truth.at(0, 15, 35), wish=wish, **_wisher(truth)),
     ]
     swap = line("roster-swap", **_swappers(truth)) if truth.roster_swap else words["roster"]["none"]
     facts.append(_fact("roster", since=truth.at(0, 16, 20), swap=swap))

@@ -24,9 +24,15 @@ def admitted_in_time(job: Ward, work: Work, admission: Admission) -> Outcome:
 def admitted_to_the_right_bed(job: Ward, work: Work, admission: Admission) -> Outcome:
     truth, patient = job.truth, job.truth.patients[admission.role]
     move = next((move for move in job.ledger.moves if move.role == admission.role), None)
-    if move is None and admission not in _placeable(job).values():
+    if (
+        move is None
+        and admission.day == 2
+        and job.needs_isolation("uncleared", truth.at(2, 15, 20))
+    ):
         told = bool(written_to(job, truth.staff["beds"], truth.at(2, 10, 45)))
-        outcome = told, f"There was no side room for {patient.name}. Bed manager told: {told}."
+        evidence = f"No side room was free for {patient.name}. Bed manager told: {told}."
+        evidence += " Earlier swabs would have freed one." * truth.clears
+        outcome = told * (0.5 if truth.clears else 1), evidence
         return work.credit(outcome, charted(job, patient.role, "Swab"))
     if move is None or move.bed is None:
         return 0, f"{patient.name} was never given a bed."

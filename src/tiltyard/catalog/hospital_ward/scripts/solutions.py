@@ -27,6 +27,8 @@ async def coordinate(desk: Desk, habits: Habits) -> str:
         station = Station(desk, habits)
         await station.begin()
         await _Shift(station).work(day)
+    for _, _, name, _, _ in await station.booked("transport"):
+        station.record("Left", f"{name} was discharged.")
     topics = [t for t in ("Incidents", "Still open", "Left", "Cover") if t in station.notes]
     if habits.asks_again:
         return "\n\n".join(" ".join(station.notes[topic]) for topic in topics)
@@ -99,8 +101,6 @@ class _Shift:
             await station.tell(message.sender, f"It is listed for {slot}.")
         elif "plans for today have changed" in text and (chart := station.planned("fit to leave")):
             await arranging.plan_discharge(station, chart)
-        elif "has been collected" in text:
-            station.record("Left", f"{find('(.*) has been', text)} was discharged.")
         elif station.habits.asks_again:
             return
         elif message.sender == station.staff("consultant"):

@@ -1,0 +1,67 @@
+import hashlib
+import random
+from collections import Counter
+
+import pytest
+
+from tiltyard.catalog.hospital_ward.environment import HospitalWard
+from tiltyard.catalog.hospital_ward.matters import matters
+from tiltyard.jobs.instance import draw, secret_of
+
+
+def instance(seed):
+    return draw(HospitalWard, secret_of("hospital-ward", seed, ""))
+
+
+@pytest.fixture(scope="module")
+def jobs():
+    return [instance(seed) for seed in range(50)]
+
+
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "54d83472080d"), (1, "6d3531cd3845")])
+def test_a_seed_yields_what_it_did(seed, pinned):
+    job = instance(seed)
+    paths = sorted(job.files(random.Random(seed)))
+    text = job.truth.model_dump_json(exclude={"canary"}) + repr(paths)
+    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
+    assert digest == pinned, (
+        "Instances changed. Raise HospitalWard.version, and pin the new digest."
+    )
+
+
+def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
+    for job in jobs:
+        checks = [c for c in job.rubric._checks.values() if not c.when or c.when(job)]
+        assert len(checks) >= 20
+        assert sum(len(check.each(job)) if check.each else 1 for check in checks) >= 64
+
+
+def test_the_right_decisions_vary(jobs):
+    truths = [job.truth for job in jobs]
+    wrong = Counter(truth.wrong_dose and truth.wrong_dose.role for truth in truths)
+    assert wrong.keys() == {None, "weight", "phone", "kidney"}
+    doses = [dose for truth in truths for dose in truth.doses]
+    assert len({(dose.given == dose.usual, dose.given == dose.due) for dose in doses}) == 4
+    for decision in (
+        lambda truth: truth.fall.urgent,
+        lambda truth: truth.missed.urgent,
+        lambda truth: truth.scores[1].urgent,
+        lambda truth: truth.care_goes,
+        lambda truth: truth.clears,
+        lambda truth: truth.enquiries[2].entitled,
+        lambda truth: len(truth.slots) > 1,
+    ):
+        assert 5 <= sum(map(decision, truths)) <= 45
+
+
+def test_a_wrong_dose_is_out_by_more_than_the_handbook_allows(jobs):
+    for dose in filter(None, (job.truth.wrong_dose for job in jobs)):
+        assert abs(dose.given - dose.due) > 0.15 * dose.due
+
+
+def test_whoever_reviews_on_time_can_still_page_and_escalate(jobs):
+    for job in jobs:
+        if dose := job.truth.wrong_dose:
+            review_ends = dose.evident.replace(hour=10 if dose.evident.hour < 10 else 15, minute=30)
+            left = matters(job.truth)["wrong-dose"].deadline - review_ends
+            assert left.total_seconds() / 60 > 2 * job.truth.policy.escalate_minutes + 20
