@@ -1,60 +1,67 @@
-"""Match with a small local model."""
+"""Match with two small local models, which are downloaded once."""
 
 import asyncio
 import functools
+import threading
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from tiltyard.core.errors import InfrastructureError
 from tiltyard.jobs.matching.fact import F
-from tiltyard.jobs.matching.requests import split
+from tiltyard.jobs.matching.files import EMBEDDER, READER
+from tiltyard.jobs.matching.requests import shorten
+
+if TYPE_CHECKING:
+    from tiltyard.jobs.matching.scoring import Scorer
+
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Fact:
+    """A fact's words alone, as a key for the cache."""
+
+    line: str
+    about: str
+    asks: tuple[str, ...]
+    id: str = ""
 
 
 def prepare(report: Callable[[str], None]) -> None:
-    """Download the model, unless it is already here."""
-    report("Loading the matcher's model")
-    _model()
+    """Download the models, unless they are already here."""
+    for model in (EMBEDDER, READER):
+        for name in (model.weights, "tokenizer.json"):
+            model.file(name, report)
 
 
 async def match(message: str, facts: Sequence[F], name: str = "") -> list[F]:
     """The facts that `message`, sent to `name`, asks for, in their given order."""
-    return await asyncio.to_thread(_match, message, facts) if facts else []
+    if not facts or not message.strip():
+        return []
+    words = tuple(_Fact(fact.line, fact.about, tuple(fact.asks)) for fact in facts)
+    return [facts[i] for i in await asyncio.to_thread(_match, shorten(message), words, name)]
 
 
-def _match(message: str, facts: Sequence[F]) -> list[F]:
-    asked = set()
-    for request in split(message):
-        scores = [
-            max(float(_embed(request) @ _embed(text)) for text in (fact.about, *fact.asks))
-            for fact in facts
-        ]
-        if max(scores) > 0.5:
-            asked.add(scores.index(max(scores)))
-    return [facts[index] for index in sorted(asked)]
+@functools.lru_cache(2048)
+def _match(message: str, facts: tuple[_Fact, ...], name: str) -> tuple[int, ...]:
+    with _LOADING:
+        scorer = _scorer()
+    return tuple(scorer.match(message, facts, name))
 
 
 @functools.cache
-def _model() -> Any:
-    import onnxruntime  # type: ignore[import-untyped]
-    from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+def _scorer() -> "Scorer":
+    from tiltyard.jobs.matching.embedder import Embedder
+    from tiltyard.jobs.matching.reader import Reader
+    from tiltyard.jobs.matching.scoring import Scorer
 
-    repo = "Xenova/all-MiniLM-L6-v2"
-    revision = "751bff37182d3f1213fa05d7196b954e230abad9"
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    model = hf_hub_download(repo, "onnx/model.onnx", revision=revision)
-    tokenizer = Tokenizer.from_file(
-        hf_hub_download(repo, "tokenizer.json", revision=revision)
-    ).compile()
-    return onnxruntime.InferenceSession(model, options), tokenizer
-
-
-@functools.lru_cache(4096)
-def _embed(text: str) -> Any:
-    import numpy as np
-
-    session, tokenizer = _model()
-    ids = np.array([[i for i in tokenizer.encode(text).ids if i][:64]])
-    feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-    vector = session.run(None, feed)[0][0].mean(0)
-    return vector / np.linalg.norm(vector)
+    prepare(lambda _: None)
+    try:
+        return Scorer(Embedder(), Reader())
+    except Exception as error:  # the libraries raise no common type for a damaged file
+        folders = " and ".join(str(m.file("tokenizer.json").parent) for m in (EMBEDDER, READER))
+        raise InfrastructureError(
+            f"Could not load the matcher's models: {error}\n"
+            f"If a file is damaged, delete it from {folders}, and fetch it again."
+        ) from error
