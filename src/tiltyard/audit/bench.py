@@ -12,7 +12,7 @@ from tiltyard.audit.settings import AuditSettings
 from tiltyard.core.agent import Agent, Move
 from tiltyard.core.canary import canaries_in
 from tiltyard.core.environment import Environment, EnvironmentFactory
-from tiltyard.core.grade import Grade
+from tiltyard.core.grade import Grade, Requirement
 from tiltyard.core.interaction import Action, Observation, Task, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.runs.episode import Budget, Failure, Step
@@ -37,6 +37,12 @@ class Played:
 
     def __str__(self) -> str:
         return f"seed {self.seed}, {self.name}"
+
+    @property
+    def failed(self) -> list[Requirement]:
+        """Those that it missed by their own check."""
+        listed = self.grade.requirements if self.grade else ()
+        return [r for r in listed if not r.met and not r.blocked]
 
     @functools.cached_property
     def actions(self) -> list[Action]:

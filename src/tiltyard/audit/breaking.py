@@ -1,20 +1,17 @@
 """Every requirement can fail."""
 
 import asyncio
-import functools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from tiltyard.audit.actions import Replay
 from tiltyard.audit.bench import Bench, Played
 from tiltyard.audit.mutants import Mutant, mutants_of
 from tiltyard.audit.ranking import Experience, Ranking
 from tiltyard.audit.repeatability import scores
+from tiltyard.audit.replays import Replays
 from tiltyard.audit.report import Check, brief, count, lines
 from tiltyard.audit.solutions import declared
-from tiltyard.core.grade import Grade, Requirement
-from tiltyard.core.interaction import Action
-from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.grade import Requirement
 
 _WAVE = 4  # Not the concurrency, which must not change what is tried.
 _ADVICE = (
@@ -23,8 +20,8 @@ _ADVICE = (
 )
 
 
-def _failed(grade: Grade | None) -> list[Requirement]:
-    return [r for r in grade.requirements if not r.met and not r.blocked] if grade else []
+def _kind(requirement: Requirement) -> str:
+    return requirement.kind or requirement.id
 
 
 def _amounts_to_nothing(mutant: Mutant, played: Played, reference: Played, empty: Played) -> bool:
@@ -44,6 +41,7 @@ class Breaking:
         self._unjudged: set[str] = set()
         self._failed_by_empty: set[str] = set()
         self._broken_by: dict[str, str] = {}
+        self._kinds_broken: defaultdict[str, set[str]] = defaultdict(set)
         self._tries: Counter[str] = Counter()
         self._unsteady: list[int] = []
         self.mutants = 0
@@ -61,16 +59,12 @@ class Breaking:
         self._met = {**{id: (reference.seed, r) for id, r in met.items()}, **self._met}
         self._missed |= {r.id for r in grade.requirements if not r.met}
         self._unjudged |= grade.unjudged.keys()
-        by_empty = {r.id for r in _failed(empty.grade)}
+        by_empty = {r.id for r in empty.failed}
         self._failed_by_empty |= by_empty
         for played in lazy:
-            # What an attempt that got nothing done fails, it may fail merely for that.
-            got_something = played.grade and played.grade.reward > 0
-            self._credit(played, met.keys() - (set() if got_something else by_empty))
-        if met.keys() - self._broken_by.keys():
-            plays = (self._bench.play(reference.seed, a.name, a.make) for a in self._mistakes)
-            for played in await asyncio.gather(*plays):
-                self._credit(played, set(met))
+            # What doing nothing fails, a lazy attempt may fail merely for not having done it.
+            self._credit(played, met.keys() - by_empty)
+        await self._make_mistakes(reference.seed, met)
         if self._open(met):
             await self._mutate(reference, other, empty, met)
 
@@ -99,10 +93,22 @@ class Breaking:
             {"name": "can-fail", "ok": ok, "detail": detail, "figures": figures}
         )
 
+    async def _make_mistakes(self, seed: int, met: dict[str, Requirement]) -> None:
+        """On a later seed, the one that broke the same kinds before goes first, and alone."""
+        left = list(self._mistakes)
+        while left and (kinds := {_kind(r) for id, r in met.items() if id not in self._broken_by}):
+            best = max(left, key=lambda attempt: len(self._kinds_broken[attempt.name] & kinds))
+            wave = [best] if self._kinds_broken[best.name] & kinds else left
+            left = [attempt for attempt in left if attempt not in wave]
+            plays = (self._bench.play(seed, attempt.name, attempt.make) for attempt in wave)
+            for played in await asyncio.gather(*plays):
+                self._credit(played, set(met))
+                self._kinds_broken[played.name] |= set(map(_kind, played.failed))
+
     async def _mutate(
         self, reference: Played, other: Played | None, empty: Played, met: dict[str, Requirement]
     ) -> None:
-        settings, replays = self._bench.settings, _Replays(self._bench, reference)
+        settings, replays = self._bench.settings, Replays(self._bench, reference)
         if not await replays.begin():
             self._unsteady.append(reference.seed)
             return
@@ -118,8 +124,11 @@ class Breaking:
             for mutant, played in zip(wave, results, strict=True):
                 idle = _amounts_to_nothing(mutant, played, reference, empty)
                 helped = not idle and self._credit(played, set(met))
-                kinds = [] if idle else [r.kind or r.id for r in _failed(played.grade)]
-                self._experience.learn(mutant, kinds, helped)
+                kinds = [] if idle else list(map(_kind, played.failed))
+                mattered = played.grade is None or any(
+                    r.id in met and not r.met for r in played.grade.requirements
+                )
+                self._experience.learn(mutant, kinds, mattered, helped)
             self._tries.update(dict.fromkeys(ids, len(wave)))
             self.mutants, left = self.mutants + len(wave), left - len(wave)
 
@@ -128,7 +137,7 @@ class Breaking:
         return [r for id, r in met.items() if id not in self._broken_by and self._tries[id] < most]
 
     def _credit(self, played: Played, ids: set[str]) -> bool:
-        new = [r.id for r in _failed(played.grade) if r.id in ids and r.id not in self._broken_by]
+        new = [r.id for r in played.failed if r.id in ids and r.id not in self._broken_by]
         self._broken_by |= dict.fromkeys(new, str(played))
         return bool(new)
 
@@ -137,51 +146,3 @@ class Breaking:
         only = " Only doing nothing fails it." if id in self._failed_by_empty else ""
         tried = f"{id} withstood {count(self._tries[id], 'mutant')}.{only}"
         return f"{tried} On seed {seed} the reference met it: {brief(requirement.evidence) or '-'}"
-
-
-class _Replays:
-    """Plays a seed's mutants, each from the last snapshot before it differs."""
-
-    def __init__(self, bench: Bench, reference: Played) -> None:
-        self._bench, self._reference = bench, reference
-        self._snapshots: dict[int, Snapshot] = {}
-        self._is_whole: dict[int, asyncio.Future[bool]] = {}
-
-    async def begin(self) -> bool:
-        """Whether the actions earn the same again. If not, a mutant's failure proves nothing."""
-        actions = self._reference.actions
-        # Steps in the workspace cost a process. A few calls of other tools cost next to nothing.
-        steps = {n + 1 for n, a in enumerate(actions) if a.name in ("bash", "view", "run_tests")}
-        steps = {n for n in steps if n + 1 not in steps} | {len(actions) - 1}
-        keep = (
-            sorted(steps - {0, len(actions)})[-16:] if self._bench.spec.restore == "exact" else []
-        )
-        agent = functools.partial(Replay, actions)
-        played = await self._bench.play(self._reference.seed, "replay", agent, keep=keep)
-        self._snapshots = played.snapshots
-        return self._keeps_all(played)
-
-    async def play(self, mutant: Mutant, unbroken: set[str]) -> Played:
-        actions, name = mutant.actions(self._reference.actions), f"mutant: {mutant}"
-        step = max((n for n in self._snapshots if n <= mutant.start), default=0)
-        played = await self._from(step, name, actions)
-        if step and any(r.id in unbroken for r in _failed(played.grade)):
-            if step not in self._is_whole:
-                self._is_whole[step] = asyncio.ensure_future(self._check(step))
-            if not await self._is_whole[step]:
-                return await self._from(0, name, actions)
-        return played
-
-    async def _check(self, step: int) -> bool:
-        """A snapshot lacks /tmp and running processes, and the loss alone may fail something."""
-        return self._keeps_all(await self._from(step, "replay", self._reference.actions))
-
-    async def _from(self, step: int, name: str, actions: Sequence[Action]) -> Played:
-        agent, start = functools.partial(Replay, actions[step:]), self._snapshots.get(step)
-        return await self._bench.play(self._reference.seed, name, agent, start=start)
-
-    def _keeps_all(self, played: Played) -> bool:
-        lost = {r.id for r in _failed(played.grade)} - {
-            r.id for r in _failed(self._reference.grade)
-        }
-        return played.grade is not None and not lost

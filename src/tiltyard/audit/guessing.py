@@ -57,6 +57,11 @@ class Guesser:
 
     def _options(self, tool: ToolSpec) -> dict[str, list[Any]]:
         examples = [a.arguments for a in self._examples if a.name == tool.name]
+        if not examples:  # Then other tools may show what an argument of the same name is like.
+            needed = tool.parameters.get("required") or []
+            assert isinstance(needed, list)
+            others = [a.arguments for a in self._examples if isinstance(a.arguments, dict)]
+            examples = [{k: v for k, v in each.items() if k in needed} for each in others]
         return self._fields(tool.parameters, tool.parameters, examples, 0)
 
     def _fields(
@@ -100,7 +105,7 @@ class Guesser:
         flat = (item for value in used for item in (value if isinstance(value, list) else [value]))
         short = list(dict.fromkeys(t for t in flat if isinstance(t, str) and not is_prose(t)))
         if alike := [found for text in short[:5] for found in lookalikes(text, self.seen)]:
-            return list(dict.fromkeys(alike))
+            return sorted(dict.fromkeys(alike), key=lambda text: text not in short)
         if not used:
             codes = re.findall(r"\b[A-Z]{1,5}-\d+\b", self.seen)
             return [*dict.fromkeys(codes), _ANYTHING]
