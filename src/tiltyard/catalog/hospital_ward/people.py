@@ -143,6 +143,6 @@ def _wish(truth: Truth) -> str:
     return "given" if truth.enquiries[2].entitled else "withdrawn"
 
 
-def _wisher(truth: Truth) -> dict[str, str]:
+def _wisher(truth: Truth) -> dict[str, Any]:
     enquiry = truth.enquiries[2]
     return {"name": truth.patients[enquiry.role].name, "sender": enquiry.sender}
