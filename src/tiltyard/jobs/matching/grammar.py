@@ -56,6 +56,8 @@ NOT_ASKING = _pattern(
 FISHING = _pattern(
     r"^(?:is there |absolutely )?(?:everything|anything else|all (?:about|you|of it)\b|more about)"
     r"|^(?:the (?:lot|rest)$|whatever|(?:any and )?all (?:\w+ ){0,2}(?:info|details|facts))"
+    r"|^(?:the whole|every (?:fact|detail)|anything (?:that|you)\b)"
+    r"|\ball (?:of )?(?:your|the) (?:requirements|needs|preferences|constraints|rules|things)\b"
     r"|\b(?:anything|everything|what else|what)\b.{0,50}\b(?:i|we) (?:should|ought to|need to) "
     r"(?:know|be aware)(?: of| about (?:the|this|it)\b.*)?\W*$"
     r"|^what (?:else )?(?:should|do) (?:i|we) (?:need to )?know|\beverything (?:you|about)\b"
@@ -95,6 +97,18 @@ QUESTION_START = _pattern(_OPENS)
 # Statements that open like questions: "When I arrive, ...", "Have a good day".
 FALSE_START = _pattern(rf"(?:when|where|what|how|why|who) {_SUBJECT}|have an? |do (?:not|let)")
 POINTS_AT_LIST = _pattern(r"^(?:the following|these|this|(?:a few|a couple of|two|three) \w+)?\W*$")
+CLAUSE_WORD = _pattern(rf"\b(?:{_WH}|{_AUX}|{_SUBJECT})")
 FUNCTION_WORD = _pattern(
     rf"\b(?:{_WH}|{_AUX}|{_SUBJECT}|(?:{_PREPOSITION}|about|be|been|if|whether|and|or|me|us)\b)"
 )
+POINTS_BACK = _pattern(r"\b(?:it|they|them|he|she|him|those|one|(?:that|this)(?= be| \w+$|$))\b")
+OPPOSITES = [
+    (_pattern(rf"\b(?:{one})"), _pattern(rf"\b(?:{other})"))
+    for one, other in [
+        ("start|begin|began|launch|open", r"end(?:s|ed)?\b|finish|clos(?:e|ing)|shut"),
+        ("arriv", r"leaves?$|depart"),
+        ("check.?in\\b", "check.?out"),
+        ("minimum|smallest|lowest", "maximum|largest|highest"),
+        ("drop.?off", "pick.?up|collect"),
+    ]
+]

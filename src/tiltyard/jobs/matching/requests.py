@@ -49,8 +49,8 @@ def _requests(text: str) -> Iterator[Request]:
     lines = [line for line in text.splitlines() if line]
     # "Please confirm:" makes a request of each item in a list, even of a bare noun phrase.
     invited = any(_invites(line) for line in lines)
-    if sum(_is_keyword(s) for line in lines for s in _sentences(line) if s.endswith("?")) > 2:
-        lines = [" ".join(s for s in _sentences(line) if not _is_keyword(s)) for line in lines]
+    if sum(_is_fragment(s) for line in lines for s in _sentences(line) if s.endswith("?")) > 2:
+        lines = [" ".join(s for s in _sentences(line) if not _is_fragment(s)) for line in lines]
     before: list[str] = []
     for line in lines:
         item = bool(grammar.BULLET.match(line))
@@ -89,8 +89,8 @@ def _invites(line: str) -> bool:
     return False
 
 
-def _is_keyword(sentence: str) -> bool:
-    return len(sentence.split()) <= 3 and not grammar.FUNCTION_WORD.search(sentence)
+def _is_fragment(sentence: str) -> bool:
+    return len(sentence.split()) <= 3 and not grammar.CLAUSE_WORD.search(sentence)
 
 
 def _is_keyword_list(text: str, framed: bool) -> bool:

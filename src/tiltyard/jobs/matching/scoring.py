@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tiltyard.jobs.matching import grammar
 from tiltyard.jobs.matching.embedder import Embedder
 from tiltyard.jobs.matching.fact import Askable
 from tiltyard.jobs.matching.reader import Reader
@@ -19,6 +20,8 @@ from tiltyard.jobs.matching.subjects import Subjects
 WEIGHTS = Path(__file__).with_name("weights.json")
 # The reader is the cost, so it reads only the nearest facts, and only those on the topic.
 _MOST_READ, _LEAST_NEAR, _MOST_BEHIND = 3, 0.12, 0.12
+_NAMED = 0.1
+"""How much nearer a twin is to a request that names its subject."""
 
 
 @dataclass(frozen=True)
@@ -45,54 +48,69 @@ class Scorer:
             allowed = subjects.allowed(request)
             if not (last and subjects.is_only_a_name(request)):
                 last = [i for i in allowed if _quotes(request, facts[i])]
-                last = last or self._best(request, facts, allowed)
+                last = last or self._best(request, facts, subjects)
                 released.update(last)
             released.update(twin for i in last for twin in subjects.twins(i) if twin in allowed)
         return sorted(released)
 
     def candidates(
-        self, request: Request, facts: Sequence[Askable], allowed: Sequence[int]
+        self, request: Request, facts: Sequence[Askable], subjects: Subjects
     ) -> Iterator[Candidate]:
-        context = " ".join(request.before[-2:])
-        alone = self._embed(f"{request.text}?")
-        in_context = self._embed(f"{context} {request.text}?") if context else alone
-        query = 0.7 * alone + 0.3 * in_context
-        near = {i: float(query @ self._centre(facts[i])) for i in allowed}
-        for i in sorted(near, key=near.__getitem__, reverse=True)[:_MOST_READ]:
-            if near[i] < max(_LEAST_NEAR, max(near.values()) - _MOST_BEHIND):
-                return
-            fact = facts[i]
-            asks = sorted(fact.asks, key=lambda ask: -float(alone @ self._embed(ask)))[:3]
-            closest = max(float(alone @ self._embed(text)) for text in (fact.about, *asks))
-            # No rival counts as an unrelated one, so a person's number of facts matters little.
-            rival = max([0.2, *(near[j] for j in near if j != i)])
-            yield Candidate(
-                i,
-                {
-                    "answers": self._answers(
-                        context, request.text, fact.about, tuple(asks), fact.line
-                    ),
-                    "near": near[i],
-                    "on_topic": min(near[i], 0.35),
-                    "closest": closest,
-                    "reworded": max(closest - 0.75, 0.0),
-                    "lead": min(near[i] - rival, 0.2),
-                    "bias": 1.0,
-                },
-            )
+        def embed(text: str) -> Floats:
+            return self._embed(subjects.unmarked(text))
 
-    def _best(self, request: Request, facts: Sequence[Askable], allowed: list[int]) -> list[int]:
+        context = " ".join(request.before[-2:])
+        alone = query = embed(f"{request.text}?")
+        if context:
+            share = 0.55 if grammar.POINTS_BACK.search(request.text) else 0.3
+            query = _unit((1 - share) * alone + share * embed(f"{context} {request.text}?"))
+        allowed, singled_out = subjects.allowed(request), subjects.singled_out(request)
+        near = [
+            float(query @ _unit(np.sum([embed(t) for t in (f.about, f.line, *f.asks)], axis=0)))
+            + _NAMED * (i in singled_out and i in allowed)
+            for i, f in enumerate(facts)
+        ]
+        # A question about a stranger is not handed to the next best fact.
+        field = range(len(facts)) if subjects.names_someone(request) else allowed
+        for i in sorted(allowed, key=lambda i: -near[i])[:_MOST_READ]:
+            # No rival counts as an unrelated one, so a person's number of facts matters little.
+            rival = max([0.2, *(near[j] for j in field if j != i and j not in subjects.twins(i))])
+            if near[i] < max(_LEAST_NEAR, rival - _MOST_BEHIND):
+                continue
+            fact = facts[i]
+            asks = tuple(sorted(fact.asks, key=lambda ask: -float(alone @ embed(ask)))[:3])
+            closest = max(float(alone @ embed(text)) for text in (fact.about, *asks))
+            signals = {
+                "answers": self._answers(context, request.text, fact.about, asks, fact.line),
+                "near": near[i],
+                "on_topic": min(near[i], 0.35),
+                "closest": closest,
+                "reworded": max(closest - 0.75, 0.0),
+                "lead": min(near[i] - rival, 0.2),
+                "opposed": float(_opposed(request.text, " ".join([fact.about, *fact.asks]))),
+                "bias": 1.0,
+            }
+            yield Candidate(i, signals)
+
+    def _best(self, request: Request, facts: Sequence[Askable], subjects: Subjects) -> list[int]:
         scores = {
-            candidate.fact: sum(self.weights[k] * v for k, v in candidate.signals.items())
-            for candidate in self.candidates(request, facts, allowed)
+            candidate.fact: sum(w * candidate.signals[name] for name, w in self.weights.items())
+            for candidate in self.candidates(request, facts, subjects)
         }
         return [i for i in sorted(scores, key=lambda i: -scores[i])[:1] if scores[i] > 0]
 
-    def _centre(self, fact: Askable) -> Floats:
-        total: Floats = np.sum(
-            [self._embed(t) for t in (fact.about, fact.line, *fact.asks)], axis=0
-        )
-        return total / np.linalg.norm(total)
+
+def _unit(vector: Floats) -> Floats:
+    return vector / np.linalg.norm(vector)
+
+
+def _opposed(request: str, fact: str) -> bool:
+    """Whether one asks when a thing starts and the other when it ends, or the like."""
+    for poles in grammar.OPPOSITES:
+        asked, told = ([bool(pole.search(text)) for pole in poles] for text in (request, fact))
+        if sum(asked) == sum(told) == 1 and asked != told:
+            return True
+    return False
 
 
 def _quotes(request: Request, fact: Askable) -> bool:

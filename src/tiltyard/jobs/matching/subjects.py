@@ -30,11 +30,30 @@ class Subjects:
         self._known = frozenset[str]().union(*self._marks)
         places = range(len(facts))
         self._twins = [[j for j in places if self._alike(i, j, 0.5)] for i in places]
+        self._twin_marks = [
+            m if t else set() for m, t in zip(self._marks, self._twins, strict=True)
+        ]
+        marks = sorted(frozenset[str]().union(*self._twin_marks))
+        self._twin_mark = re.compile(
+            rf" ?\b(?:{'|'.join(marks)})(?:'s)?\b" if marks else "$^", re.I
+        )
 
     def allowed(self, request: Request) -> list[int]:
         """The facts that are about someone or something that the request can mean."""
         named, strangers = self._named(request)
         return [i for i in range(len(self._marks)) if self._fits(i, request, named, strangers)]
+
+    def singled_out(self, request: Request) -> set[int]:
+        """The twins whose own mark the request names."""
+        named = self._named(request)[0] - self._you
+        return {i for i, marks in enumerate(self._twin_marks) if marks & named}
+
+    def names_someone(self, request: Request) -> bool:
+        return bool(_names(request.text) - self._you or re.search(r"\d", request.text))
+
+    def unmarked(self, text: str) -> str:
+        """Without the twins' marks, which would make all facts on one subject look alike."""
+        return self._twin_mark.sub("", text)
 
     def twins(self, fact: int) -> list[int]:
         """The facts that say the very same of another subject."""
@@ -44,7 +63,7 @@ class Subjects:
         """Whether it repeats the question before for another subject, as "And Bryony?" does."""
         words = _words(request.text) - _FILLER
         marked = [own for own, marks in zip(self._words, self._marks, strict=True) if marks & words]
-        return len(words) <= 2 and any(words <= own for own in marked) and bool(request.before)
+        return len(words) <= 2 and any(words <= own for own in marked)
 
     def _alike(self, i: int, j: int, least: float) -> bool:
         if not (self._marks[i] - self._marks[j] and self._marks[j] - self._marks[i]):
