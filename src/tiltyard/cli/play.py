@@ -1,7 +1,7 @@
 """`tiltyard play`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -17,6 +17,9 @@ from tiltyard.cli.options import (
 )
 from tiltyard.cli.output import command_output
 from tiltyard.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from tiltyard.cli.player import Seat
 
 _FORMS = "ENV | start ENV | act ID TOOL [JSON] | finish ID"
 
@@ -37,13 +40,13 @@ def play(
     `play ENV` prompts for each action. Without a terminal, `play start ENV` prints an ID,
     `play act ID TOOL 'JSON'` takes one action, and `play finish ID` grades the episode.
     """
-    import asyncio
+    from tiltyard.cli import play_client
+    from tiltyard.cli.play_reply import show_reply
 
-    from tiltyard.cli import play_host
-    from tiltyard.cli.player import Seat, play_at_prompt, show_reply
-    from tiltyard.core.interaction import Task
+    def seat_at(env: str) -> "Seat":
+        from tiltyard.cli.player import Seat
+        from tiltyard.core.interaction import Task
 
-    def seat_at(env: str) -> Seat:
         settings = judge_settings(judge, judge_base_url)
         task = Task(seed=seed, briefing=briefing or "request")
         return Seat(env=env, task=task, out=out, player=player, settings=settings)
@@ -51,12 +54,16 @@ def play(
     with command_output(as_json) as output:
         match words:
             case ["start", env]:
-                reply = play_host.start(seat_at(env))
+                reply = play_client.start(seat_at(env))
             case ["act", id, tool, *arguments] if len(arguments) <= 1:
-                reply = play_host.ask(id, {"tool": tool, "arguments": "".join(arguments)})
+                reply = play_client.ask(id, {"tool": tool, "arguments": "".join(arguments)})
             case ["finish", id]:
-                reply = play_host.ask(id, {})
+                reply = play_client.ask(id, {})
             case [env] if env not in ("start", "act", "finish"):
+                import asyncio
+
+                from tiltyard.cli.player import play_at_prompt
+
                 reply = asyncio.run(play_at_prompt(seat_at(env)))
             case _:
                 raise UsageError(f"Write: tiltyard play {_FORMS}. Put the JSON in quotes.")

@@ -4,74 +4,13 @@ import asyncio
 import contextlib
 import json
 import os
-import re
 import socket
-import stat
-import subprocess
 import sys
-from pathlib import Path
 
-from tiltyard.cli.player import Player, Reply, Seat, take_seat
-from tiltyard.core.errors import InfrastructureError, NotFoundError, TiltyardError, UsageError
-
-IDLE_SECONDS = 2 * 3600
-
-
-def start(seat: Seat) -> Reply:
-    ours, theirs = socket.socketpair()
-    with ours:
-        with theirs:
-            subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, seat.model_dump_json()],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-        return _receive(ours)
-
-
-def ask(id: str, request: dict[str, str]) -> Reply:
-    """An empty request finishes the episode."""
-    with socket.socket(socket.AF_UNIX) as connection:
-        try:
-            connection.connect(str(_address(id)))
-        except (FileNotFoundError, ConnectionRefusedError):
-            _address(id).unlink(missing_ok=True)
-            raise _not_open(id) from None
-        connection.sendall(json.dumps(request).encode())
-        connection.shutdown(socket.SHUT_WR)
-        return _receive(connection)
-
-
-def _receive(connection: socket.socket) -> Reply:
-    with connection.makefile("rb") as stream:
-        line = stream.readline()
-    if not line:
-        raise InfrastructureError("The process that held the episode has died.")
-    reply: Reply = json.loads(line)
-    if "refused" in reply:
-        raise (UsageError if reply["wrong_call"] else InfrastructureError)(reply["refused"])
-    return reply
-
-
-def _address(id: str) -> Path:
-    if not re.fullmatch(r"[\w-]{1,60}", id):
-        raise _not_open(id)
-    # Not under TMPDIR, since a socket's path must be short.
-    folder = Path(f"/tmp/tiltyard-play-{os.geteuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    status = folder.lstat()
-    if status.st_uid != os.geteuid() or status.st_mode != stat.S_IFDIR | 0o700:
-        raise InfrastructureError(f"{folder} is not this user's private folder. Remove it.")
-    return folder / id
-
-
-def _not_open(id: str) -> NotFoundError:
-    return NotFoundError(
-        f"No episode {id!r} is being played. One that was finished, or left for "
-        f"{IDLE_SECONDS // 3600} hours, is in its store."
-    )
+from tiltyard.cli.play_client import IDLE_SECONDS, address
+from tiltyard.cli.play_reply import Reply
+from tiltyard.cli.player import Player, Seat, take_seat
+from tiltyard.core.errors import TiltyardError, UsageError
 
 
 def _encode(reply: Reply | Exception) -> bytes:
@@ -89,8 +28,8 @@ async def _hold(seat: Seat) -> None:
                 player = await stack.enter_async_context(take_seat(seat))
                 first = await player.begin()
                 listener = stack.enter_context(socket.socket(socket.AF_UNIX))
-                listener.bind(str(_address(player.id)))
-                stack.callback(_address(player.id).unlink, missing_ok=True)
+                listener.bind(str(address(player.id)))
+                stack.callback(address(player.id).unlink, missing_ok=True)
                 listener.listen()
             except Exception as error:
                 return starter.sendall(_encode(error))

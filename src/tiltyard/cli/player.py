@@ -7,8 +7,9 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
-from tiltyard.cli.episodes import as_document, remarks
+from tiltyard.cli.episodes import as_document
 from tiltyard.cli.output import note
+from tiltyard.cli.play_reply import Reply, show_reply
 from tiltyard.core.blocking import on_own_thread
 from tiltyard.core.environment import check_briefing
 from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
@@ -19,8 +20,6 @@ from tiltyard.runs.driven import DrivenEpisode
 from tiltyard.runs.episode import Budget
 from tiltyard.runs.runner import Runner
 from tiltyard.runs.store import Run, WritableStore
-
-Reply = dict[str, Any]
 
 
 class Seat(Value):
@@ -118,28 +117,6 @@ async def play_at_prompt(seat: Seat) -> Reply:
                 note(show_reply(reply))
         note("Grading...")
         return await player.finish()
-
-
-def show_reply(reply: Reply) -> str:
-    if "text" not in reply:
-        if reply["error"]:
-            return f"No reward, because of an error: {reply['error']['message']}"
-        lines = [
-            f"{r['id']}: {r['earned']:.3g} of {r['weight']:.3g}. {r['evidence']}"
-            for r in reply["requirements"]
-        ]
-        stored = f"Episode {reply['id']} is stored in {reply['store']}."
-        return "\n".join([*lines, *remarks(reply), f"\nReward {reply['reward']:.3f}. {stored}"])
-    lines = [reply["text"], *(f"[image: {path}]" for path in reply["images"])]
-    if reply.get("tools"):
-        lines += ["\nTools:", *map(_signature, reply["tools"])]
-    return "\n".join(lines)
-
-
-def _signature(tool: dict[str, Any]) -> str:
-    required = tool["parameters"].get("required", ())
-    names = (n if n in required else f"[{n}]" for n in tool["parameters"].get("properties", ()))
-    return f"  {tool['name']}({', '.join(names)}): {tool['description']}"
 
 
 async def _prompt() -> str | None:
