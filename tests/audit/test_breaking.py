@@ -109,3 +109,30 @@ async def test_a_tool_that_raises_on_a_mutant_fails_the_audit():
     detail = (await checks_of(Crashing))["no-errors"].detail
     assert "mutant: pay(bill) blanked" in detail
     assert "in step: ZeroDivisionError" in detail
+
+
+async def test_an_answer_that_is_submitted_is_mutated_and_one_left_out_ends_the_episode():
+    class Quiz(Ledger):
+        refusals = 0
+
+        def submit(self, answer: int):
+            """Give the amount."""
+            return super().submit(str(answer))
+
+        def checks(self):
+            return {"right": self.state["note"] == str(self.state["amount"])}
+
+        async def step(self, action):
+            observation = await super().step(action)
+            self.refusals += observation.is_error and action.name == "submit"
+            assert self.refusals < 3
+            return observation
+
+        def reference(self):
+            clerk = Clerk()
+            clerk.plan = lambda _, amount, __: [Action(name="submit", arguments={"answer": amount})]
+            return clerk
+
+    checks = await checks_of(Quiz)
+    assert not failed(checks)
+    assert "submit(answer)" in checks["can-fail"].figures["broken_by"]["right"]

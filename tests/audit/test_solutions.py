@@ -112,3 +112,13 @@ async def test_the_share_of_code_counts_what_no_judge_was_asked():
     assert checks["code-share"].figures == {"share": 0.8, "requirements": 4, "kinds": 4}
     assert "Not tried, for want of a judge: polite." in checks["can-fail"].detail
     assert "No judge read the notes" in checks["lazy"].detail
+
+
+async def test_an_environment_that_never_starts_passes_nothing():
+    class Broken(Ledger):
+        async def reset(self, task):
+            raise OSError("The disk is gone.")
+
+    checks = await checks_of(Broken)
+    assert not [name for name, check in checks.items() if check.ok]
+    assert "in reset: OSError: The disk is gone." in checks["no-errors"].detail

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from tiltyard.audit.actions import SUBMIT
 from tiltyard.audit.report import Check, brief, count, lines
 from tiltyard.audit.settings import AuditSettings
 from tiltyard.core.agent import Agent, Move
@@ -94,7 +95,10 @@ class _Watched:
 
     async def step(self, action: Action) -> Observation:
         self._steps += 1
-        return await self._keeping(await self._inner.step(action))
+        observation = await self._inner.step(action)
+        if action == SUBMIT and observation.is_error:  # It wants an answer, and none will come.
+            observation = observation.model_copy(update={"ending": "submitted"})
+        return await self._keeping(observation)
 
     async def grade(self) -> Grade:
         grade = await self._inner.grade()

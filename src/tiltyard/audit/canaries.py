@@ -43,6 +43,8 @@ class Canaries:
 
     async def search(self, played: Played) -> None:
         """Through the agent's own shell, before and after the work of `played`."""
+        if not played.steps:
+            self._unsearched.append(f"seed {played.seed}: no episode began")
         if "bash" not in played.tools:
             return
         command = f"pattern={shlex.quote(PATTERN)}\n{_SEARCH.read_text()}"
@@ -87,7 +89,7 @@ class Canaries:
 
     def _about_the_shell(self) -> str:
         if self._unsearched:
-            return "The sandbox could not be searched. That takes sh, grep, find and sed."
+            return "The sandbox could not be searched. A search takes sh, grep, find and sed."
         if not self._shells:
             return "There is no tool `bash`, so no sandbox was searched."
         inside = "archives and documents" if "documents" in self._searched else "archives"

@@ -106,7 +106,7 @@ class ProjectEnvironment:
         return [
             Attempt(folder.name, role, functools.partial(ReferenceAgent, Documents(folder).files()))
             for role in _ROLES
-            for folder in sorted(self.project.folder.glob(f"{role}s/*"))
+            for folder in sorted(self.project.folder.glob(f"{role}s/[!._]*"))
             if folder.is_dir()
         ]
 
