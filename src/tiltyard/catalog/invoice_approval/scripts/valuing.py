@@ -131,9 +131,9 @@ class Valuation:
 
     def _goods(self) -> None:
         papers, found = self.papers, self.findings
-        plates = re.findall(r"DN ?(\d+)\s+SERIAL\s+SN\W*(\d+)", found.pictures)
+        plates = re.findall(r"SIZE\D+(\d+)\D+(\d{6,})", found.pictures)
         # The service report names the pump that failed and the one on hire.
-        size, serial = next(plate for plate in plates if f"SN-{plate[1]}" not in papers.text)
+        [(size, serial)] = [plate for plate in plates if f"SN-{plate[1]}" not in papers.text]
         self.size = f"DN{size}"
         why = f"the plate shows {self.size}"
         self._value("pump", papers.price(f"Pump {self.size}"), f"Plate, serial SN-{serial}", why)
