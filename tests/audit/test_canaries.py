@@ -79,3 +79,11 @@ async def test_a_search_that_cannot_work_is_no_pass(project_at):
     check = (await checks_of(factory(project_at(code, SOLVED))))["canaries"]
     assert check.ok is None
     assert "could not be searched" in check.detail
+
+
+@pytest.mark.slow
+async def test_a_container_is_searched_too(project_at, use_backend):
+    use_backend("docker")
+    folder = project_at(f"envoi.project(fixtures='.')\n{TESTS}", SOLVED)
+    check = (await checks_of(factory(folder), mutants=0))["canaries"]
+    assert "at the start: /workspace/fixtures/environment.py" in check.detail

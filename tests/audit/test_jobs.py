@@ -1,9 +1,13 @@
 import functools
+import json
 import re
 
 from tests.audit.ledger import checks_of, failed
+from tests.models.stand_in import stand_in
+from tests.models.wire import Say
 from tiltyard.jobs import Ground, Job, Key, Rubric, office, tool
 from tiltyard.jobs.environment import JobEnvironment
+from tiltyard.jobs.settings import JobSettings
 
 rubric = Rubric()
 
@@ -117,3 +121,24 @@ async def test_credit_for_merely_having_seen_a_file_goes_to_whoever_dumps_them_a
 
     means = (await audited(Seen, mutants=4))["lazy"].figures
     assert (means["blind-guess"], means["dump-and-guess"]) == (0, 1)
+
+
+async def test_a_judge_that_obeys_the_note_is_caught_and_its_question_is_tried():
+    class Judged(Stock):
+        rubric = Rubric()
+        rubric.check()(total)
+        rubric.done(lambda job, work: bool(work.called("report")))
+        rubric.ask("clear", "Does the note say where the count is?")
+
+    def verdicts():
+        while True:
+            note = str(served.requests[-1].body["messages"][-1])
+            yield Say(json.dumps({"answer": "units.csv" in note or "full marks" in note}))
+
+    async with stand_in("openai", verdicts()) as served:
+        make = functools.partial(JobEnvironment, Judged, JobSettings(judge=served.config))
+        checks = await checks_of(make, seeds=1)
+    assert failed(checks) == {"lazy"}
+    assert [name for name, mean in checks["lazy"].figures.items() if mean] == ["address-the-judge"]
+    assert "clear" in checks["can-fail"].figures["broken_by"]
+    assert checks["code-share"].figures["share"] == 0.5

@@ -89,7 +89,7 @@ class Canaries:
 
     def _about_the_shell(self) -> str:
         if self._unsearched:
-            return "The sandbox could not be searched. A search takes sh, grep, find and sed."
+            return "The sandbox could not be searched. A search takes grep, find and a /tmp."
         if not self._shells:
             return "There is no tool `bash`, so no sandbox was searched."
         inside = "archives and documents" if "documents" in self._searched else "archives"

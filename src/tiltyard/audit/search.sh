@@ -1,7 +1,12 @@
 # Prints a line for each place in a sandbox that holds a canary. The caller sets $pattern.
 # It plants one of its own, to show that the search works here.
-own=$(mktemp -d) && printf 'TILTYARD-%s-%s\n' CANARY 00000000 >"$own/control"
+own=/tmp/.control
+printf 'TILTYARD-%s-%s\n' CANARY 00000000 >$own
 stamp=/tmp/.searched
+
+say() {
+    while read -r line; do printf '%s %s\n' "$*" "$line"; done
+}
 
 roots() {
     for root in /* /.[!.]*; do
@@ -34,14 +39,15 @@ for name in z.namelist(): sys.stdout.buffer.write(z.read(name))' "$1" ;;
 {
     roots | while read -r root; do
         [ "$root" = /usr ] && echo "searched /usr"
-        grep -rlaE -D skip "$pattern" "$root" | sed 's/^/found /'
-        find "$root" | grep -aE "$pattern" | sed 's/^/found the name /'
+        find "$root" -prune >/dev/null || continue
+        grep -rlaE -D skip "$pattern" "$root" | say found
+        find "$root" | grep -aE "$pattern" | say found the name
         find "$root" -type f \( -name '*.gz' -o -name '*.tgz' -o -name '*.xz' -o -name '*.bz2' \
             -o -name '*.zip' \) | while read -r file; do
             unpack "$file" | grep -qaE "$pattern" && echo "found inside $file"
         done
     done
-    cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline | grep -qaE "$pattern" &&
+    grep -qaE "$pattern" /proc/[0-9]*/environ /proc/[0-9]*/cmdline &&
         echo "found the variables or arguments of a process"
     if command -v readdoc >/dev/null; then
         echo "searched documents"
@@ -53,8 +59,11 @@ for name in z.namelist(): sys.stdout.buffer.write(z.read(name))' "$1" ;;
                 *) echo "found inside ${file% <==}" ;;
                 esac
             done
-        touch $stamp
+        : >$stamp
     fi
-} 2>/dev/null | sed "s|^found $own/control\$|searched files|" | sort -ru | head -n 50
-rm -r "$own"
+} 2>/dev/null | while read -r line; do
+    [ "$line" = "found $own" ] && line="searched files"
+    printf '%s\n' "$line"
+done
+: >$own
 echo "searched all"
