@@ -16,15 +16,17 @@ def open_tokenizer(path: Path) -> Callable[[str], list[int]]:
     """Text to token ids, with none added, and with a typed "[SEP]" read as plain text."""
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(path).compile()
-    return lambda text: (
-        tokenizer.encode(
-            text.encode(errors="replace").decode().replace("[", "(").replace("]", ")"),
-            add_special_tokens=False,
-            padding=None,
-            truncation=None,
-        ).ids
-    )
+    # The file may ask for padding and truncation, and each version turns them off in its own way.
+    settings = json.loads(path.read_text(encoding="utf-8")) | {"padding": None, "truncation": None}
+    tokenizer: Any = Tokenizer.from_str(json.dumps(settings))
+    if hasattr(tokenizer, "compile"):  # since 1.0; trainers often need an older version
+        tokenizer = tokenizer.compile()
+
+    def tokens(text: str) -> list[int]:
+        plain = text.encode(errors="replace").decode().replace("[", "(").replace("]", ")")
+        return list(tokenizer.encode(plain, add_special_tokens=False).ids)
+
+    return tokens
 
 
 def open_session(model: Path | bytes) -> Any:
