@@ -19,16 +19,17 @@ _SUBJECT = (
 _PREPOSITION = r"(?:by|at|in|on|to|from|for|until|till|between|after|with|under|above|of)"
 _OPENS = rf"(?:(?:(?:roughly|about|exactly|{_PREPOSITION}) )?{_WH}|{_AUX} {_SUBJECT})"
 _TELL = (
-    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|update)(?: to)? (?:me|us)"
+    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|update|quote|brief|inform|drop|shoot|ping|forward)(?: to)? (?:me|us)"
     r"(?: to| of| on| about| over)?|let (?:me|us) (?:know|have)(?: about)?|lmk"
     r"|(?:walk|talk|run|take) (?:me|us) through|help (?:me|us) understand|fill (?:me|us) in on"
-    r"|(?:confirm|clarify|explain|send|list|check|double-check|outline|forward)(?:ing)?(?: over)?"
-    r"|(?:shar|provid|advis|describ|indicat)(?:e|ing)(?: me with| us with| on)?|specify|verify"
-    r"|state|name|say|pass (?:on|along)|reply with|(?:telling|giving|sending) (?:me|us)"
+    r"|(?:confirm|clarify|explain|send|list|check|double-check|outline|forward)(?:ing(?! that))?"
+    r"(?: over)?"
+    r"|(?:shar|provid|advis|describ|indicat|quot|estimat)(?:e|ing)(?: me with| us with| on)?|specify|verify"
+    r"|state|name|say|identify|supply|spell out|look up|find out|pass (?:on|along)|reply with|(?:telling|giving|sending) (?:me|us)"
     r"|letting (?:me|us) know)\b"
 )
 _LEARN = r"(?:know|hear|learn|ask|check|confirm|understand|find out|clarify|verify|get|have)"
-_SOFT = r"(?:(?:please|pls|kindly|just|also|still|really|quickly|possibly|now|only|first) )*"
+_SOFT = r"(?:(?:please|pls|kindly|just|also|still|really|quickly|possibly|now|only|first|do(?= let| tell)) )*"
 # The polite words before a request: "could you tell me", "I need to know".
 FRAME = _pattern(
     rf"(?:^{_SOFT}{_TELL}(?! you\b)"
@@ -83,7 +84,8 @@ NEXT_CLAUSE = _pattern(
 ASIDE = _pattern(rf"(?:: | - |, )(?={_OPENS}|any )")
 # A tail that adds nothing to what is asked.
 PURPOSE = _pattern(
-    r",? (?:so (?:that )?(?:i|we|they|he|she)\b|because\b|when you (?:get|have) a ).*"
+    r",? (?:so (?:that )?(?:i|we|they|he|she)\b|because\b|and (?:i|we)(?:'ll| will| can)\b"
+    r"|when you (?:get|have) a ).*"
     r"|,? (?:please|pls|thanks|thank you|for (?:our|my) records)\b(?=\W*$)"
 )
 CONJUNCTION = _pattern(r",? (?:and/or|and|or|as well as|plus|along with) ")
@@ -99,7 +101,7 @@ FALSE_START = _pattern(rf"(?:when|where|what|how|why|who) {_SUBJECT}|have an? |d
 POINTS_AT_LIST = _pattern(r"^(?:the following|these|this|(?:a few|a couple of|two|three) \w+)?\W*$")
 CLAUSE_WORD = _pattern(rf"\b(?:{_WH}|{_AUX}|{_SUBJECT})")
 FUNCTION_WORD = _pattern(
-    rf"\b(?:{_WH}|{_AUX}|{_SUBJECT}|(?:{_PREPOSITION}|about|be|been|if|whether|and|or|me|us)\b)"
+    rf"\b(?:{_WH}|{_AUX}|{_SUBJECT}|(?:{_PREPOSITION}|about|be|been|if|whether|and|or|me|us)\b)(?!-)"
 )
 POINTS_BACK = _pattern(r"\b(?:it|they|them|he|she|him|those|one|(?:that|this)(?= be| \w+$|$))\b")
 OPPOSITES = [

@@ -19,7 +19,9 @@ from tiltyard.jobs.matching.subjects import Subjects
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 # The reader is the cost, so it reads only the nearest facts, and only those on the topic.
-_MOST_READ, _LEAST_NEAR, _MOST_BEHIND = 3, 0.12, 0.12
+_MOST_READ, _LEAST_NEAR, _MOST_BEHIND = 3, 0.12, 0.18
+_PART_MARGIN = 1.0
+"""The extra log odds asked of one arm of an "and", which may be no question at all."""
 _NAMED = 0.1
 """How much nearer a twin is to a request that names its subject."""
 
@@ -80,8 +82,9 @@ class Scorer:
             fact = facts[i]
             asks = tuple(sorted(fact.asks, key=lambda ask: -float(alone @ embed(ask)))[:3])
             closest = max(float(alone @ embed(text)) for text in (fact.about, *asks))
+            answers = self._answers(context, request.text, fact.about, asks, fact.line)
             signals = {
-                "answers": self._answers(context, request.text, fact.about, asks, fact.line),
+                "answers": answers,
                 "near": near[i],
                 "on_topic": min(near[i], 0.35),
                 "closest": closest,
@@ -97,7 +100,8 @@ class Scorer:
             candidate.fact: sum(w * candidate.signals[name] for name, w in self.weights.items())
             for candidate in self.candidates(request, facts, subjects)
         }
-        return [i for i in sorted(scores, key=lambda i: -scores[i])[:1] if scores[i] > 0]
+        least = _PART_MARGIN if request.part else 0.0
+        return [i for i in sorted(scores, key=lambda i: -scores[i])[:1] if scores[i] > least]
 
 
 def _unit(vector: Floats) -> Floats:

@@ -1,0 +1,209 @@
+"""Train the offline matcher's adapter: `python -m benchmarks.matcher_adapter`. Needs torch.
+
+Afterwards refit the weights with `python -m benchmarks.matcher_weights`.
+"""
+
+import argparse
+import functools
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from tests.jobs.matching.labelled import DATA, Fact, load
+from tiltyard.jobs.matching import reader
+from tiltyard.jobs.matching.embedder import Embedder
+from tiltyard.jobs.matching.files import READER
+from tiltyard.jobs.matching.reader import EPSILON, HEADS, LAYERS, SCALE, WIDTH
+from tiltyard.jobs.matching.requests import split
+from tiltyard.jobs.matching.runtime import open_tokenizer, open_weights
+
+RANK, BATCH, RATE = 4, 16, 3e-3
+FIRST_ADAPTED = 3
+ADAPTED = (
+    "attention.self.value_proj",
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+)
+
+Example = tuple[str, str, Fact, bool]
+"""Context, request, fact, and whether the fact answers the request."""
+
+
+class Examples:
+    def __init__(self) -> None:
+        self.topics = load(DATA / "topics.txt")
+        self.people = load(DATA / "training.txt")
+        self.embed = functools.cache(Embedder().embed)
+
+    def draw(self) -> list[Example]:
+        return [*self._from_topics(), *self._from_people()]
+
+    def _nearest(self, request: str, facts: list[Fact]) -> Fact:
+        return max(facts, key=lambda f: self.embed(request) @ self.embed(f"{f.about}: {f.asks[0]}"))
+
+    def _from_people(self) -> Iterator[Example]:
+        for person in self.people:
+            for message in person.messages:
+                requests = [request for request in split(message.text) if not request.part]
+                if len(requests) != 1 or len(message.releases) > 1:
+                    continue
+                context, text = " ".join(requests[0].before[-2:]), requests[0].text
+                others = [fact for fact in person.facts if fact.id not in message.releases]
+                yield from ((context, text, f, True) for f in person.facts if f not in others)
+                if not message.releases or context or random.random() < 0.3:
+                    yield context, text, self._nearest(f"{context} {text}", others), False
+
+    def _from_topics(self) -> Iterator[Example]:
+        for topic in self.topics:
+            elsewhere = [f for other in self.topics if other is not topic for f in other.facts]
+            for fact in topic.facts:
+                siblings = [other for other in topic.facts if other is not fact]
+                for index, question in enumerate(fact.asks):
+                    if index < 2 and random.random() < 0.5:  # the plain ones teach less
+                        continue
+                    wrong = random.choice(
+                        [self._nearest(question, siblings), random.choice(siblings)]
+                    )
+                    if topic.name.split()[-1] in question and random.random() < 0.4:
+                        wrong = self._nearest(question, elsewhere)  # same question, other thing
+                    context = _context(topic.name, random.choice([wrong, wrong, *siblings]))
+                    text = question.rstrip("?")
+                    text = text.lower() if random.random() < 0.1 else text
+                    for shown in (fact, wrong):
+                        asks = tuple(ask for ask in shown.asks[:3] if ask != question)
+                        if shown is not fact and index < 3:  # the count must not give the label
+                            asks = tuple(random.sample(asks, 2))
+                        yield context, text, Fact("", shown.line, shown.about, asks), shown is fact
+
+
+def _context(topic: str, other: Fact) -> str:
+    """Nothing, or words on the topic that do not change what is asked."""
+    if random.random() < 0.7:
+        return ""
+    return random.choice(
+        [
+            f"I'm writing about {topic}.",
+            f"I've been asked to sort out {topic} this week.",
+            f"Thanks for telling me {other.about}.",
+            f"I've made a note of {other.about}.",
+            other.line,
+            *random.sample(other.asks[:4], 2),
+        ]
+    )
+
+
+class Network:
+    """The network of `reader.py` again, in batches and with gradients."""
+
+    def __init__(self) -> None:
+        weights = open_weights(READER.file(READER.weights))
+        self.weights = {name: torch.tensor(w).bfloat16() for name, w in weights.items()}
+        self.adapter: dict[str, torch.Tensor] = {}
+        names = [
+            f"deberta.encoder.layer.{i}.{n}" for i in range(FIRST_ADAPTED, LAYERS) for n in ADAPTED
+        ]
+        for name in [*names, "pooler.dense"]:
+            rows, columns = weights[f"{name}.weight"].shape
+            self.adapter[f"{name}.up"] = torch.zeros(rows, RANK).requires_grad_()
+            self.adapter[f"{name}.down"] = (
+                torch.randn(RANK, columns) / columns**0.5
+            ).requires_grad_()
+
+    def log_odds(self, inputs: list[list[int]]) -> torch.Tensor:
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(i) for i in inputs], batch_first=True)
+        length = ids.shape[1]
+        padding = (ids == 0)[:, None, None] * -1e4
+        distance = torch.arange(length)[:, None] - torch.arange(length) + length
+        table = self.weights["deberta.encoder.rel_embeddings.weight"]
+        places = table[len(table) // 2 - length : len(table) // 2 + length]
+        places = self._norm(places, "deberta.encoder.LayerNorm")
+        words = self.weights["deberta.embeddings.word_embeddings.weight"][ids]
+        x = self._norm(words, "deberta.embeddings.LayerNorm")
+        for index in range(LAYERS):
+            layer = f"deberta.encoder.layer.{index}"
+            query, key, value = (self._heads(x, layer, role) for role in ("query", "key", "value"))
+            to_place = torch.einsum(
+                "bhid,hijd->bhij", query, self._heads(places, layer, "key")[:, distance]
+            )
+            from_place = torch.einsum(
+                "bhjd,hijd->bhij", key, self._heads(places, layer, "query")[:, distance]
+            )
+            scores = (query @ key.mT + to_place + from_place) * SCALE + padding.bfloat16()
+            mixed = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+            if index == LAYERS - 1:
+                x, mixed = x[:, 0], mixed[:, 0]
+            x = self._add_and_norm(x, mixed, f"{layer}.attention.output")
+            hidden = functional.gelu(self._linear(x, f"{layer}.intermediate.dense"))
+            x = self._add_and_norm(x, hidden, f"{layer}.output")
+        logits = self._linear(
+            functional.gelu(self._linear(x, "pooler.dense")), "classifier"
+        ).float()
+        return (logits[:, 1] - logits[:, 0]) / 2
+
+    def _heads(self, x: torch.Tensor, layer: str, role: str) -> torch.Tensor:
+        projected = self._linear(x, f"{layer}.attention.self.{role}_proj")
+        return projected.unflatten(-1, (HEADS, -1)).transpose(-3, -2)
+
+    def _add_and_norm(self, x: torch.Tensor, branch: torch.Tensor, name: str) -> torch.Tensor:
+        return self._norm(x + self._linear(branch, f"{name}.dense"), f"{name}.LayerNorm")
+
+    def _linear(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        y = functional.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+        if f"{name}.up" not in self.adapter:
+            return y
+        down, up = (self.adapter[f"{name}.{end}"].bfloat16() for end in ("down", "up"))
+        return y + x @ down.T @ up.T
+
+    def _norm(self, x: torch.Tensor, name: str) -> torch.Tensor:
+        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return functional.layer_norm(x, (WIDTH,), weight, bias, EPSILON)
+
+
+def train(epochs: int, out: Path) -> None:
+    random.seed(0)
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    tokens = open_tokenizer(READER.file("tokenizer.json"))
+    examples, network = Examples(), Network()
+    parameters = list(network.adapter.values())
+    optimiser = torch.optim.AdamW(parameters, RATE)
+    for epoch in range(epochs):
+        rows = [
+            (
+                reader.encode(
+                    tokens, context, text, f.about, random.sample(f.asks, len(f.asks)), f.line
+                ),
+                label,
+            )
+            for context, text, f, label in examples.draw()
+        ]
+        rows.sort(key=lambda row: len(row[0]) + 3 * random.random())  # little padding
+        batches = [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
+        random.shuffle(batches)
+        losses = []
+        for step, batch in enumerate(batches):
+            done = (epoch + step / len(batches)) / epochs
+            optimiser.param_groups[0]["lr"] = RATE * min(0.05 + done / 0.03, 1 - done)
+            wanted = torch.tensor([0.98 if label else 0.02 for _, label in batch])
+            odds = network.log_odds([ids for ids, _ in batch])
+            loss = functional.binary_cross_entropy_with_logits(odds, wanted)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            losses.append(loss.item())
+            if step % 50 == 20:
+                print(f"{done:.0%} loss {np.mean(losses[-50:]):.3f}", flush=True)
+        np.savez(out, **{name: w.detach().half().numpy() for name, w in network.adapter.items()})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--out", type=Path, default=reader.ADAPTER)
+    train(**vars(parser.parse_args()))
