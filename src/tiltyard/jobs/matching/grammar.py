@@ -19,17 +19,23 @@ _SUBJECT = (
 _PREPOSITION = r"(?:by|at|in|on|to|from|for|until|till|between|after|with|under|above|of)"
 _OPENS = rf"(?:(?:(?:roughly|about|exactly|{_PREPOSITION}) )?{_WH}|{_AUX} {_SUBJECT})"
 _TELL = (
-    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|update|quote|brief|inform|drop|shoot|ping|forward)(?: to)? (?:me|us)"
+    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|update"
+    r"|quote|brief|inform|drop|shoot|ping|forward)(?: to)? (?:me|us)"
     r"(?: to| of| on| about| over)?|let (?:me|us) (?:know|have)(?: about)?|lmk"
     r"|(?:walk|talk|run|take) (?:me|us) through|help (?:me|us) understand|fill (?:me|us) in on"
     r"|(?:confirm|clarify|explain|send|list|check|double-check|outline|forward)(?:ing(?! that))?"
     r"(?: over)?"
-    r"|(?:shar|provid|advis|describ|indicat|quot|estimat)(?:e|ing)(?: me with| us with| on)?|specify|verify"
-    r"|state|name|say|identify|supply|spell out|look up|find out|pass (?:on|along)|reply with|(?:telling|giving|sending) (?:me|us)"
+    r"|(?:shar|provid|advis|describ|indicat|quot|estimat)(?:e|ing)"
+    r"(?: me with| us with| on)?|specify|verify"
+    r"|state|name|say|identify|supply|spell out|look up|find out"
+    r"|pass (?:on|along)|reply with|(?:telling|giving|sending) (?:me|us)"
     r"|letting (?:me|us) know)\b"
 )
 _LEARN = r"(?:know|hear|learn|ask|check|confirm|understand|find out|clarify|verify|get|have)"
-_SOFT = r"(?:(?:please|pls|kindly|just|also|still|really|quickly|possibly|now|only|first|do(?= let| tell)) )*"
+_SOFT = (
+    r"(?:(?:please|pls|kindly|just|also|still|really|quickly|possibly|now|only|first"
+    r"|do(?= let| tell)) )*"
+)
 # The polite words before a request: "could you tell me", "I need to know".
 FRAME = _pattern(
     rf"(?:^{_SOFT}{_TELL}(?! you\b)"

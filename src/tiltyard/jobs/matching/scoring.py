@@ -74,6 +74,8 @@ class Scorer:
         ]
         # A question about a stranger is not handed to the next best fact.
         field = range(len(facts)) if subjects.names_someone(request) else allowed
+        if any(near[i] > max(near) - _NAMED for i in subjects.twins_of_a_stranger(request)):
+            return
         for i in sorted(allowed, key=lambda i: -near[i])[:_MOST_READ]:
             # No rival counts as an unrelated one, so a person's number of facts matters little.
             rival = max([0.2, *(near[j] for j in field if j != i and j not in subjects.twins(i))])

@@ -51,6 +51,13 @@ class Subjects:
     def names_someone(self, request: Request) -> bool:
         return bool(_names(request.text) - self._you or re.search(r"\d", request.text))
 
+    def twins_of_a_stranger(self, request: Request) -> list[int]:
+        """All twins by name, if the request is about someone whom no fact names."""
+        words = _words(request.text)
+        if words & (self._known | {"you", "your"}) or not _names(request.text) - self._you:
+            return []
+        return [i for i, marks in enumerate(self._twin_marks) if any(map(str.isalpha, marks))]
+
     def unmarked(self, text: str) -> str:
         """Without the twins' marks, which would make all facts on one subject look alike."""
         return self._twin_mark.sub("", text)
