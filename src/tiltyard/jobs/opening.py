@@ -5,9 +5,9 @@ from tiltyard.jobs.world import World
 
 _DESK = (
     "Your files are in /workspace. {about} `view` shows you a picture or a page. In the shell, "
-    "`tool NAME 'JSON'` calls the job's tools. Actions take time on the job's clock. When you "
-    "decide something, cite what it rests on: a message's ref, or the numbers that identify a "
-    "record. End with `submit` and a note for whoever asked."
+    "`tool NAME 'JSON'` calls the job's tools. Actions take time on the job's clock, and count "
+    "from when they begin. When you decide something, cite what it rests on: a message's ref, or "
+    "the numbers that identify a record. End with `submit` and a note for whoever asked."
 )
 _SHIFTS = (
     "This is shift {number} of {count}. Between shifts you forget everything, old messages "

@@ -138,7 +138,7 @@ class World:
 
         Args:
             until: In place of minutes, a time such as 14:30 or 2027-03-01 14:30.
-            wake: Whether to stop as soon as a message arrives.
+            wake: By default you stop as soon as a message arrives. With false you wait on.
         """
         now, end = self.job.now, self.shift.end
         if minutes and until:
