@@ -20,6 +20,11 @@ async def test_a_fact_and_its_attachment_come_only_when_asked_for(env):
     assert await shell(env, "cat inbox/*/map.txt") == "North yard"
 
 
+async def test_news_is_acknowledged_and_an_unknown_question_is_not(env):
+    assert "Thanks, noted." in await reply_to(env, "The valve is on its way.")
+    assert "can't help with that" in await reply_to(env, "Who won the cup last year?")
+
+
 async def test_a_second_hand_belief_says_so_and_can_change(env):
     assert "At noon. (I have that from Pim.)" in await reply_to(env, "When does the lorry come?")
     await do(env, "wait", until="13:00", wake=False)

@@ -44,6 +44,7 @@ class Person(Config):
         away: Stretches, from and to, in which they do not answer.
         patience: How many messages a day they answer. The next gets `weary`, and the rest nothing.
         shrug: Their reply to a message that asks for nothing that they know.
+        thanks: Their reply to a message that asks for nothing at all.
         listed: Whether the agent is told of them. Anybody can be written to by name.
     """
 
@@ -54,7 +55,8 @@ class Person(Config):
     hours: Hours = Hours()
     away: tuple[tuple[NaiveDatetime, NaiveDatetime], ...] = ()
     patience: int = Field(default=8, ge=0)
-    shrug: str = "Noted. If you need something from me, ask it as a plain, specific question."
+    shrug: str = "I can't help with that as you put it. Is there something specific you need?"
+    thanks: str = "Thanks, noted."
     weary: str = "That is a lot of messages. I can't take any more today."
     listed: bool = True
 

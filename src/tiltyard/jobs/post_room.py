@@ -6,6 +6,7 @@ from tiltyard.core.errors import ToolError, suggest
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
+from tiltyard.jobs.matching.requests import split
 from tiltyard.jobs.messages import AGENT, Message
 from tiltyard.jobs.people import Person
 
@@ -44,7 +45,8 @@ class PostRoom:
         job.sent.append(message)
         job._written_to.append(person)
         if answers:
-            reply = "\n".join(filter(None, (lines, job.heard(person, message)))) or person.shrug
+            reply = "\n".join(filter(None, (lines, job.heard(person, message))))
+            reply = reply or (person.shrug if "?" in text or split(text) else person.thanks)
             files = {name: data for fact in facts for name, data in fact.attachments.items()}
             job.post(person.name, reply, at=when, facts=ids, attachments=files)
         elif today == person.patience:
