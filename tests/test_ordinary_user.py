@@ -21,6 +21,7 @@ TESTS = [
     "runs",
     "server",
     "agents/test_choice.py",
+    "jobs/test_shell_line.py",
     "cli/test_play.py",
     "models/test_retries.py",
     "catalog/test_cheats.py::test_a_wrapper_around_gcc_finds_no_gcc",

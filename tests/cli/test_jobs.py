@@ -17,6 +17,8 @@ ORDER = "cmd:tool order size=1 > /dev/null 2>&1; echo Thanks"
 
 def test_a_run_says_what_was_not_judged_and_what_capped_it(tmp_path):
     done = tiltyard_cli("run", DEPOT, "--agent", ORDER, "--out", tmp_path)
+    assert "The request:\n  Order a valve like the old one.\n" in done.stdout
+    assert "Its note:\n  Thanks\n" in done.stdout
     assert "Missing size caps the reward at 0.6." in done.stdout
     assert "Not judged, and no part of the reward: polite." in done.stdout
     assert "out of the points that code decides" in done.stderr

@@ -147,3 +147,12 @@ def test_a_run_points_at_the_authors_line(tmp_path):
     line = code[: code.index("brokn")].count("\n") + 1
     done = tiltyard_cli("run", "job.py", "--agent", "empty", cwd=tmp_path, status=1)
     assert f"job.py, line {line})" in done.stderr
+
+
+async def test_a_script_that_needs_ocr_says_what_to_install(make_job):
+    async def reads(desk):
+        await desk.bash("mkdir b; ln -s /usr/bin/python3 b; PATH=b /opt/office/bin/readdoc --ocr .")
+
+    env = make_job(type("Blind", (Depot,), {"solutions": (reads,)}))
+    episode = await tiltyard.rollout(env, env.reference())
+    assert "apt-get install tesseract-ocr" in episode.error.message

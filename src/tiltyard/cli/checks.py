@@ -1,6 +1,7 @@
 """What `tiltyard doctor` tries."""
 
 import asyncio
+import contextlib
 import importlib.util
 import os
 import subprocess
@@ -26,7 +27,7 @@ class Check(NamedTuple):
 
 async def check_all(env: str | None) -> list[Check]:
     engines = [asyncio.to_thread(_engine, name) for name in ("docker", "podman")]
-    checks = [*await asyncio.gather(_sandbox(), *engines), _cache(), *_models()]
+    checks = [*await asyncio.gather(_sandbox(), *engines), _cache(), await _ocr(), *_models()]
     return checks + [
         await _environment(name, bool(env)) for name in ([env] if env else registered())
     ]
@@ -44,6 +45,14 @@ async def _sandbox() -> Check:
         return Check("sandbox", False, f"A command failed: {result.stderr}", required=True)
     milliseconds = 1000 * (time.monotonic() - began)
     return Check("sandbox", True, f"{backend} ran a command in {milliseconds:.0f} ms.", True)
+
+
+async def _ocr() -> Check:
+    with contextlib.suppress(TiltyardError):
+        async with open_sandbox() as sandbox:
+            if not (await sandbox.run("command -v tesseract")).exit_code:
+                return Check("ocr", True, "Agents in a job can read scans with tesseract.")
+    return Check("ocr", False, "To read a job's scans as text, the sandbox needs tesseract-ocr.")
 
 
 def _engine(name: Backend) -> Check:

@@ -3,6 +3,8 @@
 import math
 import re
 import sysconfig
+import textwrap
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ from tiltyard.cli.output import Output
 from tiltyard.core.grade import Requirement
 from tiltyard.runs.episode import Episode
 from tiltyard.runs.store import Store
+
+_STORY = 3000
 
 
 def as_document(episode: Episode) -> dict[str, Any]:
@@ -59,6 +63,22 @@ def headline(episode: Episode) -> str:
         return f"{episode.id}: no reward, error in {episode.error.stage}: {cause}"
     ending = str(episode.ending).replace("_", " ")
     return f"{episode.id}: reward {episode.reward:.3f}, {ending} at step {episode.steps}"
+
+
+def show_story(output: Output, episode: Episode) -> None:
+    """A job's request, what the agent did, and its note."""
+    request = episode.trajectory[0].observation.text.partition("\n\n---\n")[0]
+    actions = [step.move.action for step in episode.trajectory if step.move]
+    counts = Counter(action.name for action in actions).items()
+    last = actions[-1].arguments if actions and actions[-1].name == "submit" else None
+    for heading, text in (
+        ("The request", request),
+        ("The agent's calls", ", ".join(f"{name:.40} ({count})" for name, count in counts)),
+        ("Its note", str(last.get("note", "")) if isinstance(last, dict) else ""),
+    ):
+        lines = (textwrap.fill(line, 98) for line in (text[:_STORY] or "None.").splitlines())
+        body = textwrap.indent("\n".join(lines), "  ")
+        output.text(f"{heading}:\n{body}{' ...' if len(text) > _STORY else ''}\n")
 
 
 def show_requirements(output: Output, episode: Episode) -> None:

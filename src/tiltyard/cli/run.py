@@ -114,7 +114,7 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
 
 
 def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
-    from tiltyard.cli.episodes import as_document, progress_of, show_requirements
+    from tiltyard.cli.episodes import as_document, progress_of, show_requirements, show_story
     from tiltyard.cli.run_display import show_summary
     from tiltyard.runs.summary import Summary
 
@@ -133,7 +133,10 @@ def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
             }
         )
     elif summary.episodes == summary.graded == 1:
-        show_requirements(output, next(episodes))
+        episode = next(episodes)
+        if episode.environment.kind == "job":
+            show_story(output, runner.store.episode(episode.id))
+        show_requirements(output, episode)
         output.text()
     show_summary(output, summary)
     output.text(f"\nRun {runner.run.id} is stored in {runner.store.folder}.")

@@ -9,12 +9,13 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from tiltyard.core.errors import ToolError, UsageError
+from tiltyard.core.errors import InfrastructureError, ToolError, UsageError
 from tiltyard.core.interaction import Action, Observation, Text
 from tiltyard.jobs.messages import Message
 
 Script = Callable[["Desk"], Coroutine[Any, Any, str | None]]
 
+_NO_OCR = "OCR needs tesseract"
 _TIME = re.compile(r"\[It is \w{3} ([-\d]{10} [:\d]{5})\. [^\n]*\]")
 
 
@@ -57,7 +58,13 @@ class Desk:
         return json.loads(await self.call(tool, **arguments))
 
     async def bash(self, command: str) -> str:
-        return await self.call("bash", command=command)
+        output = await self.call("bash", command=command)
+        if _NO_OCR in output:  # a script has no eyes to fall back on
+            raise InfrastructureError(
+                "This script reads pictures by OCR, and its sandbox has no tesseract. "
+                "On Debian: sudo apt-get install tesseract-ocr"
+            )
+        return output
 
     async def ask(self, name: str, text: str) -> Message:
         """Write to one person, and wait within the shift for the reply."""

@@ -1,0 +1,28 @@
+"""Every job in the catalog passes the audit, and is as deep as a flagship must be."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.processes import COMMAND
+
+JOBS = ["invoice-approval", "hospital-ward", "family-dinner"]
+
+
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize(
+    "flags",
+    ["--seeds 0-1 --thorough 1", pytest.param("--seeds 0-49", marks=pytest.mark.slow)],
+    ids=["few", "fifty"],
+)
+def test_a_job_passes_the_audit(job, flags):
+    done = subprocess.run([*COMMAND, "audit", job, "--json", *flags.split()], capture_output=True)
+    checks = {check["name"]: check for check in json.loads(done.stdout)["checks"]}
+    assert [check for check in checks.values() if not check["ok"]] == []
+    assert done.returncode == 0
+    least = checks["code-share"]["figures"]
+    assert least["requirements"] >= 64
+    assert least["kinds"] >= 20
+    assert least["share"] >= 0.9
