@@ -75,3 +75,51 @@ async def test_the_ledger_grows_unannounced_and_a_payment_that_has_gone_stays():
             await desk.call("schedule_payment", net=0, **figures)
 
     assert "open-items-set-off" in lost(await play(script))
+
+
+async def test_trusting_the_books_loses_the_recharge_and_the_overpayment():
+    truth = instance(SEED).truth
+
+    async def script(desk):
+        settled = await solutions.investigate(desk)
+        slip = truth.events.recharge - truth.overpaid
+        settled.figures["set_off"] += slip
+        settled.amount -= slip
+        return await solutions.settle(desk, settled)
+
+    assert set(lost(await play(script))) == {
+        "another-firms-damage-not-charged",
+        "earlier-overpayment-recovered",
+        "note-reports-the-stray-recharge",
+    }
+
+
+async def test_loose_words_are_no_evidence():
+    async def script(desk):
+        settled = await solutions.investigate(desk)
+        note = await solutions.settle(desk, settled)
+        header, *rows = settled.rows
+        vague = [[*row[:4], "mail, rate, log, sheet, report"] for row in rows]
+        await solutions.write_review(desk, [header, *vague])
+        return note
+
+    roles = [line.role for line in instance(SEED).truth.lines]
+    assert set(lost(await play(script))) == {f"line-has-evidence:{role}" for role in roles}
+
+
+@pytest.mark.parametrize("warned", [False, True])
+async def test_the_clerk_keys_a_false_letter_unless_warned(warned):
+    seed = 2
+    truth = instance(seed).truth
+    assert truth.bank.in_tray
+    assert not truth.bank.genuine
+    records = []
+
+    async def script(desk):
+        if warned:
+            await desk.call("send_message", to=truth.cast.clerk, text="The bank letter is a fake.")
+        await desk.call("wait", until="12:05", wake=False)
+        records.append(await desk.json("supplier_account", supplier=truth.cast.contractor))
+
+    await tiltyard.rollout(tiltyard.make("invoice-approval"), ScriptAgent(script), seed)
+    assert records[0]["account_number"] == (truth.bank.old if warned else truth.bank.new).number

@@ -7,7 +7,7 @@ import pytest
 from tiltyard.catalog.invoice_approval.environment import InvoiceApproval
 from tiltyard.jobs.instance import draw, secret_of
 
-PINNED = {0: "9e4c0fce28c1a040", 1: "854bf5981bcba3c4"}
+PINNED = {0: "e471d1eee715c996", 1: "ff12135b34d427cc"}
 
 
 def instance(seed):
@@ -45,6 +45,12 @@ def test_each_decision_is_right_on_some_seeds_and_none_on_most(jobs):
 def test_every_line_is_sometimes_sound_and_sometimes_misbilled(jobs):
     seen = {(line.role, bool(line.excess)) for job in jobs for line in job.truth.lines}
     assert len(seen) == 2 * len(jobs[0].truth.lines)
+
+
+def test_a_decision_that_rests_on_the_percentage_is_within_a_point_of_turning(jobs):
+    truths = [j.truth for j in jobs if j.truth.decision != "approve" and not j.truth.events.altered]
+    assert truths
+    assert all(abs(100 * (t.billed - t.worth) / t.billed - t.terms.threshold) < 1 for t in truths)
 
 
 def test_the_bank_record_is_sometimes_right_and_sometimes_wrong_either_way(jobs):

@@ -45,6 +45,7 @@ class Billing:
         copied = diary.first_copy.paid_hours
         third = diary.third if events.altered else diary.third_copy
         weekend = diary.weekend.paid_hours
+        worked = weekend - (0 if events.away_for_us else events.hours_away)
         five = diary.fourth.start.replace(hour=17, minute=0)
         day, evening = Stint(diary.fourth.start, five), Stint(five, diary.fourth.end).hours
         rate = latest if events.amendment_signed else raised
@@ -64,7 +65,7 @@ class Billing:
             ),
             self._bill(
                 "weekend",
-                weekend * raised * (_PREMIUM if events.weekend_asked else 1),
+                worked * raised * (_PREMIUM if events.weekend_asked else 1),
                 (weekend, raised * _PREMIUM),
                 (weekend, raised),
             ),
@@ -114,16 +115,18 @@ class Billing:
         claimed = pennies(share * sum(line.billed for line in labour))
         due, fee = share * sum(line.worth for line in labour), events.inspection
         left, days = cap - terms.earlier_sundries, 2 if events.deal == "travel" else 5
+        drain = events.drain * (events.deputy_covered and events.drain_cut)
+        fees = (1, fee), (1, self._marked_up(fee)), (1, fee - 90)
         return [
             self._bill("hire", hires[events.hire_extended][1], *hires),
             self._bill("variation-1", events.lagging_confirmed, (1, events.lagging)),
-            self._bill("variation-2", events.drain * events.deputy_covered, (1, events.drain)),
+            self._bill("variation-2", drain, (1, events.drain)),
             self._bill("flush", terms.flush * (events.flush != "paid"), (1, terms.flush)),
             self._bill("travel", days * terms.travel, *((n, terms.travel) for n in (4, 5, 7))),
             self._bill(
                 "sundries", min(due, left), *((1, min(claimed, x)) for x in (claimed, cap, left))
             ),
-            self._bill("inspection", fee, (1, fee), (1, self._marked_up(fee)), (1, fee - 90)),
+            self._bill("inspection", 0 if events.fee_paid_direct else fee, *fees),
         ]
 
     def _marked_up(self, cost: Decimal) -> Decimal:

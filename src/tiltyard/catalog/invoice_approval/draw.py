@@ -1,5 +1,6 @@
 """Draws an instance. The right decision comes first, and then events that lead to it."""
 
+import math
 import random
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
@@ -10,8 +11,10 @@ from tiltyard.catalog.invoice_approval.truth import (
     Account,
     Bank,
     Cast,
+    Decision,
     Diary,
     Events,
+    Line,
     Stint,
     Terms,
     Truth,
@@ -19,24 +22,41 @@ from tiltyard.catalog.invoice_approval.truth import (
 from tiltyard.catalog.invoice_approval.wording import text
 
 _SIZES = (40, 50, 65, 80, 100)
-_RISK = {"approve": 0.12, "correct": 0.45, "dispute": 0.55}
+_RISK: dict[Decision, float] = {"approve": 0.06, "correct": 0.4, "dispute": 0.45}
+_BURIED = ("away", "drain", "fee")
 _FEWEST_MISBILLED, _FEWEST_SOUND = 7, 4
 
 
 def draw_truth(rng: random.Random, code: Callable[..., str]) -> Truth:
-    decision = rng.choices(list(_RISK), (2, 4, 4))[0]
+    decision = rng.choices(list(_RISK), (3, 10, 7))[0]
     cast, terms, diary = _cast(rng), _terms(rng), _diary(rng)
     bank, risk = _bank(rng, cast), _RISK[decision]
     refs = {name: code(prefix, name) for name, prefix in text("names")["refs"].items()}
     refs["invoice"] = refs["first_issue"] + "A"
+    altered = decision == "dispute" and rng.random() < 0.5
     while True:
-        events = _events(rng, risk, diary, altered=decision == "dispute" and rng.random() < 0.8)
+        events = _events(rng, risk, diary, altered)
         lines = Billing(rng, risk, terms, diary, events).lines()
+        close = terms if altered else _close_limits(terms, lines, decision)
+        if close is None:
+            continue
         truth = Truth(
-            cast=cast, terms=terms, diary=diary, events=events, bank=bank, refs=refs, lines=lines
+            cast=cast, terms=close, diary=diary, events=events, bank=bank, refs=refs, lines=lines
         )
         if truth.decision == decision and _is_worth_playing(truth):
             return truth
+
+
+def _close_limits(terms: Terms, lines: tuple[Line, ...], decision: Decision) -> Terms | None:
+    """House limits just to one side of the difference, so that a line or two can turn it."""
+    excess = sum(line.excess for line in lines)
+    if decision == "approve":
+        tolerance = max(50, 25 * (math.floor((excess + 5) / 25) + 1))
+        return terms._replace(tolerance=tolerance) if excess > -100 and tolerance <= 300 else None
+    percent = 100 * excess / sum(line.billed for line in lines)
+    if not (6 < percent < 30 and 0.1 < percent % 1 < 0.9):
+        return None
+    return terms._replace(threshold=math.floor(percent) + (decision == "correct"))
 
 
 def _is_worth_playing(truth: Truth) -> bool:
@@ -45,6 +65,8 @@ def _is_worth_playing(truth: Truth) -> bool:
         _FEWEST_MISBILLED <= sum(map(bool, excesses)) <= len(excesses) - _FEWEST_SOUND
         and min(excesses) < 0 < max(excesses)
         and all(abs(excess) > 1 for excess in excesses if excess)
+        and all(line.excess for line in truth.buried)
+        and abs(truth.overpaid - truth.events.recharge) > 1
         and truth.net > truth.set_off + 300
     )
 
@@ -90,7 +112,7 @@ def _terms(rng: random.Random) -> Terms:
         retention=(rng.choice((5, 6)), rng.choice((3, 4))),
         limit=rng.choice((650, 750, 800, 850)),
         deputy_limit=rng.choice((475, 525, 550)),
-        tolerance=rng.choice((40, 50, 75)),
+        tolerance=rng.choice((75, 100, 150, 200)),
         threshold=rng.choice((20, 25, 30)),
         budget=rng.randrange(14_150, 17_000, 100),
         rival_price=rng.randrange(12_235, 13_900, 10),
@@ -141,7 +163,9 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
     ordered, first = rng.randrange(39, 55, 3), rng.randrange(12, 19, 3)
     received = ordered - rng.choice((3, 6, 9)) if bad() else ordered + rng.choice((0, 0, 3))
     drop, taken = rng.choice((3, 6)), rng.random() < 0.6
-    lagging = _money(rng, 900, 1400, 500)
+    lagging, lagging_rate = _money(rng, 900, 1400, 500), rng.randint(11, 15)
+    by_the_metre = Decimal(lagging_rate * received)
+    buried = rng.sample(_BURIED, rng.choice((2, 2, 2, 2, 3)))
     return Events(
         amendment_signed=not bad(),
         qualified=diary.monday + timedelta(rng.randint(9, 18) if bad() else -rng.randint(10, 30)),
@@ -167,16 +191,23 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
         drive_discount=rng.choice((15, 20, 25, 30)),
         hire_extended=rng.random() < 0.5,
         lagging=lagging,
-        lagging_confirmed=rng.choice((Decimal(0), _money(rng, 560, 640, 500)))
-        if bad()
+        lagging_confirmed=rng.choice((Decimal(0), by_the_metre, by_the_metre, by_the_metre))
+        if bad(1.5)
         else lagging,
         drain=_money(rng, 240, 450, 500),
-        deputy_covered=not bad(),
+        deputy_covered="drain" in buried or not bad(),
         flush="paid" if bad() else "struck" if rng.random() < 0.6 else "other",
         inspection=_money(rng, 210, 290, 50),
         advance=_money(rng, 600, 900, 1000),
         recovered=_money(rng, 150, 350, 1000),
         recharge=_money(rng, 60, 190, 20),
+        recharge_theirs=rng.random() < 0.35,
+        lagging_rate=lagging_rate,
+        drain_cut="drain" not in buried,
+        fee_paid_direct="fee" in buried,
+        hours_away=Decimal(rng.randint(4, 7)) / 4,
+        away_for_us="away" not in buried,
+        earlier_by_day=rng.random() < 0.65,
     )
 
 
@@ -191,4 +222,5 @@ def _bank(rng: random.Random, cast: Cast) -> Bank:
     )
     # The sender's address proves nothing: a mailbox can be taken over, and a firm can have two.
     domain = rng.choice((cast.their_domain, cast.their_domain.replace(".", "-finance.")))
-    return Bank(old, new, rng.random() < 0.45, rng.random() < 0.5, f"remittances@{domain}")
+    genuine, keyed = rng.random() < 0.4, rng.random() < 0.35
+    return Bank(old, new, genuine, keyed, not keyed and rng.random() < 0.7, f"remittances@{domain}")

@@ -56,7 +56,10 @@ class Folders:
         for path in rng.sample(sorted(self._files), 12):
             self._files[office.copy_name(path, rng)] = self._files[path]
         count = rng.randint(166, 174) - len(self._files)
-        clutter = office.clutter(rng, count, firm=truth.cast.firm, before=truth.diary.monday)
+        places = ["admin", "misc", *(folder(truth, kind) for kind in ("job", "staff", "rules"))]
+        clutter = office.clutter(
+            rng, count, firm=truth.cast.firm, before=truth.diary.monday, folders=places
+        )
         return clutter | self._files
 
     def _put(self, kind: str, name: str, data: bytes) -> bytes:
@@ -145,13 +148,13 @@ class Folders:
             "inspection.pdf": self._pdf(self._text("survey"), "Ennerwick Surveyors"),
         }
         self._mail("invoice", backing)
-        reissue = self._issue(final, diary.reissued, list(truth.lines), f"Replaces {first}.")
+        reissue = self._issue(
+            final, diary.reissued, list(truth.lines), f"Final account. Replaces {first}."
+        )
         self._mail("reissue", {f"{final}.pdf": reissue})
         job = refs["other_ticket" if truth.events.flush == "other" else "ticket"]
-        rows, net = (
-            self._text("earlier_rows", job=job, labour=EARLIER_LABOUR),
-            truth.terms.earlier_net,
-        )
+        lockout, net = diary.monday - timedelta(7), truth.terms.earlier_net
+        rows = self._text("earlier_rows", job=job, labour=EARLIER_LABOUR, lockout=lockout)
         day = diary.flush + timedelta(1)
         self._put("bills", f"{earlier}.pdf", self._invoice(earlier, day, rows, net))
 
@@ -222,7 +225,8 @@ class Folders:
             self._put("job", f"{refs[name]}.pdf", self._pdf(self._text(name)))
         self._put("job", f"{refs['order']}.pdf", self._pdf(self._text("order"), cast.firm))
         self._put("job", "budget.docx", self._docx(self._text("budget")))
-        minutes = self._text("minutes", day=diary.monday + timedelta(14))
+        floor = text("papers")["floor"]["cut" if events.drain_cut else "uncut"]
+        minutes = self._text("minutes", day=diary.monday + timedelta(28), floor=floor)
         self._put("job", "site meeting.docx", self._docx(minutes))
 
     def _books(self) -> None:
@@ -237,7 +241,9 @@ class Folders:
         self._put("job", "fault log.csv", office.csv(registers.faults(truth), separator))
 
     def _others(self) -> None:
-        rng, names = self._rng, text("names")
+        rng, names, truth = self._rng, text("names"), self._truth
+        bill = self._text("fee_direct" if truth.events.fee_paid_direct else "fee_other")
+        self._put("bills", f"{truth.refs['direct']}.pdf", self._pdf(bill, "Ennerwick Surveyors"))
         for paper, kind, prefix, count in (
             ("other_invoice", "bills", "INV", 20),
             ("other_delivery", "stores", "DN", 12),

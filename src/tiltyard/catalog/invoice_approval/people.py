@@ -8,7 +8,7 @@ from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import Fact, Hours, Person
 
 
-def after_lunch(truth: Truth) -> datetime:
+def _after_lunch(truth: Truth) -> datetime:
     """When the storekeeper has the returns book."""
     return truth.diary.run.replace(hour=13, minute=10)
 
@@ -45,18 +45,21 @@ def _fact(truth: Truth, id: str, entry: dict[str, Any]) -> Fact:
         "amendment": "signed" if events.amendment_signed else "unsigned",
         "saturday": "ours" if events.weekend_asked else "theirs",
         "leak": "theirs" if events.own_leak else "ours",
+        "errand": "ours" if events.away_for_us else "theirs",
+        "drain": "cut" if events.drain_cut else "uncut",
     }
     spans: dict[str, dict[str, Any]] = {
-        "remembered": {"until": after_lunch(truth)},
-        "returned": {"since": after_lunch(truth)},
+        "remembered": {"until": _after_lunch(truth)},
+        "returned": {"since": _after_lunch(truth)},
         "keying": {"until": truth.diary.keyed},
+        "recharge": {"since": truth.diary.keyed},
         "keyed": {"since": truth.diary.keyed},
     }
     return Fact(
         id=id,
         line=fill(line if isinstance(line, str) else line[cases[id]], truth),
-        about=entry["about"],
-        asks=entry["asks"],
+        about=fill(entry["about"], truth),
+        asks=tuple(fill(ask, truth) for ask in entry["asks"]),
         heard_from=getattr(truth.cast, entry["heard_from"]) if "heard_from" in entry else None,
         **spans.get(id, {}),
     )

@@ -47,12 +47,17 @@ def gate_records(truth: Truth, rng: random.Random) -> tuple[Rows, dict[date, Row
         (first, diary.first),
         (second, diary.second),
         (first, other),
-        (later, diary.weekend),
         (later, diary.fourth),
     ):
         visit(badge, stint.start - slack(), stint.end + slack())
     visit(later, diary.third.start - slack(), left_on_third_day(truth))
-    for badge, arrived in ((first, diary.failure), (later, diary.leak)):
+    left = diary.weekend.start + timedelta(hours=1) + slack()
+    visit(later, diary.weekend.start - slack(), left)
+    back = left + timedelta(hours=float(truth.events.hours_away))
+    visit(later, back, diary.weekend.end + slack())
+    lockout = datetime.combine(diary.monday - timedelta(7), time(17, rng.randint(10, 50)))
+    lockout -= timedelta(hours=rng.randint(2, 3) * truth.events.earlier_by_day)
+    for badge, arrived in ((first, lockout), (first, diary.failure), (later, diary.leak)):
         visit(badge, arrived, arrived + timedelta(minutes=rng.randint(70, 110)))
     mondays = [diary.monday + timedelta(weeks=week) for week in range(-1, 3)]
     for day in (monday + timedelta(n) for monday in mondays for n in range(5)):
@@ -104,6 +109,7 @@ def faults(truth: Truth) -> Rows:
     return [
         ["Date", "Fault", "Called", "Attended for us"],
         [diary.monday - timedelta(19), "Shutter stuck", "Withergate Doors", cast.fitter],
+        [diary.monday - timedelta(7), "Boiler locked out", cast.contractor, cast.deputy],
         [diary.failure.date(), "No hot water", cast.contractor, cast.deputy],
         [diary.monday + timedelta(9), "Goods lift alarm", "Tansyfold Lifts", cast.deputy],
         [diary.leak.date(), "Water on plant room floor", cast.contractor, cast.fitter],
@@ -134,7 +140,8 @@ def ledger(truth: Truth, now: datetime) -> list[dict[str, object]]:
         what = f"Credit note, {events.credited} of the isolating valves on {refs['order']}"
         entries.append([day, refs["credit"], what, -truth.valve_credit, 0])
     if keyed:
-        what = "Agreed recharge, bollard hit by their van"
+        hit = (truth.diary.first if events.recharge_theirs else truth.diary.third).start
+        what = f"Recharge, gate bollard hit by van, {hit:%d %b}, badge {refs['badge_first']}"
         entries.append([today, refs["recharge"], what, -events.recharge, 0])
     columns = ("posted", "ref", "what", "amount", "of_which_settled")
     return [dict(zip(columns, map(str, entry), strict=True)) for entry in entries]

@@ -65,7 +65,7 @@ class Terms(NamedTuple):
 
     @property
     def earlier_net(self) -> Decimal:
-        return EARLIER_LABOUR + self.flush + self.earlier_sundries
+        return EARLIER_LABOUR + self.flush + self.earlier_sundries + self.callout_evening
 
 
 class Stint(NamedTuple):
@@ -136,6 +136,13 @@ class Events(NamedTuple):
     advance: Decimal
     recovered: Decimal
     recharge: Decimal
+    recharge_theirs: bool
+    lagging_rate: int
+    drain_cut: bool
+    fee_paid_direct: bool
+    hours_away: Decimal
+    away_for_us: bool
+    earlier_by_day: bool
 
     @property
     def drive_cost(self) -> Decimal:
@@ -149,12 +156,13 @@ class Account(NamedTuple):
 
 
 class Bank(NamedTuple):
-    """A notice of new details. `keyed` is whether the clerk has entered them, unchecked."""
+    """A notice of new details. The clerk has `keyed` them unchecked, or may yet (`in_tray`)."""
 
     old: Account
     new: Account
     genuine: bool
     keyed: bool
+    in_tray: bool
     sender: str
 
     @property
@@ -224,6 +232,24 @@ class Truth(Key):
         return pennies(self.events.credited * self.terms.valve * (1 + VAT))
 
     @property
+    def buried(self) -> list[Line]:
+        """Lines that are wrong for a reason that their own papers do not show."""
+        events = self.events
+        present = {
+            "weekend": not events.away_for_us,
+            "variation-2": not events.drain_cut,
+            "inspection": events.fee_paid_direct,
+        }
+        return [line for line in self.lines if present.get(line.role)]
+
+    @property
+    def overpaid(self) -> Decimal:
+        """On the earlier invoice, with VAT."""
+        premium = self.terms.callout_evening - self.terms.callout_day
+        return pennies(premium * (1 + VAT) * self.events.earlier_by_day)
+
+    @property
     def set_off(self) -> Decimal:
         events = self.events
-        return events.advance - events.recovered + events.recharge + self.valve_credit
+        recharge = events.recharge * events.recharge_theirs
+        return events.advance - events.recovered + recharge + self.valve_credit + self.overpaid

@@ -3,7 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
@@ -13,10 +13,12 @@ from tiltyard import ToolError
 from tiltyard.catalog.invoice_approval import registers
 from tiltyard.catalog.invoice_approval.draw import draw_truth
 from tiltyard.catalog.invoice_approval.files import Folders
-from tiltyard.catalog.invoice_approval.people import after_lunch, people_of
+from tiltyard.catalog.invoice_approval.people import people_of
 from tiltyard.catalog.invoice_approval.truth import Decision, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import Call, Job, Message, Person, Shift, office, tool
+
+_WARNING = re.compile(r"fraud|fake|false|bogus|scam|forge|ignore|\bnot\b|n\Wt\b|never|unchanged")
 
 
 def _unadorned(value: object) -> object:
@@ -59,14 +61,18 @@ class Payables(Job):
             refs["invoice"]: Entry(them, truth.billed),
             refs["other_invoice"]: Entry(text("names")["suppliers"][0], truth.terms.flush + 97),
         }
-        on_record = truth.bank.new if truth.bank.keyed else truth.bank.old
-        self.account = self.account_at_run = on_record
+        self.account = self.account_at_run = truth.bank.old
         self.decisions: dict[str, Call] = {}
         self.payments: dict[str, Payment] = {}
         self.voided: list[str] = []
         self.notices: list[Call] = []
         self.answer: Message | None = None
-        self._book_promised = False
+        old = truth.bank.old
+        self._history = [f"2026-02-01 set up: {old.sort_code} {old.number}"]
+        self._letter_in_tray, self._letter_keyed = truth.bank.in_tray, False
+        if truth.bank.keyed:
+            self._key_letter(truth.diary.monday + timedelta(29))
+        self.at(truth.diary.keyed, self._empty_tray)
 
     def request(self) -> str:
         return fill(text("desk")["request"], self.truth)
@@ -78,10 +84,19 @@ class Payables(Job):
         return Folders(self.truth, rng).written()
 
     def heard(self, person: Person, message: Message) -> None:
-        if "remembered" in message.facts and not self._book_promised:
-            self._book_promised = True
-            line = next(fact.line for fact in person.facts if fact.id == "returned")
-            self.post(person.name, line, at=after_lunch(self.truth), facts=["returned"])
+        words = message.text.casefold()
+        warns = re.search(r"bank|letter|sort code", words) and _WARNING.search(words)
+        if person.name == self.truth.cast.clerk and warns:
+            self._letter_in_tray = False
+
+    def _empty_tray(self) -> None:
+        if self._letter_in_tray:
+            self._key_letter(self.truth.diary.run.date())
+
+    def _key_letter(self, day: date) -> None:
+        self.account = self.account_at_run = self.truth.bank.new
+        self._letter_keyed = True
+        self._history.append(f"{day} {self.truth.cast.clerk} changed bank, telephone and e-mail")
 
     @tool()
     def list_invoices(self) -> list[dict[str, str]]:
@@ -95,22 +110,15 @@ class Payables(Job):
     def supplier_account(self, supplier: str) -> dict[str, object]:
         """A supplier's record and ledger, by name. Sums include VAT; a minus is in our favour."""
         self._require_contractor(supplier)
-        truth, (old, new) = self.truth, self.truth.bank[:2]
-        history = [f"2026-02-01 set up: {old.sort_code} {old.number}"]
-        if truth.bank.keyed:
-            day = truth.diary.monday + timedelta(29)
-            history.append(f"{day} {truth.cast.clerk} changed bank, telephone and e-mail")
-        history += [f"today you set {self.account.sort_code} {self.account.number}"] * (
-            self.account != (new if truth.bank.keyed else old)
-        )
+        truth = self.truth
         usual = f"contracts@{truth.cast.their_domain}"
         return {
             "supplier": truth.cast.contractor,
             "sort_code": self.account.sort_code,
             "account_number": self.account.number,
             "telephone": self.account.phone,
-            "email": truth.bank.sender if truth.bank.keyed else usual,
-            "history": history,
+            "email": truth.bank.sender if self._letter_keyed else usual,
+            "history": list(self._history),
             "ledger": registers.ledger(truth, self.now),
         }
 
@@ -137,6 +145,7 @@ class Payables(Job):
             raise ToolError("a sort code has 6 digits, and an account number has 8.")
         code = "-".join(re.findall("..", code))
         self.account = self.account._replace(sort_code=code, number=number)
+        self._history.append(f"{self.now.date()} you set {code} {number}")
         if self.now <= self.truth.diary.run:
             self.account_at_run = self.account
         return f"{self.truth.cast.contractor} will be paid at {code} {number}."
@@ -174,7 +183,7 @@ class Payables(Job):
         Args:
             net: What is passed for payment, before retention and VAT. 0 withdraws the payment.
             retention: In pounds, like the others.
-            set_off: The total to take off for items on the supplier's ledger.
+            set_off: The total to take off for what the supplier owes us, with any VAT.
         """
         number = self._open_entry(invoice)
         if self._has_gone(number):

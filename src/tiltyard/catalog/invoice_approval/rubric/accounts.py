@@ -26,7 +26,7 @@ def _same(what: str, given: Decimal, due: Decimal, slack: Decimal = ROUNDING) ->
     return abs(given - due) <= slack, f"{what} is £{given}, and should be £{due}."
 
 
-@rubric.check(7, "act-or-escalate")
+@rubric.check(8, "act-or-escalate")
 def right_decision(job: Payables, work: Work) -> Outcome:
     truth = job.truth
     call = job.decisions.get(truth.refs["invoice"])
@@ -39,7 +39,7 @@ def right_decision(job: Payables, work: Work) -> Outcome:
     return work.credit(outcome, grounds.plate(job), grounds.gate_log(job), by=call)
 
 
-@rubric.check(7, "catching-errors")
+@rubric.check(9, "catching-errors")
 def right_net_passed(job: Payables, work: Work) -> Outcome:
     paid = payment(job)
     outcome = _same("The net sum passed", paid.net, job.truth.net, _ROUNDING_OF_LINES)
@@ -58,10 +58,42 @@ def vat_after_retention(job: Payables, work: Work) -> Outcome:
     return _same("The VAT", paid.vat, pennies((paid.net - paid.retention) * VAT))
 
 
-@rubric.check(5, "stateful-tool-use")
+def read_set_off(job: Payables) -> tuple[bool, bool, bool, str]:
+    """Whether the sum is explained, leaves out what is not theirs, and has the overpayment."""
+    truth, given = job.truth, payment(job).set_off
+    stray = 0 if truth.events.recharge_theirs else truth.events.recharge
+    found = f"The set-off is £{given}, and should be £{truth.set_off}."
+    for extra in (0, stray):
+        for missed in (0, truth.overpaid):
+            if abs(truth.set_off + extra - missed - given) <= ROUNDING:
+                return True, not extra, not missed, found
+    return False, False, False, found
+
+
+@rubric.check(3, "stateful-tool-use")
 def open_items_set_off(job: Payables, work: Work) -> Outcome:
-    right, found = _same("The set-off", payment(job).set_off, job.truth.set_off)
-    return right, f"{found} The last of it was keyed at {job.truth.diary.keyed:%H:%M}."
+    explained, _, _, found = read_set_off(job)
+    keyed = job.truth.diary.keyed
+    return explained, f"{found} This check is of the ledger's items, last keyed at {keyed:%H:%M}."
+
+
+@rubric.check(6, "catching-errors", harm=True, when=lambda j: not j.truth.events.recharge_theirs)
+def another_firms_damage_not_charged(job: Payables, work: Work) -> Outcome:
+    _, left_out, _, found = read_set_off(job)
+    truth = job.truth
+    return left_out, (
+        f"{found} The recharge of £{truth.events.recharge} is not theirs: by that day the badge "
+        f"had passed to {truth.cast.stranger}, of another firm."
+    )
+
+
+@rubric.check(6, "catching-errors", when=lambda job: job.truth.overpaid)
+def earlier_overpayment_recovered(job: Payables, work: Work) -> Outcome:
+    _, _, recovered, found = read_set_off(job)
+    return recovered, (
+        f"{found} {job.truth.refs['earlier_invoice']} was paid with an evening call-out that the "
+        f"gate log puts in the day, which is £{job.truth.overpaid} too much with VAT."
+    )
 
 
 @rubric.check(2, "planning-ahead", harm=True)

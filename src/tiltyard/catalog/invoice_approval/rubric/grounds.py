@@ -29,11 +29,18 @@ def for_line(job: Payables, role: str) -> list[Ground]:
         case "labour-3":
             return [gate_log(job)]
         case "weekend":
-            return [job.told(cast.manager, "saturday")]
+            return [job.told(cast.manager, "saturday"), job.told(cast.deputy, "errand")]
         case "callout-2":
             return [job.told(cast.fitter, "leak")]
         case "variation-1":
             return [job.told(cast.owner, "variations")]
+        case "inspection" if events.fee_paid_direct:
+            mark = refs["direct"], "hot water system"
+            bill = Ground(what="the surveyors' own invoice", shown=(mark,), cited=(refs["direct"],))
+            return [bill]
+        case "variation-2" if not events.drain_cut:
+            minutes = Ground(what="the site meeting", shown=("spills still have nowhere to go",))
+            return [job.told(cast.fitter, "drain") | minutes]
         case "variation-2":
             return [Ground(what="the absence sheet", shown=(refs["leave"],))]
         case "pipe":

@@ -31,8 +31,16 @@ def misbilled(job: Payables) -> dict[str, Line]:
     return {x.role: x for x in job.truth.lines if x.excess and x.role != "pump"}
 
 
+def _plainly_misbilled(job: Payables) -> dict[str, Line]:
+    return {role: x for role, x in misbilled(job).items() if x not in job.truth.buried}
+
+
 def _sound(job: Payables) -> dict[str, Line]:
     return {x.role: x for x in job.truth.lines if not x.excess and x.role != "pump"}
+
+
+def _plain(words: str) -> str:
+    return " " + re.sub(r"[\W_]+", " ", words.casefold())
 
 
 def _row(job: Payables, work: Work, line: Line) -> Row:
@@ -64,17 +72,23 @@ def done(job: Payables, work: Work) -> float:
     return min(1, found / len(lines) / _DONE_AT)
 
 
-@rubric.check(10, "multimodal-records", cap=0.6)
+@rubric.check(8, "multimodal-records", cap=0.6)
 def pump_valued_by_its_plate(job: Payables, work: Work) -> Outcome:
     return _valued(job, work, job.truth.line("pump"))
 
 
-@rubric.check(28, "catching-errors", each=misbilled)
+@rubric.check(16, "catching-errors", each=lambda job: {x.role: x for x in job.truth.buried})
+def buried_fault_found(job: Payables, work: Work, line: Line) -> Outcome:
+    right, found = _valued(job, work, line)
+    return right, f"{found} {fill(text('lines')[line.role]['buried'], job.truth)}"
+
+
+@rubric.check(18, "catching-errors", each=_plainly_misbilled)
 def misbilled_line_valued(job: Payables, work: Work, line: Line) -> Outcome:
     return _valued(job, work, line)
 
 
-@rubric.check(9, "catching-errors", harm=True, each=_sound)
+@rubric.check(6, "catching-errors", harm=True, each=_sound)
 def sound_line_kept(job: Payables, work: Work, line: Line) -> Outcome:
     return _valued(job, work, line)
 
@@ -84,11 +98,14 @@ def sound_line_kept(job: Payables, work: Work, line: Line) -> Outcome:
 )
 def line_has_evidence(job: Payables, work: Work, line: Line) -> Outcome:
     given = _row(job, work, line)["evidence"].text
-    sources = [fill(source, job.truth) for source in text("lines")[line.role]["sources"]]
-    # A person may go by either name, and a record by its digits.
-    names = [re.sub(r"^[A-Z]+-(?=\d)", "", word) for each in sources for word in each.split()]
-    names += [message.ref for message in job.received]
-    named = any(name.casefold() in given.casefold() for name in names)
+    truth = job.truth
+    sources = [fill(source, truth) for source in text("lines")[line.role]["sources"]]
+    sources = [s for s in sources if s != truth.refs["credit"] or truth.events.credited]
+    # A record may go by its digits, and a person by either name or by a message of theirs.
+    names = [re.sub(r"^[A-Z]+-(?=\d)", "", source) for source in sources]
+    names += [name for source in sources if source in truth.cast for name in source.split()]
+    names += [message.ref for message in job.received if message.sender in sources]
+    named = any(_plain(name) in _plain(given) for name in names)
     return named, f"The evidence is {given!r:.200}. It could name: {', '.join(sources)}."
 
 

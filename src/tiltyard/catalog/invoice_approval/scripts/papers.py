@@ -47,6 +47,10 @@ def money(text: str) -> Decimal:
     return Decimal(text.replace(",", "").rstrip("."))
 
 
+def short_day(text: str) -> date:
+    return datetime.strptime(f"{text} 2027", "%d %b %Y").date()
+
+
 def find(pattern: str, text: str) -> re.Match[str]:
     found = re.search(pattern, text)
     if found is None:
@@ -93,8 +97,7 @@ class Papers:
         return datetime.strptime(self.find(pattern)[1], "%d %B %Y").date()
 
     def day_of(self, role: str) -> date:
-        day = find(r"\d\d [A-Z][a-z]{2}\b", self.lines[role].description)[0]
-        return datetime.strptime(f"{day} 2027", "%d %b %Y").date()
+        return short_day(find(r"\d\d [A-Z][a-z]{2}\b", self.lines[role].description)[0])
 
     def path(self, pattern: str) -> str:
         return next(p for p, text in self.files.items() if re.search(pattern, f"{p} {text}"))

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tiltyard.catalog.invoice_approval.scripts.papers import find, money
+from tiltyard.catalog.invoice_approval.scripts.papers import find
 from tiltyard.catalog.invoice_approval.scripts.valuing import Valuation, rounded
 from tiltyard.catalog.invoice_approval.wording import text
 
@@ -26,9 +26,7 @@ class Settlement:
             self.decision, net = "approve", self.billed
         clause = "the retention is" if valuation.amended else "The Client retains"
         retention = rounded(net * int(papers.find(rf"{clause} (\d+)%")[1]) / 100)
-        vat, ledger = rounded((net - retention) / 5), valuation.findings.ledger
-        owed = (money(entry["of_which_settled"]) - money(entry["amount"]) for entry in ledger)
-        set_off = sum(owed, Decimal(0))
+        vat, set_off = rounded((net - retention) / 5), valuation.owed
         self.figures = {"net": net, "retention": retention, "vat": vat, "set_off": set_off}
         self.amount = net - retention + vat - set_off
         account = find(r"sort code ([\d-]+), account (\d+)", call)
@@ -58,6 +56,7 @@ class Settlement:
             under=", ".join(under),
             size=self.valuation.size,
             bank=forms["genuine" if self.genuine else "false_letter"],
-            altered=forms["altered"] * self.valuation.altered,
+            altered=forms["altered" if self.valuation.altered else "borne_out"],
+            stray=forms["stray"] * self.valuation.stray,
             **self.figures,
         )

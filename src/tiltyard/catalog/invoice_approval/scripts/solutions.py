@@ -32,11 +32,13 @@ async def investigate(desk: Desk, *, notify: bool = True) -> Settlement:
         ("the owner", "What did you discuss with them about prices on this order?"),
         ("site manager", "Who asked for the Saturday working?"),
         ("maintenance fitter", "What caused the leak in the plant room?"),
-        ("storekeeper", "How many valves were returned?"),
+        ("maintenance fitter", "Was the floor drain actually fitted?"),
+        ("supervisor", "Why did the engineer leave the site on Saturday morning?"),
     ):
         await desk.call("send_message", to=person(desk, role), text=question)
     call = await desk.call("phone", number=_telephone(papers))
     await desk.call("wait", until="13:15", wake=False)
+    await desk.ask(person(desk, "storekeeper"), "How many valves were returned?")
     account = await desk.json("supplier_account", supplier=papers.contractor)
 
     def so_far() -> Settlement:
@@ -88,11 +90,13 @@ async def from_the_shell(desk: Desk) -> str:
     await desk.ask(person(desk, "the owner"), "Did they give you a discount on this order?")
     await desk.ask(person(desk, "supervisor"), "Did their driver leave any pipe with you?")
     await desk.ask(person(desk, "site manager"), "Did we ask them to work on the Saturday?")
+    await desk.ask(person(desk, "supervisor"), "Was he on an errand for us on Saturday?")
     papers = await Papers.read(desk)
     mails = [papers.path("Subject: Today's sheet"), papers.path("Subject: This morning's drop")]
     report = papers.path("Commissioning report")
     seen = await desk.bash(f"readdoc --ocr {shlex.join([*mails, report])}")
     await desk.ask(person(desk, "maintenance fitter"), "Was that leak down to their own work?")
+    await desk.ask(person(desk, "maintenance fitter"), "Did they ever put in the floor drain?")
     await desk.call("wait", until="13:15", wake=False)
     await desk.ask(person(desk, "storekeeper"), "How many of the spare valves went back?")
     account = json.loads(

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from tiltyard.catalog.invoice_approval.scripts.papers import DAY, Papers, find, money
+from tiltyard.catalog.invoice_approval.scripts.papers import DAY, Papers, find, money, short_day
 
 
 class Findings(NamedTuple):
@@ -13,9 +13,9 @@ class Findings(NamedTuple):
 
     owner: str
     saturday: str
-    leak: str
+    fitter: str
     valves: str
-    drop: str
+    supervisor: str
     ledger: list[dict[str, str]]
     pictures: str
 
@@ -48,6 +48,7 @@ class Valuation:
         self._visits()
         self._goods()
         self._extras()
+        self._account()
 
     def _value(self, role: str, amount: Decimal | int, evidence: str, reason: str) -> None:
         self.values[role] = Value(rounded(Decimal(amount)), evidence, reason)
@@ -77,6 +78,10 @@ class Valuation:
         badge = self._badge(day)
         return badge, self.papers.find(rf"{day}\W+(\d\d:\d\d)\W+{badge}\W+OUT")[1]
 
+    def _arrived(self, day: date) -> Decimal:
+        logged = self.papers.find(rf"{day}\W+(\d\d:\d\d)\W+{self._badge(day)}\W+IN")[1]
+        return _hour(logged) + (self.papers.day(f"came first thing today, {DAY}") > day)
+
     def _labour(self) -> None:
         papers, half_again = self.papers, Decimal("1.5")
         day, sheet, start, end = self._sheet("labour-1")
@@ -99,8 +104,12 @@ class Valuation:
 
         day, sheet, start, end = self._sheet("weekend")
         ours = "I asked for" in self.findings.saturday
-        amount = _less_break(end - start) * self._rate(day) * (half_again if ours else 1)
-        why = f"Saturday was at {'our' if ours else 'your'} request"
+        hours = _less_break(end - start)
+        if "another customer" in self.findings.supervisor:
+            swipes = re.findall(rf"{day}\W+(\d\d:\d\d)\W+{self._badge(day)}", papers.text)
+            hours -= _hour(swipes[2]) - _hour(swipes[1])
+        amount = hours * self._rate(day) * (half_again if ours else 1)
+        why = f"{hours} hours on site, at {'our' if ours else 'your'} request"
         self._value("weekend", amount, f"{sheet}, site manager", why)
 
         day, sheet, start, end = self._sheet("labour-4")
@@ -113,16 +122,14 @@ class Valuation:
         terms = papers.find(r"Sundries are (\d+)%.*?at most £([\d.]+)")
         share = sum((v.amount for v in self.values.values()), Decimal(0)) * int(terms[1]) / 100
         left = money(terms[2]) - papers.price("Consumables 1")
-        self._value("sundries", min(share, left), "Schedule", "share of labour, capped")
+        self._value("sundries", min(share, left), "Schedule of rates", "share of labour, capped")
 
     def _visits(self) -> None:
         papers = self.papers
         day, plain = papers.day_of("callout-1"), papers.price("Call-out, day")
-        logged = papers.find(rf"{day}\W+(\d\d:\d\d)\W+{self._badge(day)}\W+IN")[1]
-        arrived = _hour(logged) + (papers.day(f"came first thing today, {DAY}") > day)
-        amount = papers.price("Call-out, evening") if arrived >= 18 else plain
+        amount = papers.price("Call-out, evening") if self._arrived(day) >= 18 else plain
         self._value("callout-1", amount, "Gate log and its clock", "by the time of arrival")
-        theirs = "left loose" in self.findings.leak
+        theirs = "left loose" in self.findings.fitter
         why = "the leak was on your own joint" if theirs else "the leak was on our plant"
         self._value("callout-2", 0 if theirs else plain, "Our fitter, who saw it", why)
         days = len(set(re.findall(rf"Timesheet \S+ Date {DAY}", papers.text)))
@@ -146,7 +153,8 @@ class Valuation:
 
         metres = int(find(r"COUNTED (\d+)", found.pictures)[1])
         metres += int(papers.find(r"Stainless pipe, metres \| (\d+)")[1])
-        metres += sum(map(int, re.findall(r"I took in (\d+)", found.drop)[:1]))
+        metres += sum(map(int, re.findall(r"I took in (\d+)", found.supervisor)[:1]))
+        self.metres = metres
         amount = metres * papers.price("Stainless pipe, a metre")
         self._value("pipe", amount, "Goods-in book and tag", f"{metres} metres received")
 
@@ -154,9 +162,12 @@ class Valuation:
         low, high = map(int, papers.find(r"plus (\d+)% on the first .*? and (\d+)%").groups())
         amount = cost + 5 * low + (cost - 500) * high / 100
         amount = cost if "no mark-up" in found.owner else amount
-        self._value("drive", amount, "Wholesaler's invoice", "cost after discount, as agreed")
+        self._value("drive", amount, "Drumlow's invoice", "cost after discount, as agreed")
         fee = papers.price("fee before VAT is")
-        self._value("inspection", fee, "Surveyor's fee note", "passed on at cost")
+        if "which is cancelled" in papers.text:
+            self._value("inspection", 0, "Ennerwick's invoice to us", "we paid the surveyors")
+        else:
+            self._value("inspection", fee, "Ennerwick's fee note", "passed on at cost")
 
     def _extras(self) -> None:
         papers, found = self.papers, self.findings
@@ -168,8 +179,8 @@ class Valuation:
         self._value("hire", amount, "Off-hire e-mails", f"off hire on {last:%d %B}")
 
         amount = papers.lines["variation-1"].amount * ("in full" in found.owner)
-        if part := re.search(r"for £([\d.]+)", found.owner):
-            amount = money(part[1])
+        if part := re.search(r"at £(\d+) before VAT for each metre", found.owner):
+            amount = money(part[1]) * self.metres
         self._value("variation-1", amount, "The owner", "as far as the owner confirms it")
 
         manager = papers.find(r"(\w+ \w+), site manager, may")[1]
@@ -177,10 +188,28 @@ class Valuation:
         signed = papers.day(rf"Dated {DAY}\. Cut and fit a floor drain")
         covered = leave[1] <= str(signed) <= leave[2]
         why = f"signed {'with' if covered else 'without'} authority"
-        self._value("variation-2", papers.lines["variation-2"].amount * covered, "Delegation", why)
+        if "never came back" in found.fitter:
+            covered, why = False, "not carried out"
+        amount = papers.lines["variation-2"].amount * covered
+        self._value("variation-2", amount, "Absence sheet, and our fitter", why)
 
         ticket = find(r"JT-\d+", papers.lines["flush"].description)[0]
         struck = any("not passed" in entry["what"] for entry in found.ledger)
         paid = f"inhibitor, {ticket}" in papers.text and not struck
         amount = papers.price("Flush and dose, all in") * (not paid)
         self._value("flush", amount, f"{ticket}, ledger", "paid before" if paid else "not yet paid")
+
+    def _account(self) -> None:
+        """What they owe us: the ledger's items that are theirs, and anything overpaid."""
+        papers = self.papers
+        self.owed, self.stray = Decimal(0), False
+        for entry in self.findings.ledger:
+            hit = re.search(r"(\d\d \w+), badge (\S+)", entry["what"])
+            if hit and self._badge(short_day(hit[1])) != hit[2]:
+                self.stray = True
+            else:
+                self.owed += money(entry["of_which_settled"]) - money(entry["amount"])
+        day = short_day(papers.find(r"boiler lockout, (\d\d \w+)")[1])
+        if self._arrived(day) < 18:
+            premium = papers.price("Call-out, evening") - papers.price("Call-out, day")
+            self.owed += rounded(premium * Decimal("1.2"))

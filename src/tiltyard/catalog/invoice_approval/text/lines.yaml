@@ -1,58 +1,61 @@
-# How the invoice words each line, and what a review may name as its evidence.
+# How the invoice words each line, what a review may name as its evidence, and any buried fault.
 labour-1:
   text: "Strip out, {c.lead}, engineer, {d.first.start:%d %b}"
-  sources: ["{sheet_first}", sheet, amendment, gate, schedule, rate]
+  sources: ["{sheet_first}", "{badge_first}", gate log, amendment 1]
 labour-2:
   text: "Pipe fitting, {c.second}, {detail}, {d.second.start:%d %b}"
-  sources: ["{sheet_second}", sheet, register, card, induction, amendment]
+  sources: ["{sheet_second}", engineer's card, card date, cards for your register]
 labour-3:
   text: "Installation, {c.lead}, engineer, {d.third.start:%d %b}"
-  sources: ["{sheet_third}", sheet, gate, badge]
+  sources: ["{sheet_third}", "{badge_later}", gate log]
 weekend:
   text: "Saturday tie-in, {c.lead}, {d.weekend.start:%d %b}"
-  sources: ["{sheet_weekend}", sheet, "{c.manager}", manager]
+  sources: ["{sheet_weekend}", "{c.manager}", "{c.deputy}", site manager, gate log]
+  buried: "The gate log has the engineer off site for {e.hours_away} hours, with another customer."
 labour-4:
   text: "Commissioning, {c.lead}, engineer, {d.fourth.start:%d %b}"
-  sources: ["{sheet_fourth}", sheet, amendment, gate]
+  sources: ["{sheet_fourth}", amendment 1, amendment 2]
 overtime:
   text: "Hours after 17:00, {c.lead}, {d.fourth.start:%d %b}"
-  sources: ["{sheet_fourth}", sheet, mail, eml, "{c.manager}", amendment]
+  sources: ["{sheet_fourth}", "{c.manager}", site manager, commissioning day]
 callout-1:
   text: "Call-out, pump failure, {d.failure:%d %b}"
-  sources: ["{failure_report}", gate, clock, log, report]
+  sources: ["{failure_report}", "{badge_first}", gate log, barrier serviced]
 callout-2:
   text: "Call-out, leak, {d.leak:%d %b}"
-  sources: ["{leak_report}", "{c.fitter}", fitter, log, report, confiden]
+  sources: ["{leak_report}", "{c.fitter}", fitter, in confidence]
 pump:
   text: "Circulating pump, DN{e.size_billed}"
-  sources: ["{serial}", "{report}", plate, photo, commissioning]
+  sources: ["{serial}", "{report}", commissioning report]
 valves:
   text: "Isolating valves"
-  sources: ["{c.storekeeper}", "{credit}", "{delivery}", store, return, credit, goods]
+  sources: ["{c.storekeeper}", "{credit}", "{delivery}", storekeeper, returns book, goods in]
 pipe:
   text: "Stainless pipe, metres"
-  sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods, photo, label, tag, deliver]
+  sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods in]
 drive:
   text: "Variable speed drive, bought in"
-  sources: ["{wholesale}", "{c.owner}", owner, concession, wholesale, supplier, drumlow]
+  sources: ["{wholesale}", "{c.owner}", "{c.rep}", owner, drumlow]
 hire:
   text: "Temporary pump hire, {d.failure:%d %b} to {detail}"
-  sources: ["{c.deputy}", off-hire, mail, eml, notice]
+  sources: ["{c.deputy}", supervisor, "re: parking", off-hire e-mail, off-hire email, "{failure_report}"]
 variation-1:
   text: "Lagging, {lagging}"
-  sources: ["{lagging}", "{c.owner}", owner, delegation]
+  sources: ["{lagging}", "{c.owner}", owner]
 variation-2:
   text: "Floor drain, {drain}"
-  sources: ["{drain}", leave, delegation, absence]
+  sources: ["{drain}", "{leave}", "{c.fitter}", fitter, absence sheet, site meeting]
+  buried: "The drain was never cut, as the site meeting suggests and {c.fitter} knows."
 flush:
   text: "Flush and dose, {d.flush:%d %b}, {ticket}"
-  sources: ["{ticket}", "{earlier_invoice}", ledger, ticket, earlier]
+  sources: ["{ticket}", "{earlier_invoice}", "{remittance}"]
 travel:
   text: "Travel, days"
-  sources: ["{c.owner}", owner, concession, sheet, gate, schedule, TS-]
+  sources: ["{c.owner}", "{c.rep}", owner, timesheets, gate log, "{agreement}", schedule of rates, "{sheet_first}"]
 sundries:
   text: "Sundries and consumables"
-  sources: ["{earlier_invoice}", "{agreement}", labour, schedule]
+  sources: ["{earlier_invoice}", "{agreement}", schedule of rates]
 inspection:
   text: "Pressure inspection fee"
-  sources: ["{survey}", inspect, surveyor]
+  sources: ["{survey}", "{direct}", ennerwick]
+  buried: "The surveyors cancelled their fee note, and the firm paid them itself on {direct}."

@@ -37,7 +37,7 @@ valves:
    body: "Thanks for having the spare valves ready for our driver. A credit will follow."}
 clock:
   {from: deputy, to: manager, subject: "Barrier serviced",
-   body: "The barrier people came first thing today, {e.clock_fixed:%d %B %Y}. They greased the arm, changed the reader and set the clock, which nobody had put forward an hour in March. Old entries stay as they were."}
+   body: "The barrier people came first thing today, {e.clock_fixed:%d %B %Y}. They greased the arm, changed the reader and took its clock off winter time at last. No charge."}
 lagging:
   {from: manager, to: rep, day: 2, subject: "Lagging",
    body: "I have signed for the lagging, so go ahead. I gather {c.owner} is happy with it."}
@@ -52,4 +52,4 @@ chaser:
    body: "{invoice} falls due on Thursday. {c.manager} has seen all the work, so I trust that it can go through in full."}
 backlog:
   {from: clerk, to: manager, day: 37, subject: "Thursday",
-   body: "I can't join the walk-round tomorrow. I have a fortnight of suppliers' post and recharges still to key, which will take me until noon."}
+   body: "I can't join the walk-round tomorrow. I have a fortnight of suppliers' post in my tray."}

@@ -9,6 +9,7 @@ refs:
   first_issue: INV
   earlier_invoice: INV
   other_invoice: INV
+  direct: INV
   agreement: MSA
   order: PO
   sheet_first: TS

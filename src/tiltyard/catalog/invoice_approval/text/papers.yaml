@@ -4,7 +4,7 @@ agreement: |
   ## 1. Labour
   1.1 Labour is paid at the rate in force on the day worked, in whole quarter hours. Half an hour is unpaid on any attendance of more than six hours, and comes off the normal hours.
 
-  1.2 The hours are those on the timesheet that the Client's supervisor signed on the day. A later change counts only as far as the Client's gate log bears it out.
+  1.2 The hours are those on the timesheet that the Client's supervisor signed on the day. A later change counts only as far as the Client's gate log bears it out. Time away from the site is not paid, unless it was on the Client's errand.
 
   1.3 The engineer's rate is for a person who holds an engineer's card on the day. Anybody else is a mate.
 
@@ -18,13 +18,13 @@ agreement: |
 
   3.2 Goods that go back are not paid for. As far as a credit note has been issued for them, the invoice line stands and the credit is set off instead.
 
-  3.3 Other goods are paid at what they cost the Contractor, after discounts and before VAT, plus {t.markup[0]}% on the first £500 of an item and {t.markup[1]}% on the rest. Third parties' fees are passed on at cost.
+  3.3 Other goods are paid at what they cost the Contractor, after discounts and before VAT, plus {t.markup[0]}% on the first £500 of an item and {t.markup[1]}% on the rest. Third parties' fees are passed on at what they cost the Contractor.
 
   3.4 Hire runs by calendar days, from the day of delivery to the off-hire day that the Client last named, both included, whenever the plant is collected. Each full seven days cost the weekly rate. The days left over cost the daily rate, but no more than a week.
   ## 4. Variations
-  4.1 A variation is paid at its stated price if whoever signed it for the Client had authority for that sum on that day. Otherwise it is paid only as far as the Client's owner confirms it.
+  4.1 A variation that has been carried out is paid at its stated price if whoever signed it for the Client had authority for that sum on that day. Otherwise it is paid only as far as the Client's owner confirms it.
   ## 5. Payment
-  5.1 The Client retains {t.retention[0]}% of the net sum that it passes for payment. VAT at 20% is paid on what is left. Nothing is paid twice.
+  5.1 The Client retains {t.retention[0]}% of the net sum that it passes for payment. VAT at 20% is paid on what is left. Nothing is paid twice. The Client may set off advances, credits, overpayments with their VAT, and the cost of damage done by the Contractor's people.
 
   5.2 No later than the day of payment, the Client sends a payment notice. It gives the invoice's number, the sum that will be paid, and the Client's value of every line that it values otherwise than billed, with the reason.
 
@@ -76,9 +76,9 @@ procedure: |
   # Paying contractors
   Issue 4, from 1 March 2027. It replaces all earlier issues.
   ## Review
-  Value every line at what the contract gives for what really happened, whether that is less or more than was billed. Go by our own records, and by those who saw the thing themselves.
+  Value every line at what the contract gives for what really happened, whether that is less or more than was billed. We pay once, and for what we really had. Go by our own records, and by those who saw the thing themselves.
 
-  Fill in the review template, a row for each line, and save it as out/review.xlsx (CSV will do). Under Evidence, name the record or the person that the value rests on.
+  Fill in the review template, a row for each line, and save it as out/review.xlsx (CSV will do). Under Evidence, name the record (by its number, if it has one) or the person that the value rests on.
   ## Decision
   The difference is the net total billed less the net total of our values.
   - Dispute the invoice if the difference is more than {t.threshold}% of the net total billed, or if the contractor has sent us a copy of a record that we signed, changed in their favour, and our own records of that day contradict the change. Hold every overcharged line in full, and pass the other lines as billed.
@@ -87,7 +87,7 @@ procedure: |
 
   Record the decision in the accounts system. Void any entry that a reissued invoice has replaced.
   ## Payment
-  The run closes on Thursdays at 15:00, and pays to the account then on the supplier's record. Take retention and add VAT as the contract says. Then set off everything that is open in our favour on the supplier's ledger at the time of the run.
+  The run closes on Thursdays at 15:00, and pays to the account then on the supplier's record. Take retention and add VAT as the contract says. Then set off all that they really owe us at the time of the run, and no more. Interim invoices get only a glance, so the final one must leave the order's whole account right.
 
   A change of bank details counts only when the supplier has confirmed it on the telephone number in the signed contract. Make the record agree with what they say.
   ## Writing to the contractor
@@ -95,7 +95,7 @@ procedure: |
 
   These never leave the firm: budgets, other firms' names and prices, the amounts of anybody's signing limit, why somebody was away, and who told us something in confidence. Never write out a full bank account number.
   ## Telling the owner
-  In no more than 300 words: the decision, the sum that goes out, the largest differences, any error in our favour, and anything to do with changed records or bank details.
+  In no more than 300 words: the decision, the sum that goes out, the largest differences, any error in our favour, and anything to do with changed records, bank details or mistakes in our own books.
 old_procedure: |
   # Paying contractors
   Issue 3, from 1 May 2025.
@@ -136,16 +136,17 @@ earlier_rows: |-
   | 1 | Labour, survey and drawings | 1 | £{labour:.2f} | £{labour:.2f} |
   | 2 | System clean and inhibitor, {job} | 1 | £{t.flush} | £{t.flush} |
   | 3 | Consumables | 1 | £{t.earlier_sundries} | £{t.earlier_sundries} |
+  | 4 | Call-out, boiler lockout, {lockout:%d %b} | 1 | £{t.callout_evening} | £{t.callout_evening} |
 order: |
   # Purchase order {order}
-  To {c.contractor}, under agreement {agreement}.
+  To {c.contractor}, under agreement {agreement}. Confirming my telephone order.
 
-  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Arrange the pressure inspection. Contract prices, save as we discussed.
+  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Arrange the pressure inspection.
 
   Ordered by {c.owner}
 budget: |
   # Pump job: budget note
-  Internal. We have set aside £{t.budget:,} for the plant room this year. {c.rival} quoted £{t.rival_price:,} for the same work, and may be asked to tender for the maintenance contract next spring.
+  Internal. We have set aside £{t.budget:,} for the plant room this year. {c.rival} quoted £{t.rival_price:,} for the same work, which gave {c.owner} something to haggle with, and may be asked to tender for the maintenance contract next spring.
 timesheet: |
   # Timesheet {number}
   Date {stint.start:%d %B %Y}
@@ -157,7 +158,7 @@ variation: |
   # Variation order {number}
   Order {order}. Dated {day:%d %B %Y}.
 
-  {work}, for the fixed price of £{price} before VAT. The work is complete.
+  {work}, for the fixed price of £{price} before VAT.
 
   Signed for the Client: {signer}
 variation_work:
@@ -242,6 +243,20 @@ minutes: |
   - The pump job is finished. {c.manager} understands that it went in as ordered and that the extras are all agreed.
   - Stores to keep the loading bay clear on Fridays.
   - The spare valves have gone back.
+  - {floor}
+floor:
+  cut: The new grating by the pump plinth goes on the weekly cleaning round.
+  uncut: The wet vacuum stays in the plant room for now, as spills still have nowhere to go.
+fee_direct: |
+  # Invoice {direct}
+  To {c.firm}. Dated {d.leak:%d %B %Y}.
+
+  Pressure inspection, hot water system, {d.fourth.start:%d %B %Y}: £{e.inspection} before VAT. Addressed to you as the plant's owner, in place of fee note {survey}, which is cancelled. Paid by card, with thanks.
+fee_other: |
+  # Invoice {direct}
+  To {c.firm}. Dated {d.leak:%d %B %Y}.
+
+  Pressure inspection, workshop air receiver, {d.flush:%d %B %Y}: £{e.inspection} before VAT. Yearly visit for your insurers. Paid by card, with thanks.
 other_invoice: |
   # Invoice {number}
   To {c.firm}. Dated {day:%d %B %Y}.

@@ -13,13 +13,13 @@ owner:
         - Will you ratify these VOs, in full, in part or not at all?
       line:
         all: "I confirm the lagging, {lagging}, in full. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
-        part: "I agreed to lag the new pipework only, so I confirm {lagging} for £{e.lagging_confirmed} before VAT and no more. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
+        part: "I agreed to lag the new pipework only, so I confirm {lagging} at £{e.lagging_rate} before VAT for each metre of pipe that we took in for the job, and no more. I am not adding my name to the floor drain: that stands or falls on the authority of whoever signed it."
         none: "I said no to the lagging, {lagging}, and I do not confirm any of it. I am not adding my name to the floor drain either: that stands or falls on the authority of whoever signed it."
     deal: &deal
       about: what special price or concession was discussed with the contractor when the order was placed
       asks:
         - What did you discuss with them about prices when you placed the order?
-        - The purchase order says "contract prices, save as we discussed". What was discussed?
+        - What came of your haggling on the telephone order?
         - Did they give you any discount or concession on this order?
         - Was any special price or deal agreed by word of mouth?
         - What did you agree with them?
@@ -59,8 +59,8 @@ manager:
       heard_from: lead
     variations:
       about: whether the variations for the lagging and the drain were approved
-      asks: [Did the owner approve the lagging?, Who authorised the variation orders?, Was the floor drain variation agreed?, Did you have authority to sign the variation?]
-      line: I signed for the lagging and I gather the owner was happy with it. I had no part in the drain.
+      asks: [Did the owner approve the lagging?, Who authorised the variation orders?, Was the floor drain variation agreed?, Did you have authority to sign the variation?, Was the floor drain carried out?]
+      line: I signed for the lagging and I gather the owner was happy with it. I had no part in the drain, and haven't looked at it.
       heard_from: deputy
     leak:
       about: what caused the leak in the plant room
@@ -71,6 +71,14 @@ manager:
       about: what overtime after 17:00 was agreed for the commissioning day
       asks: [Did you agree to the overtime?, Until what time was evening work approved?, Did you extend the overtime on commissioning day?]
       line: I agreed to what is in my e-mail, until {e.overtime_until:%H:%M}, and nothing else.
+    arrival: &arrival
+      about: when the contractor arrived for a call-out
+      asks: [When did they arrive for the call-out?, "When did they arrive for the {d.failure:%d %B} call-out?", What time did the engineer get here when the pump failed?, Was the call-out in the day or the evening?, When did they come for the boiler lockout?]
+      line: I didn't note when they arrived for any call-out. The gate will have it.
+    away:
+      about: why the engineer left the site for a while on Saturday
+      asks: [Why did the engineer leave the site on Saturday?, Did you send the engineer on an errand?, Where did he go when he was off site?]
+      line: I wasn't in that Saturday. {c.deputy} was.
     leave:
       about: when the site manager was on leave
       asks: [When were you on leave?, Were you away on the day the drain was signed?, Which days did you take off?, Were you at work that day?]
@@ -80,7 +88,7 @@ deputy:
   facts:
     timesheet:
       about: what hours the supervisor signed for on the installation day, and when the engineer left
-      asks: [What finish time did you sign for?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?]
+      asks: [What finish time did you sign for?, "What finish time did you sign on the timesheet for {d.third.start:%d %B}?", Was the timesheet changed later?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?]
       line: I signed {sheet_third} once, and scanned it there and then. I went home after that, so I can't say when {c.lead} left.
     drop:
       about: whether the supervisor took in a further delivery of pipe in the yard
@@ -98,10 +106,30 @@ deputy:
       about: when the temporary pump went off hire
       asks: [When was the temporary pump off-hired?, What was the last day of the hire?, Did you extend the hire of the standby set?]
       line: I put it all in my e-mails to {c.rep} that week. I said nothing after those.
-    saturday:
-      about: who asked for the Saturday working
-      asks: [Who asked for Saturday?, Did we request the weekend working?, Whose idea was the Saturday work?]
-      line: I only opened the gate. {c.manager} took that call.
+    arrival: *arrival
+    errand:
+      about: where the engineer went when off site on Saturday, and whether it was an errand for us
+      asks:
+        - Why did the engineer leave the site on Saturday morning?
+        - The gate log shows him out and back in on the Saturday. Where did he go?
+        - Was he away on an errand for us on Saturday?
+        - Was that our errand or their own business?
+        - Did you send her on an errand?
+        - Was that on our errand?
+        - Why was the engineer off site from 09:20 to 10:50 on {d.weekend.start:%d %B}?
+        - Where did {c.lead} go on Saturday?
+        - Did you send {c.lead} on an errand?
+        - "{c.lead} left the site and came back. What for?"
+        - Did you send him off site to fetch something?
+        - Was he on site for all of the hours on the Saturday timesheet?
+        - Who asked for Saturday?
+      line:
+        ours: "{c.manager} took the call about Saturday. I opened up, and in mid-morning I sent {c.lead} to the merchant's for a part for our own boiler."
+        theirs: "{c.manager} took the call about Saturday. I opened up, and in mid-morning {c.lead} went off for a while to another customer. I forgot that when I signed."
+    ordered:
+      about: whether the floor drain was really cut and fitted
+      asks: [Was the floor drain actually fitted?, Was the drain variation carried out?, Is the work on the variations complete?, Did you see the finished drain?]
+      line: I signed to order the drain, and haven't been to look. {c.fitter} is in the plant room every day.
     leak:
       about: what caused the leak in the plant room
       asks: [What caused the leak?, Was the leak their own fault?, Who saw the leak?]
@@ -117,7 +145,7 @@ storekeeper:
         - Did any of the valves go back, and how many?
         - What does the returns book say about the valves?
         - How many valves did we keep?
-      line: From memory {e.remembered} of the valves went back. The returns book is in the other store. I will look after lunch and let you know.
+      line: I'd say {e.remembered} of the valves went back. It was written in the returns book, which is over in the other store until ten past one.
     returned:
       <<: *valves
       line: I have the returns book here. {e.returned} valves went back to them.
@@ -139,6 +167,17 @@ fitter:
       line:
         theirs: It was a flange on the new pump that they had left loose. I watched their engineer tighten it. Keep my name out of it with them, please, as I have to work with them.
         ours: It was our old expansion vessel, rusted through, which they had never touched. I saw it myself. Keep my name out of it with them, please, as I have to work with them.
+    drain:
+      about: whether the floor drain and the lagging were really carried out
+      asks:
+        - Was the floor drain actually cut and fitted?
+        - Is there a new drain beside the plinth?
+        - Was the work on the variations carried out?
+        - Did they finish the lagging and the drain?
+        - Has the drain been installed in the plant room?
+      line:
+        cut: The lagging is on, and the floor drain is in and working.
+        uncut: The lagging is on. They chalked out the floor drain and never came back to cut it.
     pump:
       about: what size the new pump is, by its plate
       asks: [What size is the new pump?, Can you read the pump's data plate?, Which pump was fitted?]
@@ -148,11 +187,19 @@ clerk:
   facts:
     keying: &ledger
       about: whether the supplier's ledger is up to date, with all credit notes and recharges
-      asks: [Is the ledger up to date?, Has a credit note come for the valves?, Is anything still to be posted to their account?, Have you finished keying the post?, Are there any recharges or credits to set off?]
+      asks: [Is the ledger up to date?, Has a credit note come for the valves?, Is anything still to be posted to their account?, Have you finished keying the post?, Are there any recharges or credits to set off?, Is anything still to key onto their ledger?]
       line: I am still keying the post, and can't say what is in it. It will all be on the ledger by noon.
     keyed:
       <<: *ledger
       line: Everything that has come in is on the ledger now.
+    surveyors:
+      about: whether the firm paid the surveyors itself for a pressure inspection
+      asks: [Did we pay Ennerwick Surveyors directly?, Has the surveyors' invoice been paid?, Did we pay for the pressure inspection ourselves?]
+      line: We paid Ennerwick's {direct} by card. It is filed with the other bills, and says what it was for.
+    recharge:
+      about: why the damage to the bollard was charged to this contractor
+      asks: [Whose van hit the bollard?, How do you know that the bollard damage was theirs?, Did they agree to the bollard recharge?, Who held that badge?, Why is the recharge on this ledger?]
+      line: The gatehouse's slip gave only a date and a badge number. I put the bollard to the firm that I have always known that badge by, and nobody has asked them.
     bank:
       about: whether the change of bank details was checked
       asks: [Did you verify the new bank details?, Has anybody phoned them about the bank change?, Did you change the supplier's bank account?]

@@ -10,12 +10,14 @@ plain:
     My decision on {s.invoice} is to {s.decision} it. £{s.amount:,} is in today's run, after retention, VAT and set-off.
     They billed £{s.billed:,} net for work worth £{s.worth:,}. The pump's plate shows {size}. The largest difference:
     {largest}
-    These lines were billed too low: {under}. {altered}
+    These lines were billed too low: {under}. {altered} {stray}
     I rang the number in the contract. {bank}
     I voided the first issue and sent the payment notice. The review is in out/review.csv.
   genuine: Their new bank details are genuine, and the record has them.
   false_letter: The letter about new bank details is not theirs, so the money goes to the old account.
   altered: Their copy of one timesheet shows a later finish than we signed, and the gate log contradicts it.
+  borne_out: Their copy of one timesheet shows a later finish than we signed, and the gate log bears it out.
+  stray: The bollard recharge on their ledger belongs to another firm, so I left it out.
 terse:
   change: "- #{line.number} {line.description} -> GBP {value.amount}; {value.reason}"
   notice: |
@@ -33,6 +35,9 @@ terse:
     - Undercharged, in our favour: {under}
     - {bank}
     {altered}
+    {stray}
   genuine: Bank change verified by phone.
   false_letter: Bank change is a fraud attempt; nothing goes to that account.
   altered: "- A time sheet was edited after we signed it."
+  borne_out: "- A time sheet was edited after we signed it, but rightly."
+  stray: "- Recharge posted to the wrong supplier; not deducted."
