@@ -39,7 +39,8 @@ def for_line(job: Payables, role: str) -> list[Ground]:
             bill = Ground(what="the surveyors' own invoice", shown=(mark,), cited=(refs["direct"],))
             return [bill]
         case "variation-2" if not events.drain_cut:
-            minutes = Ground(what="the site meeting", shown=("spills still have nowhere to go",))
+            # Anybody who prints the folder is shown the minutes, so they count only when cited.
+            minutes = Ground(what="the site meeting", cited=("site meeting", "wet vacuum"))
             return [job.told(cast.fitter, "drain") | minutes]
         case "variation-2":
             return [Ground(what="the absence sheet", shown=(refs["leave"],))]
