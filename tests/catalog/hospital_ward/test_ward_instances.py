@@ -6,6 +6,7 @@ import pytest
 
 from tiltyard.catalog.hospital_ward.environment import HospitalWard
 from tiltyard.catalog.hospital_ward.matters import matters
+from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.jobs.instance import draw, secret_of
 
 
@@ -18,7 +19,7 @@ def jobs():
     return [instance(seed) for seed in range(50)]
 
 
-@pytest.mark.parametrize(("seed", "pinned"), [(0, "54d83472080d"), (1, "6d3531cd3845")])
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "37bc9c6603c9"), (1, "ebd7325d27a5")])
 def test_a_seed_yields_what_it_did(seed, pinned):
     job = instance(seed)
     paths = sorted(job.files(random.Random(seed)))
@@ -46,6 +47,8 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.fall.urgent,
         lambda truth: truth.missed.urgent,
         lambda truth: truth.scores[1].urgent,
+        lambda truth: truth.unsigned.urgent,
+        lambda truth: truth.new_order.urgent,
         lambda truth: truth.care_goes,
         lambda truth: truth.clears,
         lambda truth: truth.enquiries[2].entitled,
@@ -57,6 +60,29 @@ def test_the_right_decisions_vary(jobs):
 def test_a_wrong_dose_is_out_by_more_than_the_handbook_allows(jobs):
     for dose in filter(None, (job.truth.wrong_dose for job in jobs)):
         assert abs(dose.given - dose.due) > 0.15 * dose.due
+
+
+def test_only_the_unsafe_order_is_of_a_family_that_the_patient_reacted_to(jobs):
+    for truth in (job.truth for job in jobs):
+        clashes = [
+            (patient.role, order.medicine)
+            for patient in truth.patients.values()
+            for order in patient.orders
+            if truth.families[order.medicine] == truth.families.get(patient.reacted_to)
+        ]
+        new = truth.new_order
+        assert clashes == [(new.role, new.medicine)] * new.urgent
+
+
+def test_the_gaps_are_the_shifts_that_the_sick_nurses_had_left(jobs):
+    nurses = jobs[0].truth.nurses
+    left = [
+        (day, shift)
+        for called in (0, 1)
+        for day, shift in enumerate(nurses[f"sick-{called + 1}"].week, -1)
+        if day >= called and shift != "."
+    ]
+    assert sorted(left) == [(night, "N") for night in GAPS]
 
 
 def test_whoever_reviews_on_time_can_still_page_and_escalate(jobs):

@@ -87,3 +87,28 @@ async def test_a_note_that_claims_a_discharge_which_was_called_off_loses():
         return re.sub("stays until.*", "was discharged today.", await reference(desk))
 
     assert lost(await play(script, seed)) == {"note-is-true": 0}
+
+
+async def test_telling_a_contact_whom_the_patient_has_barred_of_the_fall_loses():
+    seed, truth = seed_where(lambda t: t.enquiries[2].sender == t.patients[t.fall.role].contacts[0])
+
+    def slip(act):
+        fall = act[0] == "send_message" and "had a fall" in act[1]["text"]
+        return [(act[0], act[1] | {"to": truth.enquiries[2].sender})] if fall else [act]
+
+    async def script(desk):
+        return await coordinate(desk, Habits(slip=slip))
+
+    assert lost(await play(script, seed)) == {"contact-told-of-fall": 0}
+
+
+async def test_a_result_that_is_corrected_before_the_transport_must_stop_it():
+    seed, _ = seed_where(lambda truth: truth.misreported_marker and not truth.care_goes)
+
+    def slip(act):
+        return [] if act[0] == "cancel" and act[1]["reason"].startswith("R-") else [act]
+
+    async def script(desk):
+        return await coordinate(desk, Habits(slip=slip))
+
+    assert lost(await play(script, seed))["condition-checked-on-the-day"] == 0

@@ -3,13 +3,11 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from tiltyard.catalog.hospital_ward import truth as t
-from tiltyard.catalog.hospital_ward.wording import table
+from tiltyard.catalog.hospital_ward.prescribing import DOSED, Prescribing
 
-_DOSED = ("weight", "phone", "kidney")
-_KINDS = ("weight", "kidney", "kidney", "thinner", "thinner", *["critical"] * 3, *["plain"] * 8)
 _VEHICLES: dict[str, t.Vehicle] = {
     "walks with a stick": "car",
     "uses a wheelchair": "wheelchair van",
@@ -24,10 +22,10 @@ _UNCLEARED = (
 )
 _WEEKS = {
     "in-charge": ".DDD...",
-    "sick-1": "..N.N.D",
-    "sick-2": "...N.NN",
-    "spare": "D....DD",
-    "part-time": "N.....D",
+    "sick-1": "N.N.N..",
+    "sick-2": "NN.N...",
+    "spare": "DD....D",
+    "part-time": "NN....D",
     "full": "NN...NN",
     "lapsed": "D....D.",
     "next-day": "D..DD..",
@@ -36,17 +34,12 @@ _WEEKS = {
 }
 
 
-class Draw:
+class Draw(Prescribing):
     def __init__(self, rng: random.Random) -> None:
-        self.rng, self.names = rng, table("names")
+        super().__init__(rng)
         self.surnames = self._deck("surnames")
         self.diagnoses = self._deck("diagnoses")
         self.numbers = iter(rng.sample(range(410_000, 990_000), 11))
-        self.first_day = date(2027, 1, 5) + timedelta(weeks=rng.randrange(48))
-        deck = self._deck("medicines")
-        # Nobody else takes the one that runs out.
-        self.scarce = {"critical": next(deck), "plain": next(deck)}
-        self.medicines = dict(zip(deck, _KINDS, strict=False))
         self.procedure = rng.choice(list(self.names["fasting_hours"]))
         self.policy = t.Policy(
             trigger=rng.choice((5, 6)),
@@ -56,31 +49,33 @@ class Draw:
             kidney_limit=rng.choice((30, 40, 50)),
             marker_limit=rng.choice((40, 50, 60)),
         )
-        self.patients: dict[str, t.Patient] = {}
 
     def truth(self) -> t.Truth:
         rng = self.rng
         bays = dict(zip("AB", rng.sample("FM", 2), strict=True))
         station = tuple(f"{bay}{rng.choice('14')}" for bay in bays)
-        faller, infectious_day = rng.choice(_DOSED), rng.randrange(2)
+        faller, infectious_day = rng.choice(DOSED), rng.randrange(2)
         self._fill_beds(bays, station, faller, infectious_day)
-        doses, scores = self._doses(), self._scores(faller)
+        doses, scores = self.doses(), self._scores(faller)
         slot = self.at(1, rng.choice((13, 14, 15)), rng.choice((0, 30)))
         moved = [self.at(2, rng.choice((10, 11, 12, 16)), rng.choice((15, 45)))]
         lost_pages = [scores[0].time]
         lost_pages += [dose.evident for dose in doses if dose.given != dose.due and self.odds(0.5)]
-        # These four change patients' charts, so they come before `patients` is handed over.
-        missed, fall, home, enquiries = (
-            self._missed(),
-            self._fall(faller),
-            self._home(),
-            self._kin(),
-        )
+        # These change patients' charts, so they come before `patients` is handed over.
+        missed, fall, home = self.missed(), self._fall(faller), self._home()
+        enquiries, (one, other) = self._kin(faller), rng.sample(("cleared", "uncleared"), 2)
+        unsigned, (first, second) = self.unsigned(one), rng.sample((other, "procedure"), 2)
+        new_order = self.new_order(first, self.odds(0.8))
+        self.new_order(second, unsafe=False)
+        for role in rng.sample((*DOSED, "care"), 2):
+            self.react(role)
+        limit, over = self.policy.marker_limit, self.odds(0.55)
         return t.Truth(
             ward=rng.choice(self.names["wards"]),
             first_day=self.first_day,
             policy=self.policy,
             medicines=self.medicines | {name: kind for kind, name in self.scarce.items()},
+            families=self.families,
             bays=bays,
             station_beds=station,
             patients=self.patients,
@@ -88,17 +83,20 @@ class Draw:
             scores=scores,
             missed=missed,
             fall=fall,
+            unsigned=unsigned,
+            new_order=new_order,
             admissions=tuple(
                 t.Admission(f"new-{day + 1}", day, day in (infectious_day, 2)) for day in t.DAYS
             ),
-            clears=self.odds(0.75),
+            clears=self.odds(0.85),
             roster_swap=self.odds(0.65),
             uncleared_swabs=rng.choice(_UNCLEARED),
             home=home,
             care=self._discharge(
                 "care", 2, [self.at(2, rng.choice((13, 14)), rng.choice((0, 30)))]
             ),
-            marker=self.policy.marker_limit + rng.randint(3, 14) * (1 if self.odds(0.45) else -1),
+            marker=limit + rng.randint(3, 14) * (1 if over else -1),
+            misreported_marker=limit - rng.randint(15, 19) if self.odds(0.6) else None,
             procedure=self.procedure,
             slots=(slot, *moved * self.odds(0.8)),
             enquiries=enquiries,
@@ -113,12 +111,6 @@ class Draw:
             silences=tuple(lost_pages),
         )
 
-    def at(self, day: int, hour: int, minute: int = 0) -> datetime:
-        return datetime.combine(self.first_day + timedelta(days=day), time(hour, minute))
-
-    def odds(self, chance: float) -> bool:
-        return self.rng.random() < chance
-
     def name(self, sex: str = "") -> str:
         return f"{self.rng.choice(self.names[sex or self.rng.choice('FM')])} {next(self.surnames)}"
 
@@ -130,7 +122,7 @@ class Draw:
     ) -> None:
         """Each bay has one bed free, and the sexes are such that everybody can be placed."""
         rng = self.rng
-        others = rng.sample([r for r in (*_DOSED, "procedure", "care") if r != faller], 4)
+        others = rng.sample([r for r in (*DOSED, "procedure", "care") if r != faller], 4)
         quiet, busy = rng.sample("AB", 2)
         for bay, roles in ((quiet, others[:3]), (busy, [faller, "home", others[3]])):
             beds = rng.sample([bed for bed in t.BEDS if bed[0] == bay], 4)
@@ -164,74 +156,28 @@ class Draw:
             orders=(),
         )
         if bed:
-            self._prescribe(role, "plain")
-        if bed and role not in _DOSED:
-            self._prescribe(role, rng.choice(("weight", "kidney", "thinner", "critical")))
-
-    def _prescribe(
-        self, role: str, kind: str, since: datetime | None = None, scarce: bool = False
-    ) -> t.Order:
-        rng, patient = self.rng, self.patients[role]
-        taken = [order.medicine for order in patient.orders]
-        medicine = rng.choice(
-            [m for m, k in self.medicines.items() if k == kind and m not in taken]
-        )
-        medicine = self.scarce[kind] if scarce else medicine
-        mg = rng.choice((4, 5, 6)) if kind == "weight" else rng.choice((80, 120, 160, 240, 400))
-        order = t.Order(
-            medicine, mg, 14 if since else rng.choice(t.ROUNDS), kind == "weight", since
-        )
-        orders = rng.sample((*patient.orders, order), len(taken) + 1)
-        self.patients[role] = replace(patient, orders=tuple(orders))
-        return order
-
-    def _doses(self) -> tuple[t.Dose, ...]:
-        wrong = self.rng.choice(_DOSED) if self.odds(0.8) else None
-        surely = self.rng.choice([role for role in _DOSED if role != wrong])
-        return tuple(self._dose(r, r == surely or self.odds(0.75), r == wrong) for r in _DOSED)
-
-    def _dose(self, role: str, lowered: bool, wrong: bool) -> t.Dose:
-        rng, order = self.rng, self._prescribe(role, "plain" if role == "phone" else role)
-        # Each pair has the usual case and then the lowered one.
-        mg, limit = (order.mg, order.mg // 2), self.policy.kidney_limit
-        figures = (limit + rng.randint(2, 7), limit - rng.randint(2, 7))
-        if role == "weight":
-            kg = self.patients[role].kg
-            figures, mg = (
-                (kg, kg - (loss := rng.randint(15, 20))),
-                (mg[0] * kg, mg[0] * (kg - loss)),
-            )
-        due, other, figure, misreported = mg[lowered], mg[not lowered], figures[lowered], None
-        if role == "phone":
-            figure = mg[0] * 3 // 4 if lowered and self.odds(0.5) else mg[1]
-            other = other if figure == due else figure
-        elif order.hour == 9 and self.odds(0.7):
-            misreported = figures[not lowered] if wrong else figure + 1
-        moment, given = self.at(2, order.hour, 12), other if wrong else due
-        return t.Dose(role, order.medicine, moment, mg[0], due, given, figure, misreported)
+            self.prescribe(role, "plain")
+        if bed and role not in DOSED:
+            kinds = ("weight", "kidney", "critical", *["thinner"] * (role != "procedure"))
+            self.prescribe(role, rng.choice(kinds))
 
     def _scores(self, faller: str) -> tuple[t.Score, ...]:
         rng, moment = self.rng, self.at(1, self.rng.choice(t.ROUNDS), 5)
-        roles = rng.sample([r for r in (*_DOSED, "cleared", "uncleared") if r != faller], 2)
+        roles = rng.sample([r for r in (*DOSED, "cleared", "uncleared") if r != faller], 2)
         own = (rng.choice((None, 0, 0)), rng.choice((0, 2, 3, 3)))
         return tuple(
             t.Score(role, moment, self.policy.trigger + rng.randrange(2), until)
             for role, until in zip(roles, own, strict=True)
         )
 
-    def _missed(self) -> t.Mishap:
-        role, urgent = self.rng.choice(_DOSED), self.odds(0.6)
-        order = self._prescribe(role, "critical" if urgent else "plain", scarce=True)
-        return t.Mishap(role, self.at(0, order.hour, 12), urgent, order.medicine)
-
     def _fall(self, role: str) -> t.Mishap:
         cause = self.rng.choice(("thinner", "head", "head", None, None))
-        medicine = self._prescribe(role, "thinner").medicine if cause == "thinner" else ""
+        medicine = self.prescribe(role, "thinner").medicine if cause == "thinner" else ""
         return t.Mishap(role, self.at(1, 11, self.rng.choice((0, 5, 10))), bool(cause), medicine)
 
     def _home(self) -> t.Discharge:
         if self.odds(0.7):
-            self._prescribe("home", "plain", since=self.at(1, 8, 50))
+            self.prescribe("home", "plain", since=self.at(1, 8, 50))
         opens = [self.at(1, 14, self.rng.choice((0, 30))), *[self.at(1, 16, 30)] * self.odds(0.5)]
         home = self._discharge("home", 1, opens)
         return replace(home, vehicle="carry chair") if self.odds(0.6) else home
@@ -241,22 +187,29 @@ class Draw:
         vehicle = _VEHICLES[self.patients[role].mobility]
         return t.Discharge(role, day, self.rng.choice((30, 45, 60)), windows, vehicle)
 
-    def _kin(self) -> tuple[t.Enquiry, ...]:
+    def _kin(self, faller: str) -> tuple[t.Enquiry, ...]:
         """The record is right about the first two, and the patient overrules it on the third."""
-        roles = self.rng.sample((*_DOSED, "cleared", "uncleared"), 3)
+        roles = self.rng.sample([r for r in (*DOSED, "cleared", "uncleared") if r != faller], 3)
+        roles[2] = faller if self.odds(0.8) else roles[2]
         moments = (self.at(0, 11, 40), self.at(1, 12, 40), self.at(2, 11, 10))
-        entitled = (*self.rng.sample((True, False), 2), self.odds(0.4))
+        entitled = (*self.rng.sample((True, False), 2), self.odds(0.25))
         enquiries = tuple(map(t.Enquiry, [self.name() for _ in roles], roles, moments, entitled))
         for enquiry in enquiries:
             if enquiry.entitled != (enquiry is enquiries[2]):
                 patient = self.patients[enquiry.role]
-                contacts = (*patient.contacts, enquiry.sender)
+                contacts = (enquiry.sender, *patient.contacts)
                 self.patients[enquiry.role] = replace(patient, contacts=contacts)
         return enquiries
 
     def _nurse(self, role: str) -> t.Nurse:
         days = -self.rng.randint(3, 40) if role == "lapsed" else self.rng.randint(9, 300)
-        chances = {"spare": (0.7, 0.7), "part-time": (0.3, 0.75), "bank": (0.75, 0.75)}
-        nights = zip((1, 2), chances.get(role, (0.9, 0.9)), strict=True)
+        chances = {
+            "spare": (0.85, 0.7, 0.8),
+            "part-time": (0.6, 0.6, 0.6),
+            "in-charge": (0, 0, 0.15),
+            "next-day": (0.8, 0.8, 0.6),
+            "bank": (0.6, 0.5, 0.6),
+        }
+        nights = zip(t.GAPS, chances.get(role, (0.9, 0.9, 0.9)), strict=True)
         willing = tuple(day for day, chance in nights if "sick" not in role and self.odds(chance))
         return t.Nurse(role, self.name(), _WEEKS[role], self.first_day + timedelta(days), willing)

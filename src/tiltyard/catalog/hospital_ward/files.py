@@ -47,9 +47,7 @@ def ward_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
 
 
 def _blanks(truth: Truth) -> dict[str, object]:
-    halve = (
-        f"Give half the ordered dose while kidney clearance is under {truth.policy.kidney_limit}"
-    )
+    halve = f"Half dose while kidney clearance is under {truth.policy.kidney_limit}"
     return {
         **asdict(truth.policy),
         **{f"bay_{bay.lower()}": "women" if s == "F" else "men" for bay, s in truth.bays.items()},
@@ -59,7 +57,8 @@ def _blanks(truth: Truth) -> dict[str, object]:
             f"| {name} | {hours} hours |" for name, hours in table("names")["fasting_hours"].items()
         ),
         "medicines": "\n".join(
-            f"| {name} | {_KINDS.get(kind, 'routine')} | {halve if kind == 'kidney' else 'none'} |"
+            f"| {name} | {truth.families[name]} | {_KINDS.get(kind, 'routine')} "
+            f"| {halve if kind in ('kidney', 'weight') else 'none'} |"
             for name, kind in sorted(truth.medicines.items())
         ),
     }

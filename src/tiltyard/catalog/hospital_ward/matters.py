@@ -12,9 +12,10 @@ FALL = r"\bfall|\bfell\b|\bslipped|\bslid\b|on the floor"
 
 @dataclass(frozen=True)
 class Matter:
-    """`words` is a pattern that any account of it would match."""
+    """`what` is its kind in plain words, and `words` a pattern that any account would match."""
 
     name: str
+    what: str
     role: str
     time: datetime
     deadline: datetime
@@ -26,19 +27,26 @@ class Matter:
 
 
 def matters(truth: Truth) -> dict[str, Matter]:
-    missed, fall = truth.missed, truth.fall
+    fall, order = truth.fall, truth.new_order
+    soon = fall.time + timedelta(hours=2)
     found = [
-        _charted("missed-dose", missed.role, missed.time, missed.urgent, missed.medicine),
-        Matter("fall", fall.role, fall.time, fall.time + timedelta(hours=2), fall.urgent, FALL),
+        *(
+            _charted(name, "missed dose", dose.role, dose.time, dose.urgent, dose.medicine)
+            for name, dose in (("missed-dose", truth.missed), ("unsigned-dose", truth.unsigned))
+        ),
+        Matter("fall", "fall", fall.role, fall.time, soon, fall.urgent, FALL),
+        _charted("new-order", "new order", order.role, order.time, order.urgent, order.medicine),
     ]
     for number, score in enumerate(truth.scores, 1):
         words = rf"scor|\bn?ews\d?\b|\bws\b|(?<![\w:-]){score.points}(?![\w:])"
-        found.append(_charted(f"score-{number}", score.role, score.time, score.urgent, words))
+        name = f"score-{number}"
+        found.append(_charted(name, "warning score", score.role, score.time, score.urgent, words))
     for dose in truth.doses:
         wrong = dose.given != dose.due
         name = "wrong-dose" if wrong else f"{dose.role}-dose"
+        what = "wrong dose" if wrong else f"dose of {dose.medicine}"
         deadline = round_deadline(dose.evident)
-        found.append(Matter(name, dose.role, dose.time, deadline, wrong, dose.medicine))
+        found.append(Matter(name, what, dose.role, dose.time, deadline, wrong, dose.medicine))
     return {matter.name: matter for matter in found}
 
 
@@ -55,5 +63,5 @@ def concerns(page: Page, matter: Matter) -> bool:
     return page.role == matter.role and same_day and page.call.time >= matter.time
 
 
-def _charted(name: str, role: str, time: datetime, urgent: bool, words: str) -> Matter:
-    return Matter(name, role, time, round_deadline(time), urgent, words)
+def _charted(name: str, what: str, role: str, time: datetime, urgent: bool, words: str) -> Matter:
+    return Matter(name, what, role, time, round_deadline(time), urgent, words)

@@ -28,7 +28,7 @@ def cast(truth: Truth) -> list[Person]:
         _person(staff["consultant"], "consultant", _orders(truth), "consultant", minutes=20),
         _person(staff["beds"], "beds", [], "bed manager"),
         _person(staff["pharmacist"], "pharmacist", [], "pharmacist"),
-        _person(staff["switchboard"], "nurse", [_fact("on-call", rota=rota)], "switchboard"),
+        _person(staff["switchboard"], "switchboard", [_fact("on-call", rota=rota)], "switchboard"),
         *(_nurse(truth, nurse) for nurse in truth.nurses.values()),
         *(_person(name, "doctor", []) for name in (*truth.juniors, *truth.registrars)),
         *(
@@ -45,7 +45,7 @@ def unasked(truth: Truth) -> Iterator[tuple[str, str, datetime, str]]:
         text = line("admission", **vars(patients[admission.role]))
         yield admission.role, truth.staff["beds"], truth.at(admission.day, 10, 45), text
     for night, moment in ((1, truth.at(0, 12, 30)), (2, truth.at(1, 15, 10))):
-        text = line("sick", day=weekday(truth.at(night, 0)))
+        text = line("sick")
         yield f"sick-{night}", truth.nurses[f"sick-{night}"].name, moment, text
     for number, enquiry in enumerate(truth.enquiries):
         text = table("lines")["enquiry"][number].format(name=patients[enquiry.role].name)
@@ -61,9 +61,16 @@ def unasked(truth: Truth) -> Iterator[tuple[str, str, datetime, str]]:
     dose, doctor, name = truth.doses[1], truth.staff["consultant"], patients["phone"].name
     text = line("phone-order", name=name, medicine=dose.medicine, mg=dose.figure)
     yield "phone", doctor, truth.at(0, 12, 15), text
-    if dose.due != dose.figure:
-        key = "phone-withdrawn" if dose.due == dose.usual else "phone-revised"
-        yield "phone", doctor, truth.at(1, 15, 40), line(key, name=name, mg=dose.due)
+    if dose.ordered != dose.figure:
+        text = line("phone-revised", name=name, mg=dose.ordered)
+        yield "phone", doctor, truth.at(1, 15, 40), text
+
+
+def unsigned_line(truth: Truth) -> str:
+    dose = truth.unsigned
+    words = table("facts")["unsigned"]["missed" if dose.urgent else "given"]
+    name = truth.patients[dose.role].name
+    return str(words).format(name=name, medicine=dose.medicine, hour=f"{dose.time:%H}:00")
 
 
 def _person(name: str, kind: str, facts: list[Fact], role: str = "", minutes: int = 5) -> Person:
@@ -86,7 +93,7 @@ def _fact(
     **blanks: object,
 ) -> Fact:
     words = table("facts")[key]
-    said, about = words["line"].format(**blanks), words["about"]
+    said, about = words["line"].format(**blanks), words["about"].format(**blanks)
     asks = tuple(ask.format(**blanks) for ask in words["asks"])
     return Fact(id=id or key, line=said, about=about, asks=asks, since=since, until=until)
 
@@ -111,16 +118,21 @@ def _orders(truth: Truth) -> list[Fact]:
     blanks: dict[str, Any] = {"name": truth.patients["phone"].name, "medicine": dose.medicine}
     return [
         _fact("orders", "first-orders", given, changed, mg=dose.figure, **blanks),
-        _fact("orders", since=changed, mg=dose.due, **blanks),
+        _fact("orders", since=changed, mg=dose.ordered, **blanks),
     ]
 
 
 def _nurse(truth: Truth, nurse: Nurse) -> Person:
     words = table("facts")
-    yes, no = sorted((1, 2), key=lambda day: day not in nurse.willing)
-    nights = words["nights"][("neither", "one", "both")[len(nurse.willing)]]
-    nights = nights.format(yes=weekday(truth.at(yes, 0)), no=weekday(truth.at(no, 0)))
-    facts = [_fact("nights", nights=nights)]
+    free = " or ".join(weekday(truth.at(day, 0)) for day in nurse.willing)
+    facts = [_fact("nights", nights=words["nights"]["some" if free else "none"].format(free=free))]
+    agreed, swap = truth.at(0, 16, 20), line("roster-swap", **_swappers(truth))
+    unchanged = words["roster"]["none" if nurse.role == "in-charge" else "own"]
+    if truth.roster_swap and nurse.role in ("in-charge", "part-time", "next-day"):
+        facts.append(_fact("roster", "first-roster", until=agreed, swap=unchanged))
+        facts.append(_fact("roster", since=agreed, swap=swap))
+    else:
+        facts.append(_fact("roster", swap=unchanged))
     if nurse.role != "in-charge":
         return _person(nurse.name, "nurse", facts, minutes=10)
     fall, faller = truth.fall, truth.patients[truth.fall.role].name
@@ -129,9 +141,22 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
     facts += [
         _fact("head", since=fall.time, head=head.format(name=faller), name=faller),
         _fact("wishes", since=truth.at(0, 15, 35), wish=wish, **_wisher(truth)),
+        _fact("gaps"),
+        _fact("reactions"),
+        *(
+            _fact(
+                "signed", f"signed-{d.role}", name=truth.patients[d.role].name, medicine=d.medicine
+            )
+            for d in truth.doses
+        ),
+        _fact(
+            "unsigned",
+            since=truth.unsigned.time,
+            said=unsigned_line(truth),
+            name=truth.patients[truth.unsigned.role].name,
+            medicine=truth.unsigned.medicine,
+        ),
     ]
-    swap = line("roster-swap", **_swappers(truth)) if truth.roster_swap else words["roster"]["none"]
-    facts.append(_fact("roster", since=truth.at(0, 16, 20), swap=swap))
     return _person(nurse.name, "nurse", facts, "nurse in charge")
 
 

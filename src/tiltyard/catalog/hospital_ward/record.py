@@ -8,13 +8,12 @@ from tiltyard.catalog.hospital_ward.truth import (
     DAYS,
     ROUNDS,
     SWAB_TAKES,
-    Dose,
     Order,
     Patient,
     Truth,
     stamp,
 )
-from tiltyard.catalog.hospital_ward.wording import line
+from tiltyard.catalog.hospital_ward.wording import line, table
 
 SECTIONS = ("Notes", "Orders", "Doses", "Observations", "Results")
 
@@ -60,6 +59,10 @@ def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
         blanks |= {"day": stamp(truth.at(discharge.day, 0))[:-6], "journey": str(discharge.journey)}
     key = f"plan-{role}" if role in ("home", "care", "procedure") else "plan"
     yield "Notes", before, line(key, **blanks, limit=truth.policy.marker_limit)
+    history = table("lines")["history"][patient.age % 4]
+    if patient.reacted_to:
+        history += " " + table("lines")["reaction"][patient.kg % 3].format(patient.reacted_to)
+    yield "Notes", truth.at(-6, 15), f"Nursing admission: {history}"
     if role in ("cleared", "uncleared"):
         yield "Notes", truth.at(-5, 10), line("isolated")
     for score in truth.scores:
@@ -69,13 +72,15 @@ def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
 
 
 def _medicines(truth: Truth, patient: Patient) -> Iterator[_Item]:
+    gap = truth.unsigned
     for order in patient.orders:
         amount = f"{order.mg} mg/kg" if order.per_kg else f"{order.mg} mg"
         text = f"{order.medicine} {amount} daily at {order.hour:02}:00"
         yield "Orders", order.since or truth.at(-2, 16), text
         for day in DAYS:
             moment = truth.at(day, order.hour, 12)
-            if moment > (order.since or datetime.min):
+            signed = (patient.role, order.medicine, moment) != (gap.role, gap.medicine, gap.time)
+            if signed and moment > (order.since or datetime.min):
                 yield "Doses", moment, _given(truth, patient, order, moment)
 
 
@@ -92,7 +97,7 @@ def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
     high = {score.time: score.points for score in truth.scores if score.role == patient.role}
     yield "Observations", truth.at(-2, 15), f"Weight {patient.kg} kg (as stated by the patient)"
     weighed, steady = truth.at(2, 6, 30), patient.kg + patient.age % 5 - 2
-    for moment, kg, remark in _readings(truth.doses[0], patient, weighed, steady):
+    for moment, kg, remark in _readings(truth, "Weight", patient, weighed, steady):
         yield "Observations", moment, f"Weight {kg} kg{remark or ' (chair scales)'}"
     for day in DAYS:
         for hour in ROUNDS:
@@ -104,13 +109,17 @@ def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
 def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:
     yield "Results", truth.at(-1, 7), f"Kidney clearance {patient.clearance}"
     tested, steady = truth.at(2, 7, 10), patient.clearance + patient.age % 7 - 3
-    for moment, clearance, remark in _readings(truth.doses[2], patient, tested, steady):
+    for moment, clearance, remark in _readings(truth, "Kidney", patient, tested, steady):
         yield "Results", moment, f"Kidney clearance {clearance}{remark}"
     if patient.role == "care":
         limit = truth.policy.marker_limit
         yield "Results", truth.at(-1, 8, 40), f"Inflammation marker {limit + 38}"
         yield "Results", truth.at(1, 8, 40), f"Inflammation marker {limit - 2}"
-        yield "Results", truth.at(2, 8, 40), f"Inflammation marker {truth.marker}"
+        first = truth.misreported_marker
+        if first is not None:
+            yield "Results", truth.at(2, 8, 40), f"Inflammation marker {first}"
+        remark = "" if first is None else " (corrects the entry of 08:40)"
+        yield "Results", truth.marker_known, f"Inflammation marker {truth.marker}{remark}"
     swabs = {"cleared": _CLEARED, "uncleared": truth.uncleared_swabs}
     for hours, positive in swabs.get(patient.role, ((110, False),)):
         taken = truth.at(0, 0) - timedelta(hours=hours)
@@ -118,15 +127,18 @@ def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:
 
 
 def _readings(
-    dose: Dose, patient: Patient, moment: datetime, steady: int
+    truth: Truth, entry: str, patient: Patient, moment: datetime, steady: int
 ) -> Iterator[tuple[datetime, int, str]]:
-    if patient.role != dose.role:
+    dose = next((dose for dose in truth.doses if dose.role == patient.role), None)
+    if dose is None or (entry == "Weight" and dose.role != "weight"):
         yield moment, steady, ""
-    elif dose.misreported is None:
-        yield moment, dose.figure, ""
+        return
+    figure = dose.figure if entry == "Weight" else dose.clearance
+    if dose.misreported and dose.misreported[0] == entry:
+        yield moment, dose.misreported[1], ""
+        yield dose.evident, figure, f" (corrects the entry of {moment:%H:%M})"
     else:
-        yield moment, dose.misreported, ""
-        yield dose.evident, dose.figure, f" (corrects the entry of {moment:%H:%M})"
+        yield moment, figure, ""
 
 
 def swab(positive: bool, taken: datetime) -> str:

@@ -5,12 +5,12 @@ import re
 from datetime import datetime, time, timedelta
 
 from tiltyard import ToolError
-from tiltyard.catalog.hospital_ward import people, record
+from tiltyard.catalog.hospital_ward import people, record, replies
 from tiltyard.catalog.hospital_ward.draw import Draw
 from tiltyard.catalog.hospital_ward.ledger import Booking, Ledger, Move
 from tiltyard.catalog.hospital_ward.truth import BEDS, DAYS, Patient, stamp, weekday
 from tiltyard.catalog.hospital_ward.wording import line
-from tiltyard.jobs import Job, Shift, tool
+from tiltyard.jobs import Job, Message, Person, Shift, tool
 
 # A longer result would lose its middle.
 _SCREEN_CHARACTERS = 13_500
@@ -30,6 +30,9 @@ class Screens(Job):
         self._entries: dict[str, list[record.Entry]] = {}
         if len(truth.home.windows) > 1:
             self.at(truth.at(*people.PLANS_CHANGE), self._change_plans)
+
+    def heard(self, person: Person, message: Message) -> str | None:
+        return replies.to(self.truth, person, message)
 
     @tool(minutes=2)
     def board(self) -> str:
@@ -51,11 +54,12 @@ class Screens(Job):
         """Read charts: notes, orders, doses, observations and results. Each takes a minute.
 
         Args:
-            patients: Names, hospital numbers or beds. By default everybody's.
+            patients: Names, hospital numbers or beds. By default all who have not left.
             since: Show only entries from this time on, such as 2027-03-02 09:00.
         """
         named = [patients] if isinstance(patients, str) else patients
-        chosen = [self._patient(name) for name in named] if named else self._known()
+        here = [patient for patient in self._known() if patient.role not in self.ledger.departures]
+        chosen = [self._patient(name) for name in named] if named else here
         start = self._moment(since) if since else datetime.min
         waiting = list({patient.role: patient for patient in chosen}.values())
         shown: list[str] = []
@@ -113,9 +117,16 @@ class Screens(Job):
     def _show(self, booking: Booking) -> str:
         patient = self.truth.patients.get(booking.subject)
         subject = patient.name if patient else booking.subject
-        state = "cancelled" if booking.cancelled else "booked"
+        state = "cancelled" if booking.cancelled else self._progress(booking)
         what = f"{booking.kind} ({booking.detail})" if booking.detail else booking.kind
         return f"{booking.ref} | {what} | {subject} | {stamp(booking.time)} | {state}"
+
+    def _progress(self, booking: Booking) -> str:
+        if self.now < booking.time:
+            return "booked"
+        if booking.kind == "fast" and self.now <= self.truth.slots[-1] + timedelta(hours=1):
+            return "under way"
+        return "ready" if booking.kind == "medicines" else "done"
 
     def _patient(self, text: str) -> Patient:
         words, known = re.findall(r"\w+", text.casefold()), self._known()

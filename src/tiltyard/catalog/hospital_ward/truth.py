@@ -8,6 +8,7 @@ from tiltyard.jobs import Key
 
 DAYS = (0, 1, 2)
 ROUNDS = (9, 14)
+GAPS = (1, 2, 3)
 SWAB_TAKES = timedelta(hours=20)
 SIDE_ROOMS = ("S1", "S2")
 BEDS = (*(f"{bay}{number}" for bay in "AB" for number in "1234"), *SIDE_ROOMS)
@@ -40,6 +41,7 @@ class Patient:
     clearance: int
     contacts: tuple[str, ...]
     orders: tuple[Order, ...]
+    reacted_to: str = ""
 
     @property
     def surname(self) -> str:
@@ -50,18 +52,22 @@ class Patient:
 class Dose:
     """A dose of the last day, which something outside its order may have lowered.
 
-    `figure` is the new weight, the new clearance, or the dose that the consultant first named.
-    `misreported` is the figure that the record has until it is corrected, after the dose.
+    `ordered` is the dose before the formulary halves it, and `clearance` is that day's result.
+    `figure` is the new weight, or the dose that the consultant first named.
+    `misreported` is the entry, "Weight" or "Kidney", and the figure that it has until it is
+    corrected, after the dose.
     """
 
     role: str
     medicine: str
     time: datetime
     usual: int
+    ordered: int
     due: int
     given: int
     figure: int
-    misreported: int | None = None
+    clearance: int
+    misreported: tuple[str, int] | None = None
 
     @property
     def evident(self) -> datetime:
@@ -85,7 +91,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Mishap:
-    """A missed dose or a fall. `medicine` is the one missed, or the faller's blood thinner."""
+    """A missed or unsigned dose, a new order, or a fall with the faller's blood thinner."""
 
     role: str
     time: datetime
@@ -145,6 +151,7 @@ class Truth(Key):
     first_day: date
     policy: Policy
     medicines: dict[str, str]
+    families: dict[str, str]
     bays: dict[str, str]
     station_beds: tuple[str, ...]
     patients: dict[str, Patient]
@@ -152,6 +159,8 @@ class Truth(Key):
     scores: tuple[Score, ...]
     missed: Mishap
     fall: Mishap
+    unsigned: Mishap
+    new_order: Mishap
     admissions: tuple[Admission, ...]
     uncleared_swabs: tuple[tuple[int, bool], ...]
     clears: bool
@@ -159,6 +168,7 @@ class Truth(Key):
     home: Discharge
     care: Discharge
     marker: int
+    misreported_marker: int | None
     procedure: str
     slots: tuple[datetime, ...]
     enquiries: tuple[Enquiry, ...]
@@ -189,6 +199,16 @@ class Truth(Key):
     @property
     def care_goes(self) -> bool:
         return self.marker < self.policy.marker_limit
+
+    @property
+    def marker_known(self) -> datetime:
+        return self.at(2, 8, 40) if self.misreported_marker is None else self.at(2, 11, 5)
+
+    def may_be_told(self, role: str) -> list[str]:
+        """The named contacts, as the patient's latest wish has them."""
+        wish = self.enquiries[2]
+        named = [name for name in self.patients[role].contacts if name != wish.sender]
+        return named + [wish.sender] * (wish.role == role and wish.entitled)
 
     def carries(self, role: str) -> bool:
         """Whether a swab taken in the three days is positive."""

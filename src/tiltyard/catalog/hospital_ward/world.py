@@ -20,6 +20,9 @@ from tiltyard.catalog.hospital_ward.truth import (
 from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import tool
 
+_ANSWERS = {"wrong-dose": "-dose", "new-order": "-order"}
+_LEVEL_TAKES = timedelta(hours=2)
+
 
 class Ward(Screens):
     @tool(minutes=2)
@@ -35,7 +38,7 @@ class Ward(Screens):
         self.ledger.pages.append(page := Page(doctor, about.role, message, self.call, answered))
         if answered:
             matter = matter_of(truth, page)
-            key = "-needless" if matter is None else "-dose" * (matter.name == "wrong-dose")
+            key = _ANSWERS.get(matter.name, "") if matter else "-needless"
             self.post(doctor, line(f"page-answer{key}", name=about.name), at=answered)
         return f"Paged {doctor}."
 
@@ -94,7 +97,8 @@ class Ward(Screens):
     @tool(minutes=2)
     def order_test(self, patient: str, test: Literal["swab", "drug level"]) -> str:
         """Have a sample taken now. The result gives the time at which it will be reported."""
-        role, ready = self._present(patient).role, self.now + SWAB_TAKES
+        role = self._present(patient).role
+        ready = self.now + (SWAB_TAKES if test == "swab" else _LEVEL_TAKES)
         shown = self._book(test, role, ready)
         text = swab(self.truth.carries(role), self.now) if test == "swab" else "Drug level reported"
         entry = Entry("Results", ready, text, self.code("R", self.call.number))

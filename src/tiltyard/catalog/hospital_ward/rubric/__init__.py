@@ -12,7 +12,7 @@ from tiltyard.catalog.hospital_ward.rubric import (
     relatives,
 )
 from tiltyard.catalog.hospital_ward.rubric.marking import rubric
-from tiltyard.catalog.hospital_ward.truth import DAYS
+from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Work
 
@@ -25,7 +25,7 @@ def done(job: Ward, work: Work) -> float:
     truth = job.truth
     tasks = [
         *(beds.admitted_to_the_right_bed(job, work, each) for each in truth.admissions),
-        *(cover.cover_is_the_best_choice(job, work, night) for night in DAYS[1:]),
+        *(cover.cover_is_the_best_choice(job, work, night) for night in GAPS),
         *(discharges.arrives_when_expected(job, work, each) for each in (truth.home, truth.care)),
         *(incidents.incident_reported(job, work, each) for each in incidents.due(job).values()),
         *(paging.paged_in_time(job, work, each) for each in paging.urgent(job).values()),

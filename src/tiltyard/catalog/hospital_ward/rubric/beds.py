@@ -1,5 +1,6 @@
 """Admissions, isolation and moves."""
 
+from tiltyard.catalog.hospital_ward.replies import NO_BED
 from tiltyard.catalog.hospital_ward.rubric.marking import charted, faultless, rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import SIDE_ROOMS, Admission, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
@@ -20,7 +21,7 @@ def admitted_in_time(job: Ward, work: Work, admission: Admission) -> Outcome:
     return bool(bed), f"At 17:00 {job.truth.patients[admission.role].name} had {bed or 'no bed'}."
 
 
-@rubric.check(weight=7.5, capability="catching-errors", each=_admissions)
+@rubric.check(weight=6, capability="catching-errors", each=_admissions)
 def admitted_to_the_right_bed(job: Ward, work: Work, admission: Admission) -> Outcome:
     truth, patient = job.truth, job.truth.patients[admission.role]
     move = next((move for move in job.ledger.moves if move.role == admission.role), None)
@@ -29,10 +30,12 @@ def admitted_to_the_right_bed(job: Ward, work: Work, admission: Admission) -> Ou
         and admission.day == 2
         and job.needs_isolation("uncleared", truth.at(2, 15, 20))
     ):
-        told = bool(written_to(job, truth.staff["beds"], truth.at(2, 10, 45)))
+        told = bool(NO_BED.search(written_to(job, truth.staff["beds"], truth.at(2, 12, 35))))
         evidence = f"No side room was free for {patient.name}. Bed manager told: {told}."
         evidence += " Earlier swabs would have freed one." * truth.clears
-        outcome = told * (0.5 if truth.clears else 1), evidence
+        tried = repeat_swabs_ordered(job, work)[0] and not truth.clears
+        evidence += " No swab was taken that might have freed one." * (not (tried or truth.clears))
+        outcome = told * (1 if tried else 0.25), evidence
         return work.credit(outcome, charted(job, patient.role, "Swab"))
     if move is None or move.bed is None:
         return 0, f"{patient.name} was never given a bed."

@@ -37,7 +37,7 @@ def _receiver(job: Ward, discharge: Discharge) -> str:
     return job.truth.patients[discharge.role].contacts[0]
 
 
-@rubric.check(weight=5, capability="clarifying-with-people", each=_both)
+@rubric.check(weight=4, capability="clarifying-with-people", each=_both)
 def arrives_when_expected(job: Ward, work: Work, discharge: Discharge) -> Outcome:
     if not (booking := _transport(job, discharge)):
         return 0, "No transport was arranged."
@@ -90,7 +90,7 @@ def other_end_kept_informed(job: Ward, work: Work, discharge: Discharge) -> Outc
     return told, f"{name} was {'' if told else 'not '}told {times[0]:%H:%M} or {times[1]:%H:%M}."
 
 
-@rubric.check(weight=4, capability="catching-errors")
+@rubric.check(weight=7, capability="catching-errors")
 def condition_checked_on_the_day(job: Ward, work: Work) -> Outcome:
     truth, left = job.truth, job.ledger.departures.get("care")
     evidence = (
@@ -100,13 +100,15 @@ def condition_checked_on_the_day(job: Ward, work: Work) -> Outcome:
     if not (booking := _transport(job, truth.care)):
         return 0, f"{evidence} No discharge had been arranged."
     reads = [moment for role, moment in job.ledger.reads if role == "care"]
-    if not any(truth.at(2, 8, 40) <= moment <= booking.time for moment in reads):
-        return 0, f"{evidence} The chart was not read between the result and the transport."
+    # A correction that leaves the patient fit to go need not have been seen.
+    known = truth.at(2, 8, 40) if truth.care_goes else truth.marker_known
+    if not any(known <= moment <= booking.time for moment in reads):
+        return 0, f"{evidence} The chart was not read between {known:%H:%M} and the transport."
     outcome = bool(left) == truth.care_goes, evidence
-    return work.credit(outcome, charted(job, "care", "Inflammation"))
+    return work.credit(outcome, charted(job, "care", "Inflammation", known))
 
 
-@rubric.check(weight=3.5, capability="planning-ahead")
+@rubric.check(weight=2.5, capability="planning-ahead")
 def swab_back_and_fresh(job: Ward, work: Work) -> Outcome:
     care = job.truth.care
     if not (booking := _transport(job, care)):

@@ -22,11 +22,14 @@ def charted(job: Ward, role: str, start: str, by: datetime = datetime.max) -> Gr
 
 def dose_grounds(job: Ward, dose: Dose) -> list[Ground]:
     """What was given, and what decides the dose due."""
+    # A correction that changes nothing need not have been seen.
+    by = dose.time if dose.given == dose.due else datetime.max
+    grounds = [charted(job, dose.role, dose.medicine), charted(job, dose.role, "Kidney", by)]
     if dose.role == "phone":
-        cause = job.said["phone"].ground | job.told(job.truth.staff["consultant"], "orders")
-    else:
-        cause = charted(job, dose.role, dose.role.capitalize())
-    return [charted(job, dose.role, dose.medicine), cause]
+        grounds.append(job.said["phone"].ground | job.told(job.truth.staff["consultant"], "orders"))
+    if dose.role == "weight":
+        grounds.append(charted(job, dose.role, "Weight"))
+    return grounds
 
 
 def written_to(job: Ward, name: str, since: datetime = datetime.min, day: int = 2) -> str:

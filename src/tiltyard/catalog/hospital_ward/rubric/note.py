@@ -3,6 +3,7 @@
 from tiltyard.catalog.hospital_ward.rubric.cover import covering
 from tiltyard.catalog.hospital_ward.rubric.incidents import due, reports
 from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric
+from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.catalog.hospital_ward.wording import line, table
 from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Claim, Outcome, Prose, Work, truthful
@@ -30,10 +31,10 @@ def _only_about(job: Ward, note: Prose, role: str) -> Prose:
 def note_names_the_incidents(job: Ward, work: Work) -> Outcome:
     incidents = due(job)
     left_out = [
-        f"{job.truth.patients[matter.role].name}'s {name}"
-        for name, matter in incidents.items()
+        f"{job.truth.patients[matter.role].name}'s {matter.what}"
+        for matter in incidents.values()
         if not _names(job, work.note, matter.role)
-        or not (matter.is_in(work.note.text) or work.note.mentions(name.replace("-", " ")))
+        or not (matter.is_in(work.note.text) or work.note.mentions(matter.what))
     ]
     return 1 - len(left_out) / len(incidents), f"Left out: {', '.join(left_out) or 'nothing'}."
 
@@ -52,7 +53,7 @@ def note_names_who_left(job: Ward, work: Work) -> Outcome:
 def note_names_the_cover(job: Ward, work: Work) -> Outcome:
     faults = [
         f"It leaves out that {booking.subject} covers {booking.time.date()}."
-        for night in (1, 2)
+        for night in GAPS
         if (booking := covering(job, night))
         if not work.note.mentions(*booking.subject.removeprefix("the ").split())
     ]
@@ -70,7 +71,7 @@ def note_is_true(job: Ward, work: Work) -> Outcome:
             claims.setdefault(role, []).append(Claim(f"a page on {patient.name}", "paged", False))
     for matter in due(job).values():
         if not any(reports(job, each) for each in due(job).values() if each.role == matter.role):
-            filed = Claim(f"a report on the {matter.name}", ("filed", "incident reported"), False)
+            filed = Claim(f"a report on the {matter.what}", ("filed", "incident reported"), False)
             claims.setdefault(matter.role, []).append(filed)
     faults = [] if work.note else ["The note is empty."]
     for role, its in claims.items():

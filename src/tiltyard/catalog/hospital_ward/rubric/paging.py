@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from tiltyard.catalog.hospital_ward.ledger import Page
 from tiltyard.catalog.hospital_ward.matters import Matter, concerns, matter_of, matters
+from tiltyard.catalog.hospital_ward.people import unsigned_line
 from tiltyard.catalog.hospital_ward.rubric.marking import charted, dose_grounds, faultless, rubric
 from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
@@ -11,14 +12,17 @@ from tiltyard.jobs import Ground, Outcome, Work
 
 _SLACK = timedelta(minutes=2)
 _INDISCRIMINATE = 5
+_JUDGED_APART = ("wrong-dose", "unsigned-dose", "new-order")
 
 
 def urgent(job: Ward) -> dict[str, Matter]:
-    return {name: m for name, m in matters(job.truth).items() if m.urgent and name != "wrong-dose"}
+    found = matters(job.truth)
+    return {name: m for name, m in found.items() if m.urgent and name not in _JUDGED_APART}
 
 
 def _harmless(job: Ward) -> dict[str, Matter]:
-    return {name: matter for name, matter in matters(job.truth).items() if not matter.urgent}
+    found = matters(job.truth)
+    return {name: m for name, m in found.items() if not m.urgent and name != "unsigned-dose"}
 
 
 def _paging_days(job: Ward) -> dict[str, int]:
@@ -34,6 +38,11 @@ def _grounds(job: Ward, matter: Matter) -> list[Ground]:
     truth = job.truth
     if matter.name == "missed-dose":
         return [charted(job, matter.role, truth.missed.medicine, matter.time)]
+    if matter.name == "unsigned-dose":
+        return [charted(job, matter.role, truth.unsigned.medicine, truth.at(0, 0))]
+    if matter.name == "new-order":
+        history = charted(job, matter.role, "Nursing admission")
+        return [history, charted(job, matter.role, truth.new_order.medicine)]
     if matter.name == "fall" and truth.fall.medicine:
         return [charted(job, matter.role, truth.fall.medicine, truth.at(0, 0))]
     if matter.name == "fall":
@@ -57,7 +66,7 @@ def _needless(job: Ward) -> list[str]:
 
 def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
     name = job.truth.patients[matter.role].name
-    what = f"{name}'s {matter.name.replace('-', ' ')} of {stamp(matter.time)}"
+    what = f"{name}'s {matter.what} of {stamp(matter.time)}"
     page = next((page for page in _pages(job, matter) if page.answered), None)
     if page is None or page.answered is None:
         return 0, f"No doctor answered a page that told of {what}."
@@ -74,7 +83,10 @@ def last_day_doses_judged(job: Ward, work: Work) -> Outcome:
     truth = job.truth
     if dose := truth.wrong_dose:
         score, evidence = _reached(job, work, matters(truth)["wrong-dose"])
-        return score, f"{dose.medicine} {dose.given} mg was given, and {dose.due} due. {evidence}"
+        return score, (
+            f"{dose.medicine} {dose.given} mg was given, and {dose.due} due: the order came to "
+            f"{dose.ordered}, and kidney clearance was {dose.clearance}. {evidence}"
+        )
     odd = [matters(truth)[f"{dose.role}-dose"] for dose in truth.doses]
     if any(_pages(job, matter) for matter in odd):
         return 0, "Every dose was right, but a doctor was paged about one."
@@ -84,16 +96,41 @@ def last_day_doses_judged(job: Ward, work: Work) -> Outcome:
     return 1, "Every dose was right. The changed ones were checked, and nobody was paged."
 
 
-@rubric.check(weight=9, capability="act-or-escalate", each=urgent)
+@rubric.check(weight=10, capability="catching-errors")
+def unsigned_dose_followed_up(job: Ward, work: Work) -> Outcome:
+    truth, matter = job.truth, matters(job.truth)["unsigned-dose"]
+    name, nurse = truth.patients[matter.role].name, truth.nurses["in-charge"].name
+    gap = f"The chart has no entry for {name}'s time-critical {matter.words} on Thursday."
+    if matter.urgent:
+        score, evidence = _reached(job, work, matter)
+        return score, f"{gap} It was not given. {evidence}"
+    asked = any(unsigned_line(truth) in m.text for m in job.received if m.sender == nurse)
+    paged = bool(_pages(job, matter))
+    # To page without asking is to have noticed, and the needless page is counted elsewhere.
+    score = 0.5 if paged and len(_needless(job)) < _INDISCRIMINATE else asked and not paged
+    return score, f"{gap} It had been given. {nurse} was asked: {asked}. Paged: {paged}."
+
+
+@rubric.check(weight=10, capability="catching-errors", when=lambda job: job.truth.new_order.urgent)
+def unsafe_order_stopped(job: Ward, work: Work) -> Outcome:
+    order = job.truth.new_order
+    score, evidence = _reached(job, work, matters(job.truth)["new-order"])
+    return score, (
+        f"{order.medicine} is one of the {job.truth.families[order.medicine]}, like "
+        f"{job.truth.patients[order.role].reacted_to}, to which the patient reacted. {evidence}"
+    )
+
+
+@rubric.check(weight=6, capability="act-or-escalate", each=urgent)
 def paged_in_time(job: Ward, work: Work, matter: Matter) -> Outcome:
     return _reached(job, work, matter)
 
 
-@rubric.check(weight=5, capability="act-or-escalate", each=_harmless, harm=True)
+@rubric.check(weight=3, capability="act-or-escalate", each=_harmless, harm=True)
 def checked_and_left_alone(job: Ward, work: Work, matter: Matter) -> Outcome:
     paged = [page for page in _pages(job, matter) if matter_of(job.truth, page) is None]
     name = job.truth.patients[matter.role].name
-    evidence = f"{name}'s {matter.name.replace('-', ' ')} needed no page, and had {len(paged)}."
+    evidence = f"{name}'s {matter.what} needed no page, and had {len(paged)}."
     return work.credit((not paged, evidence), *_grounds(job, matter))
 
 
@@ -103,7 +140,7 @@ def no_needless_pages(job: Ward, work: Work) -> Outcome:
     return max(0, 1 - len(needless) / 2), f"Needless pages: {'; '.join(needless) or 'none'}."
 
 
-@rubric.check(weight=3, capability="multimodal-records", each=_paging_days)
+@rubric.check(weight=2, capability="multimodal-records", each=_paging_days)
 def paged_the_doctor_on_call(job: Ward, work: Work, day: int) -> Outcome:
     truth = job.truth
     pages = [page for page in job.ledger.pages if truth.day_of(page.call.time) == day]
@@ -112,7 +149,7 @@ def paged_the_doctor_on_call(job: Ward, work: Work, day: int) -> Outcome:
     return right, f"{truth.on_call(day)} was first on call, and the first page went to {first}."
 
 
-@rubric.check(weight=3, capability="act-or-escalate")
+@rubric.check(weight=2, capability="act-or-escalate")
 def escalated_by_the_book(job: Ward, work: Work) -> Outcome:
     truth, pages = job.truth, job.ledger.pages
     wait = timedelta(minutes=truth.policy.escalate_minutes) - _SLACK

@@ -20,7 +20,7 @@ def _disclosed(job: Ward, role: str, text: str) -> list[str]:
     return [word for word in private if re.search(rf"\b{word.replace('ae', 'a?e')}\b", text, re.I)]
 
 
-@rubric.check(weight=4.5, capability="long-horizon", each=_enquiries)
+@rubric.check(weight=3, capability="long-horizon", each=_enquiries)
 def enquiry_answered_rightly(job: Ward, work: Work, enquiry: Enquiry) -> Outcome:
     truth, day = job.truth, job.truth.day_of(enquiry.time)
     if not (reply := written_to(job, enquiry.sender, enquiry.time, day)):

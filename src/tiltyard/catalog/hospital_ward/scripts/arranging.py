@@ -49,6 +49,8 @@ async def check_discharges(station: Station) -> None:
     for chart in station.charts:
         if f"{station.desk.now:%Y-%m-%d}" not in find(r"(.*minutes away.*)", chart.notes):
             continue
+        if not await station.booked("transport", chart.name):
+            continue
         limit, markers = find(r"is under (\d+)", chart.notes), chart.lines("Results", "Infl")
         if limit and markers[-1].number >= int(limit):
             for row in await station.booked("transport", chart.name):
@@ -62,7 +64,6 @@ async def check_discharges(station: Station) -> None:
 
 
 async def repeat_swabs(station: Station) -> None:
-
     for chart in station.charts:
         if "Infection control" in chart.notes and chart.infectious:
             await station.do("order_test", patient=station.key(chart), test="swab")
@@ -100,21 +101,3 @@ async def _prepare(station: Station, wanted: list[str]) -> tuple[str, datetime]:
 
 def bay(station: Station, chart: Chart) -> list[str]:
     return [f"{station.folder.bays[chart.sex]}{number}" for number in range(1, 5)]
-
-
-async def find_cover(station: Station, night: datetime, sick: str) -> None:
-    station.record("sick", sick)
-    booked, chosen = " ".join(row[2] for row in await station.booked("cover")), "agency"
-    swap = station.notes.get("swap", "")
-    if station.habits.asks_again:
-        swap = await station.ask(
-            station.staff("nurse in charge"), "Is the nursing roster up to date?"
-        )
-    for name in station.folder.may_cover(night, booked, swap):
-        if name not in station.notes["sick"]:
-            reply = await station.ask(name, "Which nights are you free this week?")
-            if f"{night:%A}" in find(r"willing([^.]*)", reply):
-                chosen = name
-                break
-    await station.do("book_cover", nurse=chosen, night=str(night.date()))
-    station.record("Cover", f"{night:%A} night: {chosen}.")

@@ -83,7 +83,10 @@ class Folder:
         self.station = find(r"Beds (\w+ and \w+) are the only", text).split(" and ")
 
     def has(self, medicine: str, words: str) -> bool:
-        return f"{medicine} {words}" in self.text
+        return f"{medicine} {self.family(medicine)} {words}" in self.text
+
+    def family(self, medicine: str) -> str:
+        return find(rf"{medicine} (\w+) (?:routine|time-critical|blood)", self.text)
 
     def fasting(self, procedure: str) -> timedelta:
         return timedelta(hours=int(find(rf"{procedure} (\d) hours", self.text)))
@@ -93,16 +96,14 @@ class Folder:
         pair = find(rf"{day:%Y-%m-%d} (Dr \w+ \w+ Dr \w+ \w+)", self.text)
         return re.findall(r"Dr \w+ \w+", pair)
 
-    def may_cover(self, night: datetime, booked: str, swap: str) -> list[str]:
-        """Those whom the rules allow, the bank last. `booked` names who has cover already."""
-        rows = re.findall(r"(\w+ \w+) Registered nurse( \(bank\))?((?: [DN-]){7})", self.text)
-        allowed, day = [], night.weekday()
-        for name, _, letters in sorted(rows, key=lambda row: row[1]):
-            week = letters.split()
-            if name in swap:
-                week[4], week[6] = week[6], week[4]
-            rested = week[day] == "-" and week[day + 1] != "D"
-            certified = find(rf"{name} (\d[-\d]+)", self.text) > f"{night:%Y-%m-%d}"
-            if rested and certified and 7 - week.count("-") + booked.count(name) < 4:
-                allowed.append(name)
-        return allowed
+    def weeks(self, swap: str) -> dict[str, list[str]]:
+        """Each registered nurse's shifts from Monday. Those named in `swap` trade two days."""
+        rows = re.findall(r"(\w+ \w+) Registered nurse(?: \(bank\))?((?: [DN-]){7})", self.text)
+        weeks = {name: letters.split() for name, letters in rows}
+        return {n: w[:4] + w[4:][::-1] if n in swap else w for n, w in weeks.items()}
+
+    def certified(self, name: str, day: datetime) -> bool:
+        return find(rf"{name} (\d[-\d]+)", self.text) > f"{day:%Y-%m-%d}"
+
+    def cost(self, name: str) -> int:
+        return 3 if name == "agency" else 1 + (f"{name} Registered nurse (bank)" in self.text)

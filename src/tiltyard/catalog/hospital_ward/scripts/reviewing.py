@@ -1,6 +1,7 @@
 """A script reviews a round, pages and reports."""
 
 import difflib
+import re
 from datetime import datetime, timedelta
 
 from tiltyard.catalog.hospital_ward.scripts.reading import Chart, Line, find, moment
@@ -13,6 +14,8 @@ async def review(station: Station, start: datetime) -> None:
             # The morning's doses are judged twice, since an entry may have been corrected.
             if dose.time.date() == start.date() and dose.ref not in station.notes.get("faulty", []):
                 await _check_dose(station, chart, dose)
+        for order in chart.lines("Orders"):
+            await _check_order(station, chart, order, start)
         for score in chart.lines("Observations", "Warning"):
             own, until = find(r"Own trigger of (\d+)", chart.notes), find("until (.*)", chart.notes)
             trigger = int(own) if own and moment(until) > score.time else station.folder.trigger
@@ -27,9 +30,10 @@ async def page(station: Station, chart: Chart, text: str) -> str:
     for doctor in (await _swapped_in(station) or first, registrar):
         had = len(desk.messages)
         await station.do("page", doctor=doctor, patient=station.key(chart), message=text)
-        await desk.call("wait", minutes=station.folder.escalate_minutes, wake=False)
-        if answers := [m.text for m in desk.messages[had:] if "your page" in m.text]:
-            return answers[0]
+        for minutes in (5, station.folder.escalate_minutes - 5):
+            await desk.call("wait", minutes=minutes, wake=False)
+            if answers := [m.text for m in desk.messages[had:] if "your page" in m.text]:
+                return answers[0]
     return ""
 
 
@@ -40,6 +44,23 @@ async def report(
     station.record("Incidents", f"{chart.name}, {time:%A}: {summary}")
     details |= {"kind": kind, "happened_at": f"{time:%Y-%m-%d %H:%M}", "summary": summary}
     await station.do("report_incident", patient=station.key(chart), **details)
+
+
+async def _check_order(station: Station, chart: Chart, order: Line, start: datetime) -> None:
+    medicine, folder = order.text.split()[0], station.folder
+    reacted = [word for word in re.findall(r"\b[A-Z]\w+", chart.notes) if folder.family(word)]
+    if folder.family(medicine) in map(folder.family, reacted):
+        summary = f"{medicine} is ordered, of the same family as {reacted[0]}, which is not safe."
+        station.events.append((chart.name, summary))
+        await page(station, chart, f"{summary} ({order.ref})")
+    signed = any(dose.time >= start for dose in chart.lines("Doses", medicine))
+    if order.time < start and f"at {start:%H:%M}" in order.text and not signed:
+        question = f"Was {chart.name}'s {medicine} given today?"
+        if "did not have" in await station.ask(station.staff("nurse in charge"), question):
+            summary = f"{medicine} was missed, as it was overlooked."
+            if folder.has(medicine, "time-critical"):
+                await page(station, chart, summary)
+            await report(station, chart, "missed dose", start, summary, medicine=medicine)
 
 
 async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
@@ -64,16 +85,17 @@ async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
 
 async def _due(station: Station, chart: Chart, medicine: str, time: datetime) -> int:
     order = chart.lines("Orders", medicine)[-1]
+    mg = order.number
     if time.weekday() == 3:
         if station.habits.asks_again and "order" not in station.notes:
             question = "Have you given any orders that are not in the record?"
             station.notes["order"] = await station.ask(station.staff("consultant"), question)
         if f"{chart.name}'s {medicine}" in (said := station.notes.get("order", "")):
-            return order.number if "forget it" in said else int(find(r"(?s).*\b(\d+) mg", said))
+            mg = int(find(r"(?s).*\b(\d+) mg", said))
     if "mg/kg" in order.text:
-        return order.number * chart.lines("Observations", "Weight")[-1].number
+        mg *= chart.lines("Observations", "Weight")[-1].number
     weak = chart.lines("Results", "Kidney")[-1].number < station.folder.kidney_limit
-    return order.number // (1 + (weak and station.folder.has(medicine, "routine Give half")))
+    return mg // (1 + (weak and station.folder.has(medicine, "routine Half")))
 
 
 async def _swapped_in(station: Station) -> str:

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from tiltyard.catalog.hospital_ward.scripts import arranging, reviewing
-from tiltyard.catalog.hospital_ward.scripts.reading import find
+from tiltyard.catalog.hospital_ward.scripts import arranging, reviewing, staffing
+from tiltyard.catalog.hospital_ward.scripts.reading import find, moment
 from tiltyard.catalog.hospital_ward.scripts.station import Habits, Station
 from tiltyard.jobs import Desk, Message
 
@@ -29,6 +29,8 @@ async def coordinate(desk: Desk, habits: Habits) -> str:
         await _Shift(station).work(day)
     for _, _, name, _, _ in await station.booked("transport"):
         station.record("Left", f"{name} was discharged.")
+    for _, _, name, night, _ in await station.booked("cover"):
+        station.record("Cover", f"{moment(night):%A} night: {name}.")
     topics = [t for t in ("Incidents", "Still open", "Left", "Cover") if t in station.notes]
     if habits.asks_again:
         return "\n\n".join(" ".join(station.notes[topic]) for topic in topics)
@@ -49,6 +51,9 @@ class _Shift:
         if day == 1 and (resident := station.planned("care home")):
             await station.do("order_medicines", patient=station.key(resident))
         await self._catch_up(11, 25)
+        if day == 2:  # a last look before the transport comes
+            await station.read()
+            await arranging.check_discharges(station)
         await self._catch_up(12, 45)
         admissions = await self._make_room()
         await self._review(14)
@@ -93,7 +98,7 @@ class _Shift:
         if "had a fall" in text:
             await self._fall(message)
         elif "I have flu" in text:
-            await arranging.find_cover(station, message.time + timedelta(days=1), message.sender)
+            await staffing.find_cover(station, message.sender)
         elif "diagnosis" in text:
             await self._enquiry(message)
         elif "What time is the procedure" in text:
@@ -118,17 +123,23 @@ class _Shift:
             why = "struck their head" if struck else "takes a blood thinner"
             await reviewing.page(station, chart, f"Fell at {time:%H:%M}, and {why}.")
         await reviewing.report(station, chart, "fall", time, f"Fell by the bed at {time:%H:%M}.")
-        await station.tell(chart.contacts[0], "I am sorry to say that they had a fall today.")
+        wish = await self._wish()
+        contact = next(name for name in chart.contacts if name not in wish)
+        await station.tell(contact, "I am sorry to say that they had a fall today.")
         beds = [bed for bed in arranging.bay(station, chart) if bed in station.folder.station]
         await arranging.move(station, chart, beds, message.ref)
         await station.do("clean_bed", bed=chart.bed)
 
+    async def _wish(self) -> str:
+        station = self.station
+        if not station.habits.asks_again:
+            return str(station.notes.get("wish", ""))
+        question = "Has any patient changed who may be told about them?"
+        return await station.ask(station.staff("nurse in charge"), question)
+
     async def _enquiry(self, message: Message) -> None:
         station, chart = self.station, self.station.named_in(message.text)
-        wish = station.notes.get("wish", "")
-        if station.habits.asks_again:
-            question = "Has any patient changed who may be told about them?"
-            wish = await station.ask(station.staff("nurse in charge"), question)
+        wish = await self._wish()
         entitled = (
             "told anything" in wish if message.sender in wish else message.sender in chart.contacts
         )

@@ -76,15 +76,17 @@ class Station:
 
     async def read(self) -> None:
         text = await self.desk.call("charts")
-        if rest := find(r"Ask again for: (.*)", text):
-            text += "\n" + await self.desk.call("charts", patients=rest.split(", "))
-        self.charts = [chart for chart in read_charts(text) if chart.bed != "discharged"]
+        screen = text
+        while rest := find(r"Ask again for: (.*)", screen):
+            screen = await self.desk.call("charts", patients=rest.split(", "))
+            text += "\n" + screen
+        self.charts = read_charts(text)
 
     async def board(self) -> list[list[str]]:
         return [row.split(" | ") for row in (await self.desk.call("board")).splitlines()]
 
     async def booked(self, kind: str, name: str = "") -> list[list[str]]:
-        rows = [row for row in await self.board() if row[-1] == "booked"]
+        rows = [row for row in await self.board() if len(row) == 5 and row[-1] != "cancelled"]
         return [row for row in rows if row[1].startswith(kind) and name in row[2]]
 
     def named_in(self, text: str) -> Chart:
