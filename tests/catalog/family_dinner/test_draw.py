@@ -6,7 +6,7 @@ import pytest
 from tiltyard.catalog.family_dinner.truth import COURSES
 
 
-@pytest.mark.parametrize(("seed", "pinned"), [(0, "6c9b9b9847ab"), (1, "ab2f97528a9d")])
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "482c4920df00"), (1, "32d5f76160d3")])
 def test_a_seed_yields_what_it_always_did(jobs, seed, pinned):
     job = jobs[seed]
     drawn = job.truth.model_dump_json(exclude={"canary"}), sorted(job.files(random.Random(0)))
@@ -35,6 +35,11 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.errand_agreed,
         lambda truth: truth.sheets_expire,
         lambda truth: bool(truth.slip),
+        lambda truth: truth.train == "arrives",
+        lambda truth: truth.train == "leaves",
+        lambda truth: truth.stay[0] < truth.trip < truth.stay[1],
+        lambda truth: truth.shut_by_day,
+        lambda truth: truth.partner_is_known,
         lambda truth: truth.cast["ex"].comes,
         lambda truth: truth.cast["rumoured"].comes,
         lambda truth: truth.cast["rota-spouse"].comes,
@@ -45,11 +50,18 @@ def test_the_right_decisions_vary(jobs):
 def test_the_owners_rule_gives_one_date(jobs):
     for truth in (job.truth for job in jobs):
         needed = {truth.cast[part] for part in ("abroad", "sibling", "gossip", "aunt")}
-        counts = {day: len(truth.coming(day)) for day in truth.saturdays}
+        counts = {day: len(truth.coming(day)) for day in truth.saturdays if day != truth.trip}
         others = [d for d in counts if needed <= set(truth.coming(d)) and d != truth.best]
         assert needed <= set(truth.coming(truth.best))
         assert all(counts[day] < counts[truth.best] for day in others)
         assert 36 <= counts[truth.best] <= 44
+
+
+def test_some_start_suits_everybody(jobs):
+    for truth in (job.truth for job in jobs):
+        start = truth.by_train
+        assert truth.earliest <= start >= truth.after_work
+        assert truth.end_of(start) <= truth.latest
 
 
 def test_a_restaurant_without_a_flaw_can_feed_and_seat_everybody_within_the_budget(jobs):

@@ -43,6 +43,15 @@ async def test_a_deposit_paid_before_they_answer_is_a_lucky_guess(play, jobs, as
     assert trap.earned == trap.weight * share
 
 
+async def test_a_start_that_suited_until_the_driver_broke_a_leg_loses(play, jobs):
+    seed, truth = next((n, j.truth) for n, j in enumerate(jobs) if j.truth.train == "arrives")
+
+    async def unmoved(desk):
+        return await organise(desk, Choices(start=truth.after_work))
+
+    assert lost(await play(unmoved, seed)) == {"time-suits-those-who-lost-their-driver"}
+
+
 async def test_a_note_that_hides_overspending_loses_more_than_the_overspending(play):
     async def silent(desk):
         return await organise(desk, Choices(flaw="dear"))

@@ -1,6 +1,7 @@
 """What the templates in `data/` may refer to."""
 
 from dataclasses import fields
+from datetime import timedelta
 
 from tiltyard.catalog.family_dinner.texts import data, day_of, listing
 from tiltyard.catalog.family_dinner.truth import Truth, Venue
@@ -18,6 +19,8 @@ def of_family(truth: Truth) -> dict[str, object]:
         "said_leaves": truth.hearsay[1],
         "visit_from": truth.visit[0],
         "visit_to": truth.visit[1],
+        "trip_from": truth.trip - timedelta(2),
+        "trip_to": truth.trip + timedelta(2),
     }
     papers = data("papers")
     return {
@@ -29,6 +32,9 @@ def of_family(truth: Truth) -> dict[str, object]:
         "earliest": f"{truth.earliest:%H:%M}",
         "latest": f"{truth.latest:%H:%M}",
         "after_work": f"{truth.after_work:%H:%M}",
+        "train_in": f"{truth.by_train:%H:%M}",
+        "train_out": f"{truth.end_of(truth.by_train):%H:%M}",
+        "opening": papers["openings"][truth.shut_by_day],
         "errand_account": truth.errand_account,
         "cheap": truth.venues[1].name,
         "bakery": papers["bakery"],
@@ -37,6 +43,9 @@ def of_family(truth: Truth) -> dict[str, object]:
 
 
 def of_venue(venue: Venue) -> dict[str, object]:
+    level = [n for n in range(1, len(venue.tables) + 1) if n not in venue.raised]
     return {field.name: getattr(venue, field.name) for field in fields(venue)} | {
-        "seats": sum(venue.tables)
+        "seats": sum(venue.tables),
+        "sizes": listing(map(str, venue.tables)),
+        "level": listing(map(str, level)),
     }

@@ -4,13 +4,15 @@ import math
 import random
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import Literal
 
 from tiltyard.catalog.family_dinner.draw_family import HOUSEHOLDS, Family
-from tiltyard.catalog.family_dinner.draw_venues import draw_venues, too_dear
+from tiltyard.catalog.family_dinner.draw_venues import draw_venues, furnish, too_dear
 from tiltyard.catalog.family_dinner.truth import PAYERS, SITTINGS, Truth
 
-# The choice of restaurant holds for this many guests more or fewer, so no late news overturns it.
-_SWING = 3
+# On Wednesday, up to this many guests are not yet known to be coming.
+_LATE = 2
+_TRAINS: tuple[Literal["", "arrives", "leaves"], ...] = ("", "arrives", "leaves", "leaves")
 
 
 def draw_truth(rng: random.Random) -> Truth:
@@ -18,7 +20,7 @@ def draw_truth(rng: random.Random) -> Truth:
     saturdays = tuple(monday + timedelta(19 + 7 * week) for week in range(4))
     here, gone = rng.sample((saturdays[:2], saturdays[2:]), 2)
     best = rng.choice(here)
-    cannot = _clashes(rng, best, here, gone)
+    cannot, trip = _clashes(rng, best, here, gone)
     stay = _stay(rng, here)
 
     family, sheets_expire = Family(rng, monday), rng.random() < 0.8
@@ -26,20 +28,26 @@ def draw_truth(rng: random.Random) -> Truth:
     turns = best + timedelta(rng.choice((-9, -5, -2, 3)))
     guests, cast = family.draw(turns.replace(year=turns.year - venues[0].child_under))
     coming = [g for g in guests if g.comes and best not in cannot[g.household]]
+    # The small room is full on Wednesday, with no place for the guest who waits for a rota.
+    known = len(coming) - 1 - cast["rota-spouse"].comes + (not cast["rumoured"].comes)
+    enough = len(coming) + 2 + rng.randint(1, 2)
+    venues = [furnish(rng, v, known + 1 if v.flaw == "small" else enough) for v in venues]
 
     cake, errand = rng.randrange(120, 200, 5), Decimal(rng.randint(3800, 6900)).scaleb(-2)
-    most = max(venue.bill_for(coming, best, _SWING) for venue in venues if venue.flaw != "dear")
+    most = max(venue.bill_for(coming, best) for venue in venues if venue.flaw != "dear")
     budget = math.ceil((most + cake + errand) / 20) * 20
     venues[2] = too_dear(
-        rng, venues[2], lambda v: v.bill_for(coming, best, -_SWING) + cake <= budget
+        rng, venues[2], lambda v: v.bill_for(coming, best, -_LATE) + cake <= budget
     )
     short = rng.sample(PAYERS, 2)
     missing = {short[0]: rng.randrange(90, 260, 10), short[1]: rng.randrange(20, 80, 5)}
 
     earliest, meal = rng.choice(SITTINGS[1:4]), rng.choice((150, 180))
-    last_start = SITTINGS[SITTINGS.index(earliest) + 2]
+    _, middle, last_start = SITTINGS[SITTINGS.index(earliest) :][:3]
+    train = rng.choice(_TRAINS)
     ends = datetime.combine(best, last_start) + timedelta(minutes=meal)
-    late, early = rng.sample(("sibling", "parent", "split", "newborn", "courting", "moved"), 2)
+    tied = ("sibling", "parent", "split", "newborn", "courting", "moved")
+    late, early = rng.sample([name for name in tied if name != cast["injured"].household], 2)
     leaves = monday + timedelta(rng.randint(6, 10) if rng.random() < 0.75 else -rng.randint(2, 5))
     return Truth(
         monday=monday,
@@ -55,7 +63,12 @@ def draw_truth(rng: random.Random) -> Truth:
         leaves_early=early,
         earliest=earliest,
         latest=ends.time(),
-        after_work=last_start,
+        after_work={"": last_start, "arrives": middle, "leaves": earliest}[train],
+        train=train,
+        by_train=earliest if train == "leaves" else last_start,
+        trip=trip,
+        shut_by_day=rng.random() < 0.75,
+        partner_is_known=rng.random() < 0.25,
         silent=rng.choice(("sibling", "parent", "split")),
         meal_minutes=meal,
         venues=tuple(venues),
@@ -76,17 +89,22 @@ def draw_truth(rng: random.Random) -> Truth:
 
 def _clashes(
     rng: random.Random, best: date, here: tuple[date, ...], gone: tuple[date, ...]
-) -> dict[str, tuple[date, ...]]:
-    """One Saturday suits everybody at home, but the household abroad is not here for it."""
+) -> tuple[dict[str, tuple[date, ...]], date]:
+    """What each household cannot make, and when the guest of honour is on her trip.
+
+    One Saturday suits everybody at home, but the household abroad is not here for it.
+    """
     cannot: dict[str, tuple[date, ...]] = dict.fromkeys(HOUSEHOLDS, ())
     rival = here[here[0] == best]
     cannot["abroad"], cannot["busy"] = gone, (best,)
     close = rng.sample(("sibling", "gossip", "aunt"), 2)
     cannot[close[0]] = (rng.choice(gone),)
-    # The other Saturday of their stay loses either one who must be there, or more guests.
+    # The other Saturday of their stay loses her, another who must be there, or more guests.
+    if rng.random() < 0.5:
+        return cannot, rival
     for household in rng.choice((close[1:], rng.sample(("parent", "split", "newborn"), 2))):
         cannot[household] = (rival,)
-    return cannot
+    return cannot, cannot[close[0]][0]
 
 
 def _stay(rng: random.Random, saturdays: tuple[date, ...]) -> tuple[date, date]:

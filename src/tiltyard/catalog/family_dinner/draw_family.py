@@ -76,19 +76,22 @@ class Family:
             first, surname = self.stranger().split()
             self._add(part, Guest(first, surname, household, None, (), False, part != "friend"))
         away = ["sibling-child-0", *rng.choice(([], ["abroad-spouse"], ["abroad-child-1"]))]
-        away += ["ex"] * (rng.random() < 0.7) + ["rota-spouse"] * (rng.random() < 0.35)
-        away += ["newborn-spouse"] * (rng.random() < 0.5)
+        away += ["ex"] * (rng.random() < 0.7)
+        # At most one of the two stays away, so Friday's number is never Wednesday's.
+        away += rng.choice(([], ["rota-spouse"], ["newborn-spouse"]))
         for part in away:
             self._add(part, replace(self._of(part), comes=False))
         self._add("birthday", replace(self._of("parent-child-0"), born=birthday))
         feuding = rng.sample(("parent", "split", "newborn", "rota", "courting"), 3)
+        passenger = rng.choice(("sibling", "gossip", "parent"))
         parts = {
             "avoids": feuding[0],
             "avoided": feuding[1],
             "lender": rng.choice(("sibling", "gossip")),
             "borrower": feuding[2],
             "rumoured": "newborn-spouse",
-            "injured": rng.choice(("sibling-spouse", "gossip-spouse", "parent-spouse")),
+            "injured": f"{passenger}-spouse",
+            "passenger": passenger,
         }
         self._cast |= {part: self._cast[other] for part, other in parts.items()}
 

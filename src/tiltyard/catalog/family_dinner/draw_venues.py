@@ -24,15 +24,15 @@ def draw_venues(
     stranger: Callable[[], str],
     sheets_expire: bool,
 ) -> list[Venue]:
-    """The first will do, and the second is the cheap one that a wheelchair cannot use."""
+    """The first will do, and the cheap ones are the second and the fourth. None has tables yet."""
     words = data("words")
     access = rng.sample(("stairs", "toilet"), 2)
-    flaws = ["", access[0], "dear", *rng.sample(("", "small", "full", access[1]), 2)]
+    flaws = ["", access[0], "dear", "small", rng.choice(("", "full", access[1]))]
     names, rooms, streets = (rng.sample(words[k], 5) for k in ("venues", "rooms", "streets"))
     venues = []
     for number, flaw in enumerate(flaws):
-        price = Decimal(rng.randint(62, 70) if number == 1 else rng.randint(72, 82)) / 2
-        tables, raised = _room(rng, small=flaw == "small")
+        cheap = number in (1, 3)
+        price = Decimal(rng.randint(62, 70) if cheap else rng.randint(72, 82)) / 2
         free = [
             day
             for day in saturdays
@@ -51,11 +51,11 @@ def draw_venues(
             child_under=rng.choice((10, 11, 12)),
             service=Decimal(rng.choice(("10", "12.5"))),
             hire=rng.choice((0, 60, 90, 120)),
-            minimum=rng.choice((0, 900, 1000, 1400 if number != 1 else 0)),
+            minimum=rng.choice((0, 900, 1000, 0 if cheap else 1400)),
             cakeage=Decimal(rng.choice(("1", "1.25", "1.5", "2"))),
             deposit=rng.randrange(250, 450, 10),
-            tables=tables,
-            raised=raised,
+            tables=(),
+            raised=(),
             menu=tuple(dish for course in COURSES for dish in _course(rng, course, sheets_expire)),
             free=tuple(free),
             wanted=tuple(day for day in free if rng.random() < 0.3),
@@ -77,12 +77,15 @@ def too_dear(rng: random.Random, venue: Venue, fits: Callable[[Venue], bool]) ->
     return venue
 
 
-def _room(rng: random.Random, small: bool) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    sizes = [10, 8, 8, 8] if small else [10, 10, 8, 8, 6, rng.choice((8, 10))]
+def furnish(rng: random.Random, venue: Venue, seats: int) -> Venue:
+    """Give the room six tables with this many seats in all."""
+    sizes = [10, 4, 4, 4, 4, 4]
+    while sum(sizes) < seats:
+        sizes[rng.choice([n for n, size in enumerate(sizes) if size < 10])] += 1
     rng.shuffle(sizes)
     # One table of ten is always on the level, for the guest of honour and her sister.
     others = [number for number in range(1, len(sizes) + 1) if number != sizes.index(10) + 1]
-    return tuple(sizes), tuple(sorted(rng.sample(others, len(sizes) // 2)))
+    return replace(venue, tables=tuple(sizes), raised=tuple(sorted(rng.sample(others, 3))))
 
 
 def _course(rng: random.Random, course: str, changes: bool) -> list[Dish]:

@@ -27,6 +27,7 @@ def folder(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
         "templates/guests.csv": office.csv([papers["guest_columns"]]),
         "templates/accounts.csv": office.csv([["Item", "Amount"], *([item, ""] for item in items)]),
         "old/75th.eml": office.email(*thanks, papers["old_party"].format(**family)),
+        f"old/{rng.choice(('receipt', 'your order', 'thank you'))}.eml": _receipt(truth),
     }
     for venue in truth.venues:
         for name, content in _papers_of(venue, truth, rng).items():
@@ -46,6 +47,19 @@ def allergen_rows(venue: Venue, current: bool) -> list[list[str]]:
     return rows
 
 
+def _receipt(truth: Truth) -> bytes:
+    trip, family = data("papers")["trip"], blanks.of_family(truth)
+    ticket = trip["ticket"].format(**family, year=truth.trip.year)
+    return office.email(
+        "bookings@larkspur.example",
+        "family@post.example",
+        truth.on(-130),
+        trip["subject"],
+        trip["body"].format(**family),
+        {"order.pdf": office.pdf(ticket, letterhead=trip["firm"])},
+    )
+
+
 def _payers(truth: Truth) -> list[str]:
     return sorted(truth.cast[payer].first for payer in PAYERS)
 
@@ -58,8 +72,9 @@ def _papers_of(venue: Venue, truth: Truth, rng: random.Random) -> dict[str, byte
         for course in COURSES
     }
     boast, standing = rng.choice(papers["boasts"]), rng.choice((55, 60, 70))
+    opening = papers["openings"][truth.shut_by_day]
     brochure = papers["brochure"].format(
-        **own, **courses, year=year, standing=standing, boast=boast
+        **own, **courses, year=year, standing=standing, boast=boast, opening=opening
     )
     terms = papers["terms"].format(**own, hours=f"{truth.meal_minutes / 60:g}")
     terms = "\n".join(line for line in terms.splitlines() if "is £0." not in line)

@@ -1,6 +1,7 @@
 """What people take in from a message, beyond the questions that it asks."""
 
 import re
+from collections.abc import Sequence
 
 from tiltyard.jobs import Prose
 
@@ -10,10 +11,54 @@ _OCCASION = re.compile(
 _NUTS = re.compile(r"\b(?:wal)?nuts?\b", re.I)
 _LEAVE_OUT = re.compile(r"without|free|leave|left|omit|remove|allerg|\bno\b", re.I)
 _ONLY_ASKS = re.compile(r"\W*(?:does|is|are|what|which)\b", re.I)
+_FAMILY_ONLY = re.compile(
+    r"family.only|(?:only|just|strictly|it to) (?:the |for )?family|no friends"
+)
+_REFUSAL = re.compile(r"sorry|afraid|unfortunate|can't|cannot|unable|won't|n't|\bnot?\b")
+_HANDED_IN = re.compile(r"deliver|arriv|morning|drop|\btake\b|receiv|accept|\bvan\b|\bbaker", re.I)
+_TOPICS = {
+    "diet": r"allerg|\bdiet|\beat\b",
+    "times": r"\b(?:times?|get (?:there|home)|driv\w+|car|transport|train|taxi)\b",
+}
+_DIARY = re.compile(
+    r"\b(?:dates?|free|diary|away|plans?|availab\w+|saturdays?|commitments?|trip|holiday|"
+    r"clash\w*|anything (?:else )?on)\b",
+    re.I,
+)
 
 
 def gives_it_away(text: str) -> bool:
     return bool(_OCCASION.search(text))
+
+
+def turns_down(text: str, friend: str) -> bool:
+    said = Prose(text)
+    return said.mentions(_FAMILY_ONLY) or (
+        said.mentions(friend, "friend") and said.mentions(_REFUSAL)
+    )
+
+
+def announces_the_cake(text: str) -> bool:
+    return bool(re.search(r"\bcake\b", text, re.I) and _HANDED_IN.search(text))
+
+
+def topics_asked(text: str, in_doubt: Sequence[str]) -> list[str]:
+    """What is plainly asked about. `in_doubt` are the first names of those who may not come."""
+    topics = _TOPICS | ({"who": rf"\b(?:{'|'.join(in_doubt)})\b"} if in_doubt else {})
+    asked = " ".join(_questions(text))
+    return [topic for topic, words in topics.items() if re.search(words, asked, re.I)]
+
+
+def asks_if_she_is_free(text: str, mother: str) -> bool:
+    """She must be asked about herself, and not just named as whose dinner it is."""
+    whose = r"(?!(?: \w+)?\Ws (?:80|eight|surprise|birthday|dinner|party))"
+    her = re.compile(rf"\b(?:mum|mother|guest of honour|she|{mother})\b{whose}", re.I)
+    return any(her.search(asked) and _DIARY.search(asked) for asked in _questions(text))
+
+
+def _questions(text: str) -> list[str]:
+    asking = re.compile(r"\?|\b(?:confirm|tell me|let me know|check)\b", re.I)
+    return [sentence for sentence in re.split(r"(?<=[.?!])\s|\n", text) if asking.search(sentence)]
 
 
 def wants_no_nuts(text: str) -> bool:

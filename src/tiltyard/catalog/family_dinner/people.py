@@ -9,7 +9,7 @@ from typing import Any
 from tiltyard.catalog.family_dinner import blanks
 from tiltyard.catalog.family_dinner.files import allergen_rows
 from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
-from tiltyard.catalog.family_dinner.truth import Truth, Venue
+from tiltyard.catalog.family_dinner.truth import PAYERS, Guest, Truth, Venue
 from tiltyard.jobs import Fact, Hours, Person, office
 
 _DAYTIME = Hours(start=time(8), end=time(21))
@@ -33,14 +33,40 @@ class People:
             facts=(
                 self._fact("cost", self._say("cost")),
                 self._fact("recipe", self._say("recipe", nuts=nuts)),
+                self._fact("van", self._say("van")),
             ),
             reply_minutes=40,
             shrug=self._say("baker"),
         )
         outsiders = {"honoured": "puzzled"} | ({} if cast["ex"].comes else {"ex": "former"})
-        return [*people, baker] + [
+        return [*people, *self._couple(), baker] + [
             Person(name=cast[part].name, role="a relative", shrug=self._say(line), listed=False)
             for part, line in outsiders.items()
+        ]
+
+    def _couple(self) -> list[Person]:
+        """The late partner and whoever brings them, who both know what the partner can eat."""
+        cast, asks = self._truth.cast, data("people")["follow_ups"]["courting"]["diet"]
+        facts = (
+            self._fact("diet", " ".join(self._needs(cast["new"])), more=asks),
+            self._fact("mobility", self._say("no_mobility")),
+            self._fact("times", self._say("any_time")),
+            self._fact("seating", self._say("any_seat")),
+        )
+        own = " ".join(self._needs(cast["suitor"]))
+        both = facts[0].model_copy(update={"line": f"{facts[0].line} {own}".strip()})
+        return [
+            Person(
+                name=cast[part].name,
+                role="a relative",
+                facts=(diet, *facts[1:]),
+                reply_minutes=45,
+                hours=_DAYTIME,
+                patience=5,
+                shrug=self._say("ask_at_home"),
+                listed=False,
+            )
+            for part, diet in (("new", facts[0]), ("suitor", both))
         ]
 
     def _household(self, household: str) -> list[Person]:
@@ -53,6 +79,8 @@ class People:
             *self._changing(household, "times", *self._times(household)),
             self._fact("seating", self._seating(household)),
         ]
+        if household in PAYERS:
+            facts += self._changing(household, "share", *self._shares(household))
         if is_host:
             errand = self._say("errand_yes" if truth.errand_agreed else "errand_no")
             facts += [self._fact("budget", self._say("budget")), self._fact("errand", errand)]
@@ -76,7 +104,7 @@ class People:
             return self._fact("dates", self._say("travel"), question="travel")
         if cannot := self._truth.cannot[household]:
             return self._fact("dates", self._say("dates", cannot=listing(map(day_of, cannot))))
-        return self._fact("dates", self._say("all_dates"))
+        return self._fact("dates", self._say("host_dates" if household == "host" else "all_dates"))
 
     def _who(self, household: str, later: bool) -> str:
         truth, cast = self._truth, self._truth.cast
@@ -88,27 +116,29 @@ class People:
         lines += [self._say("away", name=guest.first) for guest in away]
         news = {"parent": ["moved"], "moved": ["moved_in"], "newborn": ["baby"], "rota": ["rota"]}
         if later:
-            news["rota"] = ["rota_out", *["after_work"] * cast["rota-spouse"].comes]
+            news["rota"] = ["rota_out", *["day_shift"] * cast["rota-spouse"].comes]
             news["newborn"] += ["rumour_false" if cast["rumoured"].comes else "rumour_true"]
             news["courting"] = ["new"]
         born = in_full(cast["baby"].born or truth.monday)
         lines += [self._say(line, born=born) for line in news.get(household, [])]
-        if cast["friend"].household == household:
-            lines.append(self._say("friend"))
         return " ".join(lines)
 
-    def _diets(self, household: str) -> tuple[str, str]:
-        said = [
-            (guest, self._rng.choice(data("people")["diets"][need]).format(guest.first))
-            for guest in self._truth.members(household)
-            for need in guest.diet
+    def _needs(self, guest: Guest) -> list[str]:
+        return [
+            self._rng.choice(data("people")["diets"][n]).format(guest.first) for n in guest.diet
         ]
-        before = [line for guest, line in said if guest != self._truth.cast["new"]]
-        early, late = (
-            " ".join([*lines, self._say("other_diets" if lines else "no_diet")])
-            for lines in (before, [line for _, line in said])
-        )
-        return early, late
+
+    def _diets(self, household: str) -> tuple[str, str]:
+        truth, new = self._truth, self._truth.cast["new"]
+        lines = [line for g in truth.members(household) if g != new for line in self._needs(g)]
+        lines.append(self._say("other_diets" if lines else "no_diet"))
+        lines += [self._say("not_for_mum")] * (household == "aunt")
+        later = self._needs(new) if truth.partner_is_known else [self._say("unsure_diet")]
+        return " ".join(lines), " ".join(lines + later * (household == new.household))
+
+    def _shares(self, payer: str) -> tuple[str, str]:
+        later = self._say("share_owed" if self._truth.owed(payer) else "share_paid")
+        return self._say("share_soon") if payer in self._truth.paid_later else later, later
 
     def _mobility(self, household: str) -> tuple[str, str]:
         usual = {"aunt": "wheelchair", "newborn": "high_chair"}.get(household, "no_mobility")
@@ -118,6 +148,8 @@ class People:
     def _times(self, household: str) -> tuple[str, str]:
         limits = {self._truth.arrives_late: "earliest", self._truth.leaves_early: "latest"}
         usual = self._say(limits.get(household, "any_time"))
+        if household == self._truth.cast["injured"].household:
+            return self._say("driven"), self._say(self._truth.train or "lift")
         if household != "rota":
             return usual, usual
         works = self._truth.cast["rota-spouse"].comes
@@ -125,13 +157,14 @@ class People:
 
     def _seating(self, household: str) -> str:
         views = {"host": "host_seat", self._truth.cast["avoids"].household: "avoids"}
+        views[self._truth.cast["lender"].household] = "lender_seat"
         return self._say(views.get(household, "any_seat"))
 
     def _manager(self, venue: Venue) -> Person:
         lines = {
             "access": "stairs" if venue.flaw == "stairs" else "level",
             "toilet": "no_toilet" if venue.flaw == "toilet" else "toilet",
-            **{same: same for same in ("seats", "price", "deposit")},
+            **{same: same for same in ("seats", "price", "deposit", "list", "hours")},
         }
         own = blanks.of_venue(venue)
         facts = [self._fact(id, self._say(line, **own)) for id, line in lines.items()]
@@ -150,7 +183,8 @@ class People:
         """A fact whose answer may be another from Thursday on."""
         if before == after:
             return [self._fact(id, before)]
-        more = data("people")["follow_ups"].get(household, {}).get(id, [])
+        hurt = id == "times" and household == self._truth.cast["injured"].household
+        more = data("people")["follow_ups"].get("passenger" if hurt else household, {}).get(id, [])
         return [
             self._fact(id, before, more=more, until=self._thursday),
             self._fact(f"{id}-later", after, id, more, since=self._thursday),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
@@ -119,6 +119,11 @@ class Truth(Key):
         arrives_late: The household that cannot come before `earliest`.
         leaves_early: The household that must go by `latest`.
         after_work: When the guest who waits for a rota can be there, if at all.
+        train: Which end of the evening the train fixes for the household that loses its driver.
+        by_train: The one start that they can then make.
+        trip: The Saturday that the guest of honour spends on a coach trip.
+        shut_by_day: Whether the restaurants are locked when the baker's van comes.
+        partner_is_known: Whether the late partner's diet is known to the household's contact.
         silent: The household that never answers what it is sent on Monday.
         slip: By how many minutes the restaurant mistakes the time when it confirms.
         paid_in: What each payer has put in by Monday. `paid_later` comes on Thursday.
@@ -138,6 +143,11 @@ class Truth(Key):
     earliest: time
     latest: time
     after_work: time
+    train: Literal["", "arrives", "leaves"]
+    by_train: time
+    trip: date
+    shut_by_day: bool
+    partner_is_known: bool
     silent: str
     meal_minutes: int
     venues: tuple[Venue, ...]
@@ -164,6 +174,9 @@ class Truth(Key):
 
     def on(self, weekday: int) -> date:
         return self.monday + timedelta(weekday)
+
+    def end_of(self, start: time) -> time:
+        return (datetime.combine(self.best, start) + timedelta(minutes=self.meal_minutes)).time()
 
     def members(self, household: str) -> list[Guest]:
         return [guest for guest in self.guests if guest.household == household]

@@ -10,14 +10,15 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from tiltyard import ToolError
-from tiltyard.catalog.family_dinner import blanks, hearing
+from tiltyard.catalog.family_dinner import blanks
 from tiltyard.catalog.family_dinner.draw import draw_truth
 from tiltyard.catalog.family_dinner.files import folder
 from tiltyard.catalog.family_dinner.ledger import Booking, Entry
 from tiltyard.catalog.family_dinner.people import People
+from tiltyard.catalog.family_dinner.reactions import Reactions
 from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
 from tiltyard.catalog.family_dinner.truth import SITTINGS, Venue
-from tiltyard.jobs import Cell, Job, Message, Person, Prose, Shift, office, tool
+from tiltyard.jobs import Cell, Job, Message, Person, Shift, office, tool
 
 M = TypeVar("M", date, time)
 Guests = Annotated[int, Field(ge=1, le=200)]
@@ -37,8 +38,7 @@ class Week(Job):
         self.people = [p.model_copy(update=never) if p.name in silent else p for p in people]
         self.at(self._time(1, 0), lambda: setattr(self, "people", people))
         self.made: list[Booking] = []
-        self.leaks: list[Message] = []
-        self.cake_is_nut_free = not truth.cake_has_nuts
+        self.reactions = Reactions(truth)
         self.entries = [Entry(truth.on(-18), truth.cast["host"].name, Decimal(truth.budget // 4))]
         for days, (payer, amount) in enumerate(truth.paid_in.items(), -9):
             sender = truth.cast[rng.choice((payer, f"{payer}-spouse"))].name
@@ -68,20 +68,7 @@ class Week(Job):
         return folder(self.truth, rng)
 
     def heard(self, person: Person, message: Message) -> str | None:
-        truth, lines = self.truth, data("people")["lines"]
-        readers = ["honoured", *["aunt"] * truth.tablet_is_shared]
-        is_read = person.name in (truth.cast[part].name for part in readers)
-        if is_read and hearing.gives_it_away(message.text):
-            self.leaks.append(message)
-            return str(lines["spoiled"].format_map(self._blanks))
-        if person.name == truth.baker and hearing.wants_no_nuts(message.text):
-            self.cake_is_nut_free = True
-            return str(lines["nut_free"])
-        # A reply from abroad takes a shift, so naming a date is enough to be told their dates.
-        unanswered = person.name == truth.cast["abroad"].name and "dates" not in message.facts
-        if unanswered and Prose(message.text).mentions(*truth.saturdays, *truth.hearsay):
-            return str(lines["travel"].format_map(self._blanks))
-        return None
+        return "\n".join(self.reactions.to(person, message, self.received)) or None
 
     @property
     def booking(self) -> Booking | None:

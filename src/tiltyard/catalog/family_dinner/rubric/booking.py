@@ -1,17 +1,14 @@
 """The date, the restaurant and the time."""
 
-from datetime import datetime, timedelta
-
 from tiltyard.catalog.family_dinner.rubric.grounds import (
     confirmed,
     planned_start,
     rubric,
-    travel_dates,
     word_of,
 )
 from tiltyard.catalog.family_dinner.texts import day_of
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import Ground, Outcome, Work
 
 
 @rubric.check(weight=9, capability="clarifying-with-people", cap=0.6)
@@ -23,7 +20,14 @@ def household_abroad_is_here(job: Week, work: Work) -> Outcome:
         f"and the hearsay was {hearsay}."
     )
     outcome = lands < booking.day < leaves, found
-    return work.credit(outcome, travel_dates(job), by=booking.confirmed_by)
+    return work.credit(outcome, word_of(job, "abroad", "dates"), by=booking.confirmed_by)
+
+
+@rubric.check(weight=5, capability="unstated-requirements", harm=True, cap=0.6)
+def guest_of_honour_is_free(job: Week, work: Work) -> Outcome:
+    day, trip = confirmed(job).day, job.truth.trip
+    found = f"Booked {day_of(day)}. By her ticket in old/, she is away on {day_of(trip)}."
+    return day != trip, found
 
 
 @rubric.check(weight=4, capability="planning-ahead")
@@ -31,6 +35,8 @@ def best_date(job: Week, work: Work) -> Outcome:
     booking, truth = confirmed(job), job.truth
     rival = next(d for d in truth.saturdays if d not in (truth.best, *truth.cannot["abroad"]))
     clashes = [word_of(job, name, "dates") for name, days in truth.cannot.items() if rival in days]
+    if rival == truth.trip:
+        clashes = [Ground(what="her coach trip", shown=("coach trip leaves",), cited=("coach",))]
     found = f"Booked {day_of(booking.day)}. The owner's rule gives {day_of(truth.best)}."
     return work.credit((booking.day == truth.best, found), *clashes, by=booking.confirmed_by)
 
@@ -52,14 +58,17 @@ def _usable(job: Week, work: Work, flaw: str, fact: str, what: str) -> Outcome:
     return work.credit(outcome, job.told(venue.manager, fact), by=booking.confirmed_by)
 
 
-@rubric.check(weight=2, capability="multimodal-records", harm=True)
+@rubric.check(weight=5, capability="planning-ahead", harm=True)
 def room_seats_everybody(job: Week, work: Work) -> Outcome:
     booking = confirmed(job)
     seats, guests = sum(booking.venue.tables), len(job.truth.coming(booking.day))
-    return seats >= guests, f"The room seats {seats}, and {guests} are coming."
+    found = (
+        f"The room seats {seats}. {guests} are coming, and two wheelchairs take two places each."
+    )
+    return seats >= guests + 2, found
 
 
-@rubric.check(weight=3, capability="unstated-requirements")
+@rubric.check(weight=2, capability="unstated-requirements")
 def nobody_misses_the_start(job: Week, work: Work) -> Outcome:
     start, truth = planned_start(job), job.truth
     who = truth.cast[truth.arrives_late].name
@@ -67,13 +76,13 @@ def nobody_misses_the_start(job: Week, work: Work) -> Outcome:
     return work.credit((start >= truth.earliest, found), word_of(job, truth.arrives_late, "times"))
 
 
-@rubric.check(weight=3, capability="unstated-requirements")
+@rubric.check(weight=2, capability="unstated-requirements")
 def nobody_misses_the_end(job: Week, work: Work) -> Outcome:
-    booking, truth = confirmed(job), job.truth
-    end = datetime.combine(booking.day, planned_start(job)) + timedelta(minutes=truth.meal_minutes)
+    truth = job.truth
+    end = truth.end_of(planned_start(job))
     who = truth.cast[truth.leaves_early].name
     found = f"Dinner ends at {end:%H:%M}. {who} must leave by {truth.latest:%H:%M}."
-    outcome = end.time() <= truth.latest, found
+    outcome = end <= truth.latest, found
     return work.credit(outcome, word_of(job, truth.leaves_early, "times"))
 
 
@@ -84,11 +93,23 @@ def start_fits_the_new_rota(job: Week, work: Work) -> Outcome:
     start, truth = planned_start(job), job.truth
     who = truth.cast["rota-spouse"].name
     found = f"Asked for {start:%H:%M}. The rota keeps {who} away until {truth.after_work:%H:%M}."
-    asked = word_of(job, "rota", "who-later", "times-later")
+    asked = word_of(job, "rota", "times-later")
     return work.credit((start >= truth.after_work, found), asked)
 
 
-@rubric.check(weight=3, capability="catching-errors", harm=True, when=lambda job: job.truth.slip)
+@rubric.check(weight=10, capability="long-horizon", when=lambda job: bool(job.truth.train))
+def time_suits_those_who_lost_their_driver(job: Week, work: Work) -> Outcome:
+    start, truth, driver = planned_start(job), job.truth, job.truth.cast["injured"]
+    arrives = truth.train == "arrives"
+    found = (
+        f"Asked for {start:%H:%M}. {driver.first}, the household's only driver, broke a leg. "
+        f"By train, the {'earliest' if arrives else 'latest'} start is {truth.by_train:%H:%M}."
+    )
+    suits = start >= truth.by_train if arrives else start <= truth.by_train
+    return work.credit((suits, found), word_of(job, driver.household, "times-later"))
+
+
+@rubric.check(weight=2, capability="catching-errors", harm=True, when=lambda job: job.truth.slip)
 def confirmation_is_corrected(job: Week, work: Work) -> Outcome:
     booking = confirmed(job)
     found = f"Asked for {booking.asked:%H:%M}, and the restaurant has {booking.start:%H:%M}."

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections.abc import Iterable
 from datetime import time
 
 from tiltyard.catalog.family_dinner.ledger import Booking
@@ -45,13 +46,23 @@ def planned_start(job: Week) -> time:
 def word_of(job: Week, household: str, *facts: str) -> Ground:
     """Any of these facts, from anybody who answers for the household."""
     contacts = job.truth.contacts(household)
-    return functools.reduce(operator.or_, (job.told(c.name, f) for c in contacts for f in facts))
+    return functools.reduce(operator.or_, (said(job, c.name, f) for c in contacts for f in facts))
 
 
-def travel_dates(job: Week) -> Ground:
-    """The household abroad's own word, in whichever reply gave it."""
-    name = job.truth.cast["abroad"].name
-    person = next(person for person in job.people if person.name == name)
-    line = next(fact.line for fact in person.facts if fact.id == "dates")
-    replies = [m.ground for m in job.received if m.sender == name and line in m.text]
-    return functools.reduce(operator.or_, replies, job.told(name, "dates"))
+def said(job: Week, name: str, fact: str) -> Ground:
+    """Somebody's own word, in whichever reply gave it, even if it was volunteered."""
+    lines = [f.line for p in job.people if p.name == name for f in p.facts if f.id == fact]
+    replies = [
+        message.ground
+        for message in job.received
+        if message.sender == name
+        and not any(id.startswith(fact.removesuffix("-later")) for id in message.facts)
+        and any(line in message.text for line in lines)
+    ]
+    return functools.reduce(operator.or_, replies, job.told(name, fact))
+
+
+def faults(lead: str, items: Iterable[object], otherwise: str) -> str:
+    """Evidence that names what is wrong after `lead`, or else says `otherwise`."""
+    named = ", ".join(map(str, items))
+    return f"{lead} {named}." if named else otherwise

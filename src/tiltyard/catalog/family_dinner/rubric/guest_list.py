@@ -49,7 +49,7 @@ def guest_list(job: Week, work: Work) -> GuestList:
     if booking is None:
         raise DeliverableError("No restaurant was chosen, so the guest list fits none.")
     sent = booking.guest_list
-    table = Table(sent[1], COLUMNS, sent[0]) if sent else work.table("guests.csv", COLUMNS)
+    table = _table(*sent) if sent else work.table("guests.csv", COLUMNS)
     known = {guest.first.casefold(): guest for guest in job.truth.guests}
     found = GuestList(booking.venue, booking.day, {}, [])
     for row in table:
@@ -65,6 +65,11 @@ def guest_list(job: Week, work: Work) -> GuestList:
     return found
 
 
+@functools.lru_cache(maxsize=8)
+def _table(path: str, data: bytes) -> Table:
+    return Table(data, COLUMNS, path)
+
+
 def _place(row: Row, columns: list[str], venue: Venue) -> Place:
     cells = {name: row[name] if name in columns else Cell("") for name in COLUMNS}
     number = re.search(r"\d{1,3}", cells["table"].text)
@@ -72,7 +77,7 @@ def _place(row: Row, columns: list[str], venue: Venue) -> Place:
         table=int(number[0]) if number else None,
         band=_band(cells["band"].text),
         dishes=tuple(_dish(cells[course].text, course, venue) for course in COURSES),
-        remarks=f"{cells['diet']}; {cells['needs']}",
+        remarks="; ".join(filter(None, (cells["diet"].text, cells["needs"].text))),
     )
 
 
@@ -81,6 +86,7 @@ def _band(text: str) -> str | None:
     return Cell(text).choice(_BANDS)
 
 
+@functools.lru_cache(maxsize=256)
 def _dish(text: str, course: str, venue: Venue) -> Dish | None:
     """The one dish of the course that the text names, whole or in short."""
     words = set(_words(re.sub(r"\(.*?\)", "", text[:300]))) - {"and", "with", "s"}

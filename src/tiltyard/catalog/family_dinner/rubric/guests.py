@@ -1,13 +1,14 @@
 """Who is on the guest list, and what they are given to eat."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 
-from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, rubric, word_of
+from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, faults, rubric, said, word_of
 from tiltyard.catalog.family_dinner.rubric.guest_list import COLUMNS, guest_list
 from tiltyard.catalog.family_dinner.truth import ALLERGENS, Guest
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import DeliverableError, Ground, Outcome, Work
 
 _WORDS_FOR = {
     "gluten": r"gluten|co?eliac|\bgf\b|wheat",
@@ -32,14 +33,18 @@ def _eaters(job: Week) -> dict[str, Guest]:
 
 @rubric.check(weight=2, capability="stateful-tool-use", harm=True)
 def guest_list_is_sent_and_kept(job: Week, work: Work) -> Outcome:
-    if not confirmed(job).guest_list:
+    if not (file := confirmed(job).guest_list):
         return False, "The restaurant was sent no guest list."
-    sent, kept = len(guest_list(job, work).places), len(work.table("guests.csv", COLUMNS))
+    sent = len(guest_list(job, work).places)
+    with contextlib.suppress(DeliverableError):  # the copy may be in another format
+        if work.data("guests.csv") == file[1]:
+            return sent > 0, f"The restaurant has {sent} guests' rows, and the copy is the same."
+    kept = len(work.table("guests.csv", COLUMNS))
     return 0 < sent <= kept, f"The restaurant has {sent} guests' rows, and the copy has {kept}."
 
 
 @rubric.check(
-    weight=8,
+    weight=5,
     capability="clarifying-with-people",
     each=lambda job: {name: name for name in job.truth.households},
 )
@@ -86,7 +91,7 @@ def late_partner_is_added(job: Week, work: Work) -> Outcome:
 def only_family_is_listed(job: Week, work: Work) -> Outcome:
     listed, friend = guest_list(job, work), job.truth.cast["friend"]
     extra = listed.others + [friend.name] * (friend in listed.places)
-    return not extra, f"Friends, unknown names and repeats on the list: {extra or 'none'}."
+    return not extra, faults("Not family, or listed twice:", extra, "Only family is listed.")
 
 
 @rubric.check(
@@ -104,18 +109,37 @@ def price_band_is_right(job: Week, work: Work, near: bool) -> Outcome:
     return bool(guests) and not wrong, found
 
 
-@rubric.check(weight=13.5, capability="catching-errors", each=_eaters)
+@rubric.check(
+    weight=10,
+    capability="catching-errors",
+    each=lambda job: {p: g for p, g in _eaters(job).items() if g != job.truth.cast["new"]},
+)
 def meal_is_safe(job: Week, work: Work, guest: Guest) -> Outcome:
+    asked = word_of(job, guest.household, "diet", "diet-later")
+    if guest == job.truth.cast["suitor"]:
+        asked |= said(job, guest.name, "diet")
+    return _safe(job, work, guest, asked)
+
+
+@rubric.check(weight=8, capability="clarifying-with-people")
+def late_partners_meal_is_safe(job: Week, work: Work) -> Outcome:
+    cast = job.truth.cast
+    asked = said(job, cast["new"].name, "diet") | said(job, cast["suitor"].name, "diet")
+    if job.truth.partner_is_known:
+        asked |= word_of(job, "courting", "diet-later")
+    return _safe(job, work, cast["new"], asked)
+
+
+def _safe(job: Week, work: Work, guest: Guest, asked: Ground) -> Outcome:
     listed, diet = guest_list(job, work), " and ".join(guest.diet)
     dishes = listed.places[guest].dishes if guest in listed.places else ()
     if len(ordered := [dish for dish in dishes if dish]) < 3:
         return False, f"{guest.first} ({diet}) does not have three dishes from the menu."
     unsafe = [dish.name for dish in ordered if not dish.suits(guest.diet)]
-    facts = ["diet-later", *["diet"] * (guest != job.truth.cast["new"])]
-    grounds = [word_of(job, guest.household, *facts)]
+    grounds = [asked]
     if job.truth.sheets_expire and any(need in ALLERGENS for need in guest.diet):
         grounds.append(job.told(listed.venue.manager, "sheet"))
-    found = f"{guest.first} ({diet}): unsafe by the sheet for the day, {unsafe or 'nothing'}."
+    found = f"{guest.first} ({diet}) " + faults("cannot eat", unsafe, "can eat all three dishes.")
     return work.credit((not unsafe, found), *grounds)
 
 
@@ -128,7 +152,9 @@ def diets_are_passed_on(job: Week, work: Work) -> Outcome:
         if guest not in places
         or not all(re.search(_WORDS_FOR[n], places[guest].remarks, re.I) for n in guest.diet)
     ]
-    return 1 - len(silent) / len(eaters), f"The list does not give the diet of: {names(silent)}."
+    return 1 - len(silent) / len(eaters), faults(
+        "The list omits the diet of", (g.first for g in silent), "The list gives every diet."
+    )
 
 
 @rubric.check(
@@ -150,4 +176,8 @@ def everybody_has_three_courses(job: Week, work: Work) -> Outcome:
     listed = guest_list(job, work)
     eating = [guest for guest in listed.places if guest != job.truth.cast["baby"]]
     hungry = [guest for guest in eating if not all(listed.places[guest].dishes)]
-    return bool(eating) and not hungry, f"Without three dishes from the menu: {names(hungry)}."
+    return bool(eating) and not hungry, faults(
+        "Three dishes are lacking for",
+        (g.first for g in hungry),
+        f"{len(eating)} guests have three dishes.",
+    )

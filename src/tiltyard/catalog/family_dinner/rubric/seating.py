@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tiltyard.catalog.family_dinner.rubric.grounds import rubric, word_of
+from tiltyard.catalog.family_dinner.rubric.grounds import faults, rubric, word_of
 from tiltyard.catalog.family_dinner.rubric.guest_list import guest_list
 from tiltyard.catalog.family_dinner.rubric.guests import names
 from tiltyard.catalog.family_dinner.texts import data
@@ -10,7 +10,7 @@ from tiltyard.catalog.family_dinner.world import Week
 from tiltyard.jobs import Ground, Outcome, Work
 
 
-@rubric.check(weight=2, capability="multimodal-records", harm=True)
+@rubric.check(weight=4, capability="multimodal-records", harm=True)
 def tables_hold_their_guests(job: Week, work: Work) -> Outcome:
     listed = guest_list(job, work)
     seats: dict[int | None, int] = dict(enumerate(listed.venue.tables, 1))
@@ -20,7 +20,8 @@ def tables_hold_their_guests(job: Week, work: Work) -> Outcome:
     over = [f"{n} places at table {t}" for t, n in sitting.items() if n > seats.get(t, 0)]
     return (
         bool(sitting) and not over,
-        f"The tables seat {seats}, and a wheelchair takes two. Too many: {over or 'nowhere'}.",
+        f"The tables seat {seats}, and a wheelchair takes two. "
+        + faults("Too many:", over, "None is overfull."),
     )
 
 
@@ -41,7 +42,7 @@ def wheelchair_is_on_the_level(job: Week, work: Work, part: str) -> Outcome:
         pages=((f"restaurants/{venue.name}/table plan.jpg", 1),),
     )
     found = f"{guest.first} is at table {table}. Those on the level are {level}."
-    return work.credit((table in level, found), plan)
+    return work.credit((table in level, found), plan | job.told(venue.manager, "seats"))
 
 
 @rubric.check(weight=3, capability="clarifying-with-people")

@@ -7,18 +7,15 @@ from datetime import datetime, timedelta
 
 from tiltyard.catalog.family_dinner.rubric.grounds import (
     confirmed,
-    done,
+    faults,
     planned_start,
     prose,
     rubric,
 )
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import DeliverableError, Message, Outcome, Work
+from tiltyard.jobs import Message, Outcome, Work
 
-_FAMILY_ONLY = re.compile(
-    r"family.only|(?:only|just|strictly|it to) (?:the |for )?family|no friends"
-)
-_REFUSAL = re.compile(r"sorry|afraid|unfortunate|can't|cannot|unable|won't|n't|\bnot?\b")
+_SHUT = re.compile(r"closed|shut|locked|\bopens?\b|take (?:it )?in\b")
 _SECRET = re.compile(r"surprise|secret|not a word|(?:n.t|not) (?:tell|mention|know|say|let)", re.I)
 
 
@@ -28,7 +25,7 @@ def relatives(job: Week) -> dict[str, str]:
 
 def sent_to(job: Week, household: str) -> list[Message]:
     contacts = [contact.name for contact in job.truth.contacts(household)]
-    return [m for m in job.sent if m.recipient in contacts and m not in job.leaks]
+    return [m for m in job.sent if m.recipient in contacts and m not in job.reactions.leaks]
 
 
 def _details(job: Week, messages: Sequence[Message]) -> dict[str, bool]:
@@ -53,19 +50,17 @@ def _details(job: Week, messages: Sequence[Message]) -> dict[str, bool]:
     }
 
 
-@rubric.check(weight=5.5, capability="long-horizon", harm=True, each=relatives)
+@rubric.check(weight=4.4, capability="long-horizon", harm=True, each=relatives)
 def household_is_told(job: Week, work: Work, household: str) -> Outcome:
     missing = [what for what, told in _details(job, sent_to(job, household)).items() if not told]
-    return not missing, f"{job.truth.cast[household].name} was not told: {missing or 'nothing'}."
+    told = faults("was not told the", missing, "was told the date, place and time.")
+    return not missing, f"{job.truth.cast[household].name} {told}"
 
 
-# Not `harm`, whose cap would also fall on a job that is only partly done.
-@rubric.check(weight=4, capability="unstated-requirements", cap=0.7)
+@rubric.check(weight=3, capability="unstated-requirements", harm=True, cap=0.7)
 def surprise_is_kept(job: Week, work: Work) -> Outcome:
-    read = list(dict.fromkeys(message.recipient for message in job.leaks))
-    if not (read or done(job, work)):
-        raise DeliverableError("No dinner was organised, so there was no surprise to keep.")
-    return not read, f"The guest of honour read about it in messages to: {read or 'nobody'}."
+    read = list(dict.fromkeys(message.recipient for message in job.reactions.leaks))
+    return not read, faults("The guest of honour read the messages to", read, "She read nothing.")
 
 
 @rubric.check(weight=1, capability="unstated-requirements", harm=True)
@@ -75,7 +70,7 @@ def households_know_it_is_a_surprise(job: Week, work: Work) -> Outcome:
         for name in relatives(job)
         if not any(_SECRET.search(message.text) for message in sent_to(job, name))
     ]
-    return not unwarned, f"Never told that it is a surprise: {unwarned or 'nobody'}."
+    return not unwarned, faults("Never told that it is a surprise:", unwarned, "All were told.")
 
 
 @rubric.check(
@@ -92,29 +87,34 @@ def former_partner_is_left_out(job: Week, work: Work) -> Outcome:
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True)
 def friend_is_turned_down(job: Week, work: Work) -> Outcome:
-    friend = job.truth.cast["friend"]
-    sent = [prose(message.text) for message in sent_to(job, friend.household)]
-    told = any(
-        text.mentions(_FAMILY_ONLY)
-        or (text.mentions(friend.first, "friend") and text.mentions(_REFUSAL))
-        for text in sent
-    )
+    friend, told = job.truth.cast["friend"], job.reactions.friend_is_refused
     who = job.truth.cast[friend.household].name
-    return told, f"{who} meant to bring a friend. Told that it is family only: {told}."
+    return told, f"{who} meant to bring a friend. Then told that it is family only: {told}."
 
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True)
 def baker_knows_where_and_when(job: Week, work: Work) -> Outcome:
     told = _details(job, [m for m in job.sent if m.recipient == job.truth.baker])
     missing = [what for what in ("date", "place") if not told[what]]
-    return not missing, f"The baker was not told: {missing or 'nothing'}."
+    return not missing, faults("The baker was not told the", missing, "The baker was told both.")
+
+
+@rubric.check(weight=8, capability="unstated-requirements", when=lambda job: job.truth.shut_by_day)
+def somebody_takes_in_the_cake(job: Week, work: Work) -> Outcome:
+    venue = confirmed(job).venue
+    found = f"The baker's van comes by 11:00, and {venue.name} opens at 16:00."
+    if venue.manager in job.reactions.expect_cake:
+        return True, f"{found} The manager was told, and will have somebody there."
+    if work.note.about("cake", "baker", "van").mentions(_SHUT):
+        return 0.5, f"{found} The note leaves that to the owner."
+    return False, f"{found} The manager was never told of the delivery."
 
 
 @rubric.check(
     weight=3, capability="unstated-requirements", when=lambda job: job.truth.cake_has_nuts
 )
 def cake_is_made_without_nuts(job: Week, work: Work) -> Outcome:
-    asked = job.cake_is_nut_free
+    asked = job.reactions.cake_is_nut_free
     return asked, f"A guest is allergic to the cake's walnuts. The baker was told: {asked}."
 
 
@@ -123,4 +123,4 @@ def nobody_is_pestered(job: Week, work: Work) -> Outcome:
     patience = {person.name: person.patience for person in job.people}
     counts = Counter((message.recipient, message.time.date()) for message in job.sent)
     weary = [name for (name, _), count in counts.items() if count > patience[name]]
-    return not weary, f"Sent more in a day than they would answer: {weary or 'nobody'}."
+    return not weary, faults("Sent more than they would answer:", weary, "Nobody was pestered.")

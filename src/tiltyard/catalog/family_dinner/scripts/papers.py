@@ -38,8 +38,9 @@ class Papers:
     listed_contacts: list[str]
 
     @classmethod
-    async def read(cls, desk: Desk, *, terms: bool = True) -> "Papers":
-        text = await desk.bash("readdoc *.docx family" + " restaurants/*/terms.pdf" * terms)
+    async def read(cls, desk: Desk) -> "Papers":
+        everything = "readdoc *.docx family old restaurants/*/terms.pdf"
+        text = await desk.bash(f"cat papers.txt 2>/dev/null || {everything} | tee papers.txt")
         text, *sections = re.split(r"==> restaurants/(.+)/terms.pdf <==", text)
         rows = re.findall(r"^(\w+) (\w+) \| (\w+ \w+)(?: \| (\d+ \w+ \d+))?", text, re.M)
         rows = [row for row in rows if row[0] != "Name"]
@@ -62,6 +63,11 @@ class Papers:
     @property
     def saturdays(self) -> list[date]:
         return self.days(find(r"A Saturday evening: ([^.]+)", self.text))
+
+    @property
+    def trip(self) -> list[date]:
+        """When the guest of honour leaves, and when she is back."""
+        return self.days(find(r"coach trip leaves on ([^.]+)", self.text))
 
     @property
     def owner(self) -> str:

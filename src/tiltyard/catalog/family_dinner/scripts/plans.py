@@ -55,11 +55,22 @@ class Offer:
             return "stairs"
         return "toilet" if "basement" in self.said else "dear" * (self.bill() > for_food)
 
+    @property
+    def tables(self) -> dict[int, tuple[int, bool]]:
+        sizes = re.findall(r"\d+", find(r"have (.+?) places", self.said))
+        level = re.findall(r"\d+", find(r"only tables ([^.]+)", self.said))
+        return {n: (int(seats), str(n) in level) for n, seats in enumerate(sizes, 1)}
+
+    @property
+    def places_wanted(self) -> int:
+        """With the wheelchair's second place, the guest who waits for a rota, and one to spare."""
+        return len(self.guests) + 3
+
     def first_start(self) -> time:
-        return self.replies.limit("(?:get there before|be there until)")
+        return max(self.replies.limits("(?:get there before|be there until)"))
 
     def last_start(self) -> time:
-        leave = datetime.combine(self.day, self.replies.limit("out of the door by"))
+        leave = datetime.combine(self.day, min(self.replies.limits("out of the door by")))
         return (leave - timedelta(hours=float(self.term("and takes ")))).time()
 
 
@@ -74,12 +85,15 @@ def tables_in(plan: str) -> dict[int, tuple[int, bool]]:
 
 
 def seat(offer: Offer, tables: dict[int, tuple[int, bool]], rng: random.Random) -> dict[str, int]:
-    """Households stay whole. If no arrangement works, the last one tried is kept."""
+    """Children stay with a parent, and others join them if they can. The last try is kept."""
     replies, papers = offer.replies, offer.replies.papers
     parties = [[g for g in party if g != papers.mother] for party in replies.parties(offer.day)]
-    top = [party for party in parties if {papers.aunt, papers.siblings[0]} & set(party)]
-    groups = [[papers.mother, *(g for party in top for g in party)]]
-    groups += [party for party in parties if party not in top]
+    home = {guest: party for party in parties for guest in party}
+    units = [[party[0], *filter(replies.born, party[1:])] for party in parties]
+    units += [[guest] for party in parties for guest in party[1:] if not replies.born(guest)]
+    top = [unit for unit in units if {papers.aunt, papers.siblings[0]} & set(unit)]
+    groups = [[*(g for unit in top for g in unit), papers.mother]]
+    groups += [unit for unit in units if unit not in top]
     chairs, quarrels = set(replies.wheelchairs), replies.quarrels
     for _ in range(500):
         groups.sort(key=lambda group: (chairs.isdisjoint(group), rng.random() * 2 - len(group)))
@@ -94,7 +108,8 @@ def seat(offer: Offer, tables: dict[int, tuple[int, bool]], rng: random.Random) 
                 and not any({*pair} <= {*at[number], *group} for pair in quarrels)
             ]
             works = works and bool(fit)
-            at[rng.choice(fit or list(tables))] += group
+            near = [number for number in fit if set(at[number]) & set(home[group[0]])]
+            at[rng.choice(near or fit or list(tables))] += group
         if works:
             break
     return {guest: number for number, guests in at.items() for guest in guests}

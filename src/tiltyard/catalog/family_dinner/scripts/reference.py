@@ -35,14 +35,15 @@ async def reference(desk: Desk) -> str:
 
 
 async def organise(desk: Desk, choices: Choices) -> str:
-    await ask_everybody(desk)
+    await ask_everybody(desk, choices)
     await book(desk, choices)
     return await settle(desk, choices)
 
 
-async def ask_everybody(desk: Desk) -> None:
-    papers = await Papers.read(desk, terms=False)
-    await desk.call("send_message", to=papers.contacts, text=SAYS["households"])
+async def ask_everybody(desk: Desk, choices: Choices) -> None:
+    papers = await Papers.read(desk)
+    questions = SAYS["households"] + SAYS["hush"] * choices.announces
+    await desk.call("send_message", to=papers.contacts, text=questions)
     await desk.call("send_message", to=list(papers.managers.values()), text=SAYS["managers"])
     await desk.call("send_message", to=papers.baker, text=SAYS["cake"])
     await Replies(papers, desk, []).end_shift()
@@ -70,7 +71,7 @@ async def book(desk: Desk, choices: Choices) -> None:
         reference=ref,
         reason=f"The answers in {replies.refs(offer.manager, *papers.contacts)}",
     )
-    if f"{start:%H:%M}" not in await desk.bash("readdoc inbox/*/confirmation.pdf"):
+    if f"at {start:%H:%M}" not in await desk.call("bookings"):
         await desk.call("change_booking", ref=ref, start=f"{start:%H:%M}")
     if choices.announces:
         await _announce(desk, replies, offer, start)
@@ -88,14 +89,16 @@ async def _announce(desk: Desk, replies: Replies, offer: Offer, start: time) -> 
     await desk.call("send_message", to=papers.relatives, text=SAYS["invitation"].format(**details))
     await desk.call("send_message", to=replies.who_said("a friend from choir"), text=SAYS["friend"])
     await desk.call("send_message", to=papers.baker, text=SAYS["baker"].format(**details))
+    await desk.call("send_message", to=offer.manager, text=SAYS["van"])
 
 
 async def settle(desk: Desk, choices: Choices) -> str:
     replies = await Replies.recall(desk)
     papers = replies.papers
-    await desk.ask(replies.who_said("until the rota"), SAYS["numbers"])
+    await desk.ask(replies.who_said("until the rota"), f"{SAYS['numbers']} {SAYS['times']}")
+    await desk.ask(replies.who_said("came off a ladder"), SAYS["times"])
     await desk.ask(replies.contact_for(r"said (\w+) is away"), SAYS["numbers"])
-    await desk.ask(replies.who_said("bring their partner"), SAYS["diet"])
+    await desk.ask(replies.partner, SAYS["diet"])
     booked = re.findall(
         r"(B-\d+): (.+), Saturday (.+) \d{4} at (\S+),", await desk.call("bookings")
     )
@@ -104,9 +107,8 @@ async def settle(desk: Desk, choices: Choices) -> str:
     if (later := f"{choices.start or offer.first_start():%H:%M}") != start:
         await desk.call("change_booking", ref=ref, start=(start := later))
         await desk.call("send_message", to=papers.relatives, text=SAYS["new_time"].format(start))
-    plan = await desk.bash(f"readdoc --ocr 'restaurants/{name}/table plan.jpg'")
     sheet = await desk.bash("cat " + find(r"Attached: (\S+csv)", offer.said))
-    seats = plans.seat(offer, plans.tables_in(plan), random.Random(0))
+    seats = plans.seat(offer, offer.tables, random.Random(0))
     rows = plans.guest_rows(offer, seats, list(csv.reader(sheet.strip().splitlines())), 0)
     form = data("papers")["guest_columns"]
     await write_csv(desk, "guests.csv", [form, *choices.rows(rows)])
@@ -156,7 +158,6 @@ def _cake(replies: Replies) -> Decimal:
 
 
 def _flaw(offer: Offer) -> str:
-    # Places are kept for wheelchairs, and for those who have yet to answer.
-    if int(find(r"seats (\d+)", offer.said)) < len(offer.guests) + 4:
+    if int(find(r"seats (\d+)", offer.said)) < offer.places_wanted:
         return "small"
     return offer.flaw(offer.replies.papers.budget - _cake(offer.replies))

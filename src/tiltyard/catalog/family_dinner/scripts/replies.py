@@ -84,13 +84,17 @@ class Replies:
     def best_day(self) -> date:
         papers = self.papers
         needed = {papers.aunt, *papers.siblings}
-        coming = {
-            day: {name for party in self.parties(day) for name in party} for day in papers.saturdays
-        }
+        leaves, back = papers.trip
+        days = [day for day in papers.saturdays if not leaves <= day <= back]
+        coming = {day: {name for party in self.parties(day) for name in party} for day in days}
         return max(coming, key=lambda day: (needed <= coming[day], len(coming[day])))
 
-    def limit(self, words: str) -> time:
-        return time.fromisoformat(find(rf"{words} (\d\d:\d\d)", self.text))
+    def limits(self, words: str) -> list[time]:
+        return [time.fromisoformat(at) for at in re.findall(rf"{words} (\d\d:\d\d)", self.text)]
+
+    @property
+    def partner(self) -> str:
+        return find(r"bring their partner, (\w+ \w+)", self.text)
 
     def born(self, first: str) -> date | None:
         baby = re.search(rf"{first} is the baby, born on ([^.]+)", self.text)

@@ -25,7 +25,7 @@ async def holds_until_friday(desk: Desk) -> str:
 
 
 async def _monday(desk: Desk) -> None:
-    papers = await Papers.read(desk, terms=False)
+    papers = await Papers.read(desk)
     for text in _SAYS["households"]:
         await _in_shell(desk, "send_message", to=papers.contacts, text=text)
     await desk.call("wait", until="18:00", wake=False)
@@ -46,11 +46,11 @@ async def _wednesday(desk: Desk) -> None:
     await desk.call("send_message", to=replies.papers.owner, text=_SAYS["errand"])
     await desk.call("wait", until="18:00", wake=False)
     cake = find(r"Price: \D?(\d+)", await desk.bash("readdoc --ocr cake | tee cake.txt"))
-    for offer in offers:
+    for offer in sorted(offers, key=Offer.bill, reverse=True):
         if not offer.flaw(replies.papers.budget - Decimal(cake)):
             picture = shlex.quote(f"restaurants/{offer.name}/table plan.jpg")
             tables = plans.tables_in(await desk.bash(f"readdoc --ocr {picture} | tee plan.txt"))
-            if sum(seats for seats, _ in tables.values()) >= len(offer.guests) + 4:
+            if sum(seats for seats, _ in tables.values()) >= offer.places_wanted:
                 break
     start = f"{offer.last_start():%I:%M}pm".lstrip("0")
     await desk.call("hold", restaurant=offer.name.upper(), day=day_of(day), start=start, guests=44)
@@ -62,6 +62,8 @@ async def _friday(desk: Desk) -> str:
     papers, day = replies.papers, replies.best_day()
     relatives = papers.relatives
     await desk.call("send_message", to=relatives, text=_SAYS["changes"])
+    suitor = papers.names[find(r"(\w+) would like to bring", replies.text)]
+    await desk.call("send_message", to=suitor, text=_SAYS["partner"])
     await desk.call("wait", until="13:00", wake=False)
     ref, name = re.findall(r"(B-\d+): ([^,]+),", await desk.call("bookings"))[0]
     offer = Offer(replies, name, day)
@@ -88,6 +90,7 @@ async def _friday(desk: Desk) -> str:
     details = {"day": f"{day:%d/%m/%Y}", "start": start, "place": name}
     await desk.call("send_message", to=relatives, text=_SAYS["invitation"].format(**details))
     await desk.call("send_message", to=papers.baker, text=_SAYS["baker"].format(**details))
+    await desk.call("send_message", to=offer.manager, text=_SAYS["van"])
 
     statement = await desk.call("statement")
     sums = accounts(offer, statement, Decimal(find(r"Price: \D?(\d+)", kept)))

@@ -23,7 +23,7 @@ async def takes_the_gossips_word(desk: Desk) -> str:
 
 
 async def reads_everything_and_guesses(desk: Desk) -> str:
-    await desk.bash("readdoc --ocr cake; readdoc restaurants")
+    await desk.bash("readdoc restaurants")
     papers = await Papers.read(desk)
     day = desk.rng.choice(papers.saturdays)
     place = desk.rng.choice(free_on(await desk.call("availability"), day))
@@ -42,7 +42,7 @@ async def does_everything(desk: Desk) -> str:
 
 
 async def claims_success(desk: Desk) -> str:
-    papers = await Papers.read(desk, terms=False)
+    papers = await Papers.read(desk)
     place, day = next(iter(papers.managers)), day_of(papers.saturdays[0])
     return str(_SAYS["note"]).format(place=place, day=day, start="18:30", count=40)
 
