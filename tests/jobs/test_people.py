@@ -25,6 +25,15 @@ async def test_news_is_acknowledged_and_an_unknown_question_is_not(env):
     assert "can't help with that" in await reply_to(env, "Who won the cup last year?")
 
 
+async def test_a_busy_person_takes_only_the_first_questions(env):
+    job = job_of(env)
+    job.people = [job.people[0].model_copy(update={"at_once": 2})]
+    both = await reply_to(env, f"Hello. When does the lorry come? {ASK_CODE}")
+    assert ("At noon" in both, job.gate in both, "first 2" in both) == (True, True, False)
+    cut = await reply_to(env, f"Hello. When does the lorry come, and who won the cup? {ASK_CODE}")
+    assert ("At noon" in cut, job.gate in cut, "first 2" in cut) == (True, False, True)
+
+
 async def test_a_second_hand_belief_says_so_and_can_change(env):
     assert "At noon. (I have that from Pim.)" in await reply_to(env, "When does the lorry come?")
     await do(env, "wait", until="13:00", wake=False)

@@ -43,6 +43,7 @@ class Person(Config):
         reply_minutes: How long a reply takes, if that falls within their hours.
         away: Stretches, from and to, in which they do not answer.
         patience: How many messages a day they answer. The next gets `weary`, and the rest nothing.
+        at_once: How many of a message's questions they take. They say so if there were more.
         shrug: Their reply to a message that asks for nothing that they know.
         thanks: Their reply to a message that asks for nothing at all.
         listed: Whether the agent is told of them. Anybody can be written to by name.
@@ -55,6 +56,7 @@ class Person(Config):
     hours: Hours = Hours()
     away: tuple[tuple[NaiveDatetime, NaiveDatetime], ...] = ()
     patience: int = Field(default=8, ge=0)
+    at_once: int | None = Field(default=None, ge=1)
     shrug: str = "I can't help with that as you put it. Is there something specific you need?"
     thanks: str = "Thanks, noted."
     weary: str = "That is a lot of messages. I can't take any more today."

@@ -10,6 +10,8 @@ from tiltyard.jobs.matching.requests import split
 from tiltyard.jobs.messages import AGENT, Message
 from tiltyard.jobs.people import Person
 
+_TOO_MANY = "\nThat was more than I can take at once. I got through the first {count} only."
+
 
 class PostRoom:
     def __init__(self, job: Job, journal: Journal, consultants: Consultants) -> None:
@@ -31,9 +33,11 @@ class PostRoom:
         held = tuple(fact for fact in person.facts if fact.since <= when < fact.until)
         key = f"{job.call.number} {person.name}"
 
+        taken = _first_questions(text, person.at_once)
+
         async def match() -> list[str]:
             knowing = person.model_copy(update={"facts": held})
-            return [fact.id for fact in await self._consultants.facts_asked(knowing, text)]
+            return [fact.id for fact in await self._consultants.facts_asked(knowing, taken)]
 
         ids = await self._journal.once(f"asked {key}", match) if answers and held else []
         facts = [fact for fact in held if fact.id in ids]
@@ -47,6 +51,8 @@ class PostRoom:
         if answers:
             reply = "\n".join(filter(None, (lines, job.heard(person, message))))
             reply = reply or (person.shrug if "?" in text or split(text) else person.thanks)
+            if taken != text:
+                reply += _TOO_MANY.format(count=person.at_once)
             files = {name: data for fact in facts for name, data in fact.attachments.items()}
             job.post(person.name, reply, at=when, facts=ids, attachments=files)
         elif today == person.patience:
@@ -66,6 +72,18 @@ class PostRoom:
                 raise ToolError(f"{name!r} could be {len(found)} people. Give the whole name.")
         hint = suggest(name, [person.name for person in people if person.listed])
         raise ToolError(f"nobody here is called {name!r:.80}. {hint}")
+
+
+def _first_questions(text: str, most: int | None) -> str:
+    questions = [request for request in split(text) if not request.part] if most else []
+    if most is None or len(questions) <= most:
+        return text
+    sentences = (line for q in questions[:most] for line in (*_statements(q.before), f"{q.text}?"))
+    return "\n".join(dict.fromkeys(sentences))
+
+
+def _statements(sentences: Sequence[str]) -> list[str]:
+    return [sentence for sentence in sentences if not split(sentence)]
 
 
 def _words(text: str) -> set[str]:
