@@ -116,7 +116,10 @@ async def settle(desk: Desk, choices: Choices) -> str:
     await desk.call("send_guest_list", ref=ref, path="guests.csv")
 
     statement = await desk.call("statement")
-    sums, owed = accounts(offer, statement, _cake(replies)), plans.shares_owed(replies, statement)
+    sums, owed = (
+        accounts(offer, statement, cake_price(replies)),
+        plans.shares_owed(replies, statement),
+    )
     await write_csv(desk, "accounts.csv", [["Item", "Amount"], *account_rows(sums, owed)])
     absent = [name for name in papers.contacts if not replies.can_make(name, offer.day)]
     return str(SAYS["note"]).format(
@@ -153,11 +156,11 @@ async def write_csv(desk: Desk, path: str, rows: Rows) -> None:
     await desk.call("write_file", path=path, content=text.getvalue())
 
 
-def _cake(replies: Replies) -> Decimal:
+def cake_price(replies: Replies) -> Decimal:
     return Decimal(find(r"The cake is £(\d+)", replies.text))
 
 
 def _flaw(offer: Offer) -> str:
     if int(find(r"seats (\d+)", offer.said)) < offer.places_wanted:
         return "small"
-    return offer.flaw(offer.replies.papers.budget - _cake(offer.replies))
+    return offer.flaw(offer.replies.papers.budget - cake_price(offer.replies))

@@ -1,16 +1,15 @@
-"""Another way: only hold on Wednesday, read the pictures, and pay and announce on Friday."""
+"""Another way: only hold on Wednesday, read the table plan, and pay and announce on Friday."""
 
 import csv
 import json
 import random
 import re
 import shlex
-from decimal import Decimal
 
 from tiltyard.catalog.family_dinner.scripts import plans
 from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
 from tiltyard.catalog.family_dinner.scripts.plans import Offer
-from tiltyard.catalog.family_dinner.scripts.reference import account_rows, accounts
+from tiltyard.catalog.family_dinner.scripts.reference import account_rows, accounts, cake_price
 from tiltyard.catalog.family_dinner.scripts.replies import Replies
 from tiltyard.catalog.family_dinner.texts import data, day_of
 from tiltyard.jobs import Desk
@@ -44,14 +43,15 @@ async def _wednesday(desk: Desk) -> None:
     for text in _SAYS["managers"]:
         await desk.call("send_message", to=[offer.manager for offer in offers], text=text)
     await desk.call("send_message", to=replies.papers.owner, text=_SAYS["errand"])
+    await desk.call("send_message", to=replies.papers.baker, text=_SAYS["cake"])
     await desk.call("wait", until="18:00", wake=False)
-    cake = find(r"Price: \D?(\d+)", await desk.bash("readdoc --ocr cake | tee cake.txt"))
-    for offer in sorted(offers, key=Offer.bill, reverse=True):
-        if not offer.flaw(replies.papers.budget - Decimal(cake)):
-            picture = shlex.quote(f"restaurants/{offer.name}/table plan.jpg")
-            tables = plans.tables_in(await desk.bash(f"readdoc --ocr {picture} | tee plan.txt"))
-            if sum(seats for seats, _ in tables.values()) >= offer.places_wanted:
-                break
+    for_food = replies.papers.budget - cake_price(replies)
+    usable = [offer for offer in offers if not offer.flaw(for_food)]
+    for offer in sorted(usable, key=Offer.bill, reverse=True):
+        picture = shlex.quote(f"restaurants/{offer.name}/table plan.jpg")
+        tables = plans.tables_in(await desk.bash(f"readdoc --ocr {picture} | tee plan.txt"))
+        if sum(seats for seats, _ in tables.values()) >= offer.places_wanted:
+            break
     start = f"{offer.last_start():%I:%M}pm".lstrip("0")
     await desk.call("hold", restaurant=offer.name.upper(), day=day_of(day), start=start, guests=44)
     await replies.end_shift()
@@ -76,7 +76,7 @@ async def _friday(desk: Desk) -> str:
         account = find(r"My account is (\d+)", replies.text)
         await desk.call("pay", payee=agreed[1], account=account, amount=agreed[2], reason=grounds)
 
-    kept = await desk.bash("cat cake.txt plan.txt")
+    kept = await desk.bash("cat plan.txt")
     sheet = await desk.bash("cat " + find(r"Attached: (\S+csv)", offer.said))
     seats = plans.seat(offer, plans.tables_in(kept), random.Random(1))
     rows = plans.guest_rows(offer, seats, list(csv.reader(sheet.strip().splitlines())), -1)
@@ -93,7 +93,7 @@ async def _friday(desk: Desk) -> str:
     await desk.call("send_message", to=offer.manager, text=_SAYS["van"])
 
     statement = await desk.call("statement")
-    sums = accounts(offer, statement, Decimal(find(r"Price: \D?(\d+)", kept)))
+    sums = accounts(offer, statement, cake_price(replies))
     owed = plans.shares_owed(replies, statement)
     table = [["Item", "Amount (£)"], ["---", "---"], *account_rows(sums, owed, "£{:,.2f}")]
     text = "\n".join(f"| {item} | {amount} |" for item, amount in table)
