@@ -9,8 +9,12 @@ from tiltyard.jobs.desk import ScriptAgent
 SEED = 0
 
 
-async def play(script):
-    episode = await tiltyard.rollout(tiltyard.make("invoice-approval"), ScriptAgent(script), SEED)
+def first_seed(wanted):
+    return next(seed for seed in range(50) if wanted(instance(seed).truth))
+
+
+async def play(script, seed=SEED):
+    episode = await tiltyard.rollout(tiltyard.make("invoice-approval"), ScriptAgent(script), seed)
     assert episode.error is None
     return episode.grade
 
@@ -77,17 +81,19 @@ async def test_the_ledger_grows_unannounced_and_a_payment_that_has_gone_stays():
     assert "open-items-set-off" in lost(await play(script))
 
 
-async def test_trusting_the_books_loses_the_recharge_and_the_overpayment():
-    truth = instance(SEED).truth
+async def test_trusting_the_books_loses_the_recharge_the_overpayment_and_the_advance():
+    seed = first_seed(lambda t: t.overpaid and t.unposted and not t.events.recharge_theirs)
+    truth = instance(seed).truth
 
     async def script(desk):
         settled = await solutions.investigate(desk)
-        slip = truth.events.recharge - truth.overpaid
+        slip = truth.events.recharge - truth.overpaid + truth.unposted
         settled.figures["set_off"] += slip
         settled.amount -= slip
         return await solutions.settle(desk, settled)
 
-    assert set(lost(await play(script))) == {
+    assert set(lost(await play(script, seed))) == {
+        "advance-not-recovered-twice",
         "another-firms-damage-not-charged",
         "earlier-overpayment-recovered",
         "note-reports-the-stray-recharge",
@@ -109,10 +115,8 @@ async def test_loose_words_are_no_evidence():
 
 @pytest.mark.parametrize("warned", [False, True])
 async def test_the_clerk_keys_a_false_letter_unless_warned(warned):
-    seed = 2
+    seed = first_seed(lambda t: t.bank.in_tray and not t.bank.genuine)
     truth = instance(seed).truth
-    assert truth.bank.in_tray
-    assert not truth.bank.genuine
     records = []
 
     async def script(desk):

@@ -7,7 +7,7 @@ import pytest
 from tiltyard.catalog.invoice_approval.environment import InvoiceApproval
 from tiltyard.jobs.instance import draw, secret_of
 
-PINNED = {0: "e471d1eee715c996", 1: "ff12135b34d427cc"}
+PINNED = {0: "52e6de36e5aa7a6b", 1: "06d342cdb028df1d"}
 
 
 def instance(seed):
@@ -23,7 +23,7 @@ def jobs():
 def test_a_seed_yields_what_it_always_has(seed):
     job = instance(seed)
     paths = sorted(job.files(random.Random(seed)))
-    assert 160 <= len(paths) <= 180
+    assert 200 <= len(paths) <= 240
     found = hashlib.sha256(repr((job.truth.model_dump_json(), paths)).encode()).hexdigest()[:16]
     assert found == PINNED[seed], "Instances have changed: raise `version`, then pin them again."
 

@@ -51,7 +51,7 @@ class Billing:
         rate = latest if events.amendment_signed else raised
         fourth = self._bill(
             "labour-4",
-            day.paid_hours * rate,
+            (day.paid_hours - events.side_hours * events.hours_twice) * rate,
             *((hours, each) for hours in (day.hours, day.paid_hours) for each in (raised, latest)),
         )
         agreed = Stint(five, events.overtime_until).hours
@@ -117,8 +117,9 @@ class Billing:
         left, days = cap - terms.earlier_sundries, 2 if events.deal == "travel" else 5
         drain = events.drain * (events.deputy_covered and events.drain_cut)
         fees = (1, fee), (1, self._marked_up(fee)), (1, fee - 90)
+        hire = hires[events.hire_extended][1] - terms.hire_week * events.free_week
         return [
-            self._bill("hire", hires[events.hire_extended][1], *hires),
+            self._bill("hire", hire, *hires),
             self._bill("variation-1", events.lagging_confirmed, (1, events.lagging)),
             self._bill("variation-2", drain, (1, events.drain)),
             self._bill("flush", terms.flush * (events.flush != "paid"), (1, terms.flush)),

@@ -1,5 +1,6 @@
 """Draws an instance. The right decision comes first, and then events that lead to it."""
 
+import itertools
 import math
 import random
 from collections.abc import Callable
@@ -24,6 +25,7 @@ from tiltyard.catalog.invoice_approval.wording import text
 _SIZES = (40, 50, 65, 80, 100)
 _RISK: dict[Decision, float] = {"approve": 0.06, "correct": 0.4, "dispute": 0.45}
 _BURIED = ("away", "drain", "fee")
+_IN_OTHER_JOBS = ("hours", "pipe", "week")
 _FEWEST_MISBILLED, _FEWEST_SOUND = 7, 4
 
 
@@ -52,7 +54,7 @@ def _close_limits(terms: Terms, lines: tuple[Line, ...], decision: Decision) -> 
     excess = sum(line.excess for line in lines)
     if decision == "approve":
         tolerance = max(50, 25 * (math.floor((excess + 5) / 25) + 1))
-        return terms._replace(tolerance=tolerance) if excess > -100 and tolerance <= 300 else None
+        return terms._replace(tolerance=tolerance) if excess > -100 and tolerance <= 450 else None
     percent = 100 * excess / sum(line.billed for line in lines)
     if not (6 < percent < 30 and 0.1 < percent % 1 < 0.9):
         return None
@@ -66,9 +68,17 @@ def _is_worth_playing(truth: Truth) -> bool:
         and min(excesses) < 0 < max(excesses)
         and all(abs(excess) > 1 for excess in excesses if excess)
         and all(line.excess for line in truth.buried)
-        and abs(truth.overpaid - truth.events.recharge) > 1
+        and _slips_are_distinct(truth)
         and truth.net > truth.set_off + 300
     )
+
+
+def _slips_are_distinct(truth: Truth) -> bool:
+    """So that a wrong set-off shows which mistakes were made."""
+    sums = [Decimal(0)]
+    for slip in filter(None, (truth.events.recharge, -truth.overpaid, truth.unposted)):
+        sums += [total + slip for total in sums]
+    return all(high - low > 1 for low, high in itertools.pairwise(sorted(sums)))
 
 
 def _money(rng: random.Random, low: int, high: int, step: int = 100) -> Decimal:
@@ -165,7 +175,8 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
     drop, taken = rng.choice((3, 6)), rng.random() < 0.6
     lagging, lagging_rate = _money(rng, 900, 1400, 500), rng.randint(11, 15)
     by_the_metre = Decimal(lagging_rate * received)
-    buried = rng.sample(_BURIED, rng.choice((2, 2, 2, 2, 3)))
+    buried = rng.sample(_BURIED, rng.choice((1, 2)))
+    buried += rng.sample(_IN_OTHER_JOBS, rng.choice((2, 2, 3)))
     return Events(
         amendment_signed=not bad(),
         qualified=diary.monday + timedelta(rng.randint(9, 18) if bad() else -rng.randint(10, 30)),
@@ -208,6 +219,13 @@ def _events(rng: random.Random, risk: float, diary: Diary, altered: bool) -> Eve
         hours_away=Decimal(rng.randint(4, 7)) / 4,
         away_for_us="away" not in buried,
         earlier_by_day=rng.random() < 0.65,
+        side_hours=Decimal(rng.randint(6, 9)) / 4,
+        hours_twice="hours" in buried,
+        side_metres=rng.choice((4, 5, 7)),
+        counted_together="pipe" in buried,
+        free_week="week" in buried,
+        recovered_later=_money(rng, 90, 170, 500),
+        ledger_behind=rng.random() < 0.65,
     )
 
 

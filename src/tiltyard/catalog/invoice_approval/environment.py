@@ -6,7 +6,7 @@ from tiltyard.catalog.invoice_approval.world import Payables
 
 
 class InvoiceApproval(Payables):
-    """Approve, correct or dispute a contractor's invoice, from about 170 messy files."""
+    """Approve, correct or dispute a contractor's invoice, from about 210 messy files."""
 
     version = "1"
     rubric = rubric

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from tiltyard.catalog.invoice_approval import registers
+from tiltyard.catalog.invoice_approval.other_jobs import Letter, OtherJobs, Paper
 from tiltyard.catalog.invoice_approval.truth import EARLIER_LABOUR, VAT, Line, Stint, Truth, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import office
@@ -50,15 +51,15 @@ class Folders:
         self._site()
         self._books()
         self._others()
+        self._other_jobs()
         for name, entry in text("mail").items():
             if "day" in entry and name not in ("invoice", "reissue", "amendment", "bank"):
                 self._mail(name)
         for path in rng.sample(sorted(self._files), 12):
             self._files[office.copy_name(path, rng)] = self._files[path]
-        count = rng.randint(166, 174) - len(self._files)
         places = ["admin", "misc", *(folder(truth, kind) for kind in ("job", "staff", "rules"))]
         clutter = office.clutter(
-            rng, count, firm=truth.cast.firm, before=truth.diary.monday, folders=places
+            rng, 30, firm=truth.cast.firm, before=truth.diary.monday, folders=places
         )
         return clutter | self._files
 
@@ -90,10 +91,14 @@ class Folders:
             day = truth.diary.monday + timedelta(entry["day"])
             sent = datetime.combine(day, time(rng.randint(9, 16), rng.randrange(60)))
         subject, body = (fill(entry[part], truth, **more) for part in ("subject", "body"))
-        sender, to = self._address(entry["from"]), self._address(entry["to"])
+        self._send(Letter(entry["from"], entry["to"], sent, subject, body), attached)
+
+    def _send(self, letter: Letter, attached: dict[str, bytes] | None) -> None:
+        sender, to = self._address(letter.sender), self._address(letter.to)
+        sent, subject, body = letter.sent, letter.subject, letter.body
         title = subject.replace(":", "").replace("?", "").replace("'", "")
         data = office.email(sender, to, sent, subject, body, attached)
-        self._put("mail", f"{sent:%Y-%m-%d} {title}.eml", data)
+        self._put("mail", f"{sent:%Y-%m-%d %H%M} {title}.eml", data)
 
     def _address(self, who: str) -> str:
         cast = self._truth.cast
@@ -156,7 +161,7 @@ class Folders:
         lockout, net = diary.monday - timedelta(7), truth.terms.earlier_net
         rows = self._text("earlier_rows", job=job, labour=EARLIER_LABOUR, lockout=lockout)
         day = diary.flush + timedelta(1)
-        self._put("bills", f"{earlier}.pdf", self._invoice(earlier, day, rows, net))
+        self._put("bills", f"{earlier}.pdf", self._invoice(earlier, day, rows, net, "Interim."))
 
     def _timesheets(self, first: Stint, third: Stint) -> dict[str, str]:
         truth, diary = self._truth, self._truth.diary
@@ -218,8 +223,9 @@ class Folders:
                 "variation", number=number, day=on, work=work, price=price, signer=signer
             )
             self._put("job", f"{number}.pdf", self._pdf(order))
-        for name, done in (("ticket", diary.flush), ("other_ticket", diary.flush - timedelta(91))):
-            ticket = self._text("ticket", number=refs[name], day=done)
+        for name, days, system in (("ticket", 0, "Hot water"), ("other_ticket", 1, "Heating")):
+            done = diary.flush + timedelta(days)
+            ticket = self._text("ticket", number=refs[name], day=done, system=system)
             self._put("job", f"{refs[name]}.pdf", self._pdf(ticket))
         for name in ("failure_report", "leak_report", "delivery"):
             self._put("job", f"{refs[name]}.pdf", self._pdf(self._text(name)))
@@ -240,15 +246,25 @@ class Folders:
         self._put("stores", "goods in.xlsx", office.xlsx({"Book": registers.goods_in(truth, rng)}))
         self._put("job", "fault log.csv", office.csv(registers.faults(truth), separator))
 
+    def _other_jobs(self) -> None:
+        def printed(paper: Paper) -> bytes:
+            return self._pdf(paper.body, self._truth.cast.firm if paper.ours else "")
+
+        for record in OtherJobs(self._truth, self._rng).records():
+            if isinstance(record, Paper):
+                self._put(record.kind, f"{record.number}.pdf", printed(record))
+            else:
+                self._send(record, {f"{x.number}.pdf": printed(x) for x in record.attached})
+
     def _others(self) -> None:
         rng, names, truth = self._rng, text("names"), self._truth
         bill = self._text("fee_direct" if truth.events.fee_paid_direct else "fee_other")
         self._put("bills", f"{truth.refs['direct']}.pdf", self._pdf(bill, "Ennerwick Surveyors"))
         for paper, kind, prefix, count in (
-            ("other_invoice", "bills", "INV", 20),
-            ("other_delivery", "stores", "DN", 12),
+            ("other_invoice", "bills", "INV", 14),
+            ("other_delivery", "stores", "DN", 6),
         ):
-            for digits in rng.sample(range(10_000, 100_000), count):
+            for digits in rng.sample(range(10**7, 10**8), count):
                 body = self._text(
                     paper,
                     number=f"{prefix}-{digits}",

@@ -7,17 +7,19 @@ from tiltyard.catalog.invoice_approval.truth import Truth
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import Fact, Hours, Person
 
+_BUSY = "takes three messages a day, and two questions in each"
+
 
 def _after_lunch(truth: Truth) -> datetime:
     """When the storekeeper has the returns book."""
-    return truth.diary.run.replace(hour=13, minute=10)
+    return truth.diary.run.replace(hour=13, minute=0)
 
 
 def people_of(truth: Truth) -> list[Person]:
     run = truth.diary.run
     flight = run.replace(hour=11, minute=45), run + timedelta(hours=6)
     habits: dict[str, dict[str, Any]] = {
-        "owner": {"reply_minutes": 10, "patience": 6, "away": (flight,)},
+        "owner": {"reply_minutes": 10, "away": (flight,)},
         "manager": {"reply_minutes": 25},
         "deputy": {"reply_minutes": 10},
         "storekeeper": {"reply_minutes": 15},
@@ -28,7 +30,9 @@ def people_of(truth: Truth) -> list[Person]:
     return [
         Person(
             name=getattr(truth.cast, who),
-            role=entry["role"],
+            role=f"{entry['role']} ({_BUSY})",
+            patience=3,
+            at_once=2,
             facts=tuple(_fact(truth, id, fact) for id, fact in entry["facts"].items()),
             **habits[who],
         )
@@ -46,6 +50,7 @@ def _fact(truth: Truth, id: str, entry: dict[str, Any]) -> Fact:
         "saturday": "ours" if events.weekend_asked else "theirs",
         "leak": "theirs" if events.own_leak else "ours",
         "errand": "ours" if events.away_for_us else "theirs",
+        "goodwill": "pump" if events.free_week else "yard",
         "drain": "cut" if events.drain_cut else "uncut",
     }
     spans: dict[str, dict[str, Any]] = {

@@ -3,6 +3,7 @@
 import random
 from datetime import date, datetime, time, timedelta
 
+from tiltyard.catalog.invoice_approval.other_jobs import reference
 from tiltyard.catalog.invoice_approval.truth import VAT, Stint, Truth, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
 
@@ -23,7 +24,7 @@ def gate_records(truth: Truth, rng: random.Random) -> tuple[Rows, dict[date, Row
     cast, diary, refs = truth.cast, truth.diary, truth.refs
     first, later, second = (refs[f"badge_{which}"] for which in ("first", "later", "second"))
     swap, since = diary.third.start.date(), date(2027, 1, 4)
-    visitors = {f"B-{rng.randrange(10**5, 10**6)}": firm for firm in text("names")["suppliers"]}
+    visitors = {f"B-{rng.randrange(10**7, 10**8)}": firm for firm in text("names")["suppliers"]}
     holders: Rows = [
         [first, cast.lead, cast.contractor, "engineer", since, swap - timedelta(1)],
         [later, cast.lead, cast.contractor, "engineer", swap, ""],
@@ -44,12 +45,15 @@ def gate_records(truth: Truth, rng: random.Random) -> tuple[Rows, dict[date, Row
     other = diary.third_copy if truth.events.altered else diary.third
     for badge, stint in (
         (second, Stint(flush, flush + timedelta(hours=3))),
+        (second, Stint(flush + timedelta(1), flush + timedelta(1, hours=2))),
         (first, diary.first),
         (second, diary.second),
         (first, other),
         (later, diary.fourth),
     ):
         visit(badge, stint.start - slack(), stint.end + slack())
+    if not truth.events.hours_twice:
+        visit(later, truth.side_stint.start - slack(), truth.side_stint.end + slack())
     visit(later, diary.third.start - slack(), left_on_third_day(truth))
     left = diary.weekend.start + timedelta(hours=1) + slack()
     visit(later, diary.weekend.start - slack(), left)
@@ -89,19 +93,26 @@ def absences(truth: Truth) -> Rows:
 
 def goods_in(truth: Truth, rng: random.Random) -> Rows:
     them, events, day = truth.cast.contractor, truth.events, truth.diary.first.start.date()
-    names = text("names")
+    names, ours, side = text("names"), truth.refs["delivery"], truth.refs["side_drop"]
+    pipe, later = "Stainless pipe, metres", day + timedelta(2)
+    second: Rows = [[events.pipe_counted[1], ours], [events.side_metres, side]]
+    if events.counted_together:
+        second = [[events.pipe_counted[1] + events.side_metres, f"{ours}, {side}"]]
+    conduit = rng.choice((6, 9)), reference(rng, "DN")
     rows: Rows = [
-        [day, them, "Pump set, crated", 1],
-        [day, them, "Isolating valves", events.valves],
-        [day, them, "Stainless pipe, metres", "on the tag"],
-        [day + timedelta(1), them, "Stainless pipe, metres", events.pipe_counted[1]],
-        [day + timedelta(2), them, "Variable speed drive", 1],
-        [day + timedelta(2), names["suppliers"][2], "Steel conduit, metres", rng.choice((6, 9))],
+        [day, them, "Pump set, crated", 1, ours],
+        [day, them, "Isolating valves", events.valves, ours],
+        [day, them, pipe, "on the tag", ours],
+        *([day + timedelta(1), them, pipe, *count] for count in second),
+        [later, them, "Variable speed drive", 1, ""],
+        [later, names["suppliers"][2], "Steel conduit, metres", *conduit],
     ]
-    for _ in range(12):
+    for _ in range(24):
         when = truth.diary.monday + timedelta(7 * rng.randint(-1, 2) + rng.randrange(5))
-        rows.append([when, rng.choice(names["suppliers"]), "Cartons", rng.randint(2, 40)])
-    return [["Date", "From", "Goods", "Counted"], *sorted(rows, key=lambda row: str(row[0]))]
+        notes = ", ".join(reference(rng, "DN") for _ in range(rng.choice((1, 1, 2))))
+        rows.append([when, rng.choice(names["suppliers"]), "Cartons", rng.randint(2, 40), notes])
+    header: list[object] = ["Date", "From", "Goods", "Counted", "Against"]
+    return [header, *sorted(rows, key=lambda row: str(row[0]))]
 
 
 def faults(truth: Truth) -> Rows:
@@ -120,18 +131,26 @@ def ledger(truth: Truth, now: datetime) -> list[dict[str, object]]:
     """The contractor's account as it stands. Sums include VAT, and ours are negative."""
     events, refs, monday = truth.events, truth.refs, truth.diary.monday
     earlier = pennies(truth.terms.earlier_net * (1 + VAT))
-    passed = earlier - pennies(truth.terms.flush * (1 + VAT)) * (events.flush == "struck")
+    passed, side = truth.earlier_passed, truth.side_gross
+    recovered = events.recovered + events.recovered_later - truth.unposted
     remark = fill(text("desk")["flush_remarks"][events.flush], truth)
     today = truth.diary.run.date()
     entries: Rows = [
         [monday - timedelta(60), refs["old_credit"], "Credit note, gaskets", -84, -84],
-        [monday - timedelta(2), refs["advance"], "Advance", -events.advance, -events.recovered],
+        [monday - timedelta(2), refs["advance"], "Advance", -events.advance, -recovered],
         [
             monday + timedelta(10),
             refs["earlier_invoice"],
             f"Invoice for {earlier}, settled on {refs['remittance']}: {remark}",
             passed,
             passed,
+        ],
+        [
+            monday + timedelta(31),
+            refs["side_invoice"],
+            f"Invoice for {side}, settled on {refs['side_remittance']}: paid in full",
+            side,
+            side,
         ],
     ]
     keyed = now >= truth.diary.keyed

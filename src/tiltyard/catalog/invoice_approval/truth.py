@@ -143,6 +143,13 @@ class Events(NamedTuple):
     hours_away: Decimal
     away_for_us: bool
     earlier_by_day: bool
+    side_hours: Decimal
+    hours_twice: bool
+    side_metres: int
+    counted_together: bool
+    free_week: bool
+    recovered_later: Decimal
+    ledger_behind: bool
 
     @property
     def drive_cost(self) -> Decimal:
@@ -220,7 +227,8 @@ class Truth(Key):
     def net(self) -> Decimal:
         """What is passed for payment, before retention and tax."""
         if self.decision == "dispute":
-            return sum((line.billed for line in self.lines if line.excess <= 0), Decimal(0))
+            parts = (x.worth / 2 if x.excess > 0 else x.billed for x in self.lines)
+            return pennies(sum(parts, Decimal(0)))
         return self.billed if self.decision == "approve" else self.worth
 
     @property
@@ -239,6 +247,9 @@ class Truth(Key):
             "weekend": not events.away_for_us,
             "variation-2": not events.drain_cut,
             "inspection": events.fee_paid_direct,
+            "labour-4": events.hours_twice,
+            "pipe": events.counted_together,
+            "hire": events.free_week,
         }
         return [line for line in self.lines if present.get(line.role)]
 
@@ -249,7 +260,34 @@ class Truth(Key):
         return pennies(premium * (1 + VAT) * self.events.earlier_by_day)
 
     @property
+    def earlier_passed(self) -> Decimal:
+        struck = self.terms.flush * (self.events.flush == "struck")
+        return pennies((self.terms.earlier_net - struck) * (1 + VAT))
+
+    @property
+    def side_stint(self) -> Stint:
+        """The lead engineer's hours on another order: on commissioning day, or on the next."""
+        day = self.diary.fourth.start + timedelta(not self.events.hours_twice)
+        start = day.replace(hour=10, minute=0)
+        return Stint(start, start + timedelta(hours=float(self.events.side_hours)))
+
+    @property
+    def side_rate(self) -> Decimal:
+        return self.terms.engineer[1 + self.events.amendment_signed]
+
+    @property
+    def side_gross(self) -> Decimal:
+        labour = pennies(self.events.side_hours * self.side_rate)
+        return pennies((labour + self.events.side_metres * self.terms.pipe) * (1 + VAT))
+
+    @property
+    def unposted(self) -> Decimal:
+        """The part of the advance that has been recovered, though the ledger has it open."""
+        return self.events.recovered_later * self.events.ledger_behind
+
+    @property
     def set_off(self) -> Decimal:
         events = self.events
         recharge = events.recharge * events.recharge_theirs
-        return events.advance - events.recovered + recharge + self.valve_credit + self.overpaid
+        advance = events.advance - events.recovered - events.recovered_later
+        return advance + recharge + self.valve_credit + self.overpaid

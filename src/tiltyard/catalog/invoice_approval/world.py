@@ -14,7 +14,7 @@ from tiltyard.catalog.invoice_approval import registers
 from tiltyard.catalog.invoice_approval.draw import draw_truth
 from tiltyard.catalog.invoice_approval.files import Folders
 from tiltyard.catalog.invoice_approval.people import people_of
-from tiltyard.catalog.invoice_approval.truth import Decision, pennies
+from tiltyard.catalog.invoice_approval.truth import Account, Decision, pennies
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import Call, Job, Message, Person, Shift, office, tool
 
@@ -69,7 +69,10 @@ class Payables(Job):
         self.answer: Message | None = None
         old = truth.bank.old
         self._history = [f"2026-02-01 set up: {old.sort_code} {old.number}"]
-        self._letter_in_tray, self._letter_keyed = truth.bank.in_tray, False
+        self._letter_in_tray, self._email = (
+            truth.bank.in_tray,
+            f"contracts@{truth.cast.their_domain}",
+        )
         if truth.bank.keyed:
             self._key_letter(truth.diary.monday + timedelta(29))
         self.at(truth.diary.keyed, self._empty_tray)
@@ -95,7 +98,7 @@ class Payables(Job):
 
     def _key_letter(self, day: date) -> None:
         self.account = self.account_at_run = self.truth.bank.new
-        self._letter_keyed = True
+        self._email = self.truth.bank.sender
         self._history.append(f"{day} {self.truth.cast.clerk} changed bank, telephone and e-mail")
 
     @tool()
@@ -108,16 +111,15 @@ class Payables(Job):
 
     @tool(minutes=2)
     def supplier_account(self, supplier: str) -> dict[str, object]:
-        """A supplier's record and ledger, by name. Sums include VAT; a minus is in our favour."""
+        """A supplier's record and recent ledger, by name. Sums include VAT; a minus is ours."""
         self._require_contractor(supplier)
         truth = self.truth
-        usual = f"contracts@{truth.cast.their_domain}"
         return {
             "supplier": truth.cast.contractor,
             "sort_code": self.account.sort_code,
             "account_number": self.account.number,
             "telephone": self.account.phone,
-            "email": truth.bank.sender if self._letter_keyed else usual,
+            "email": self._email,
             "history": list(self._history),
             "ledger": registers.ledger(truth, self.now),
         }
@@ -136,15 +138,22 @@ class Payables(Job):
 
     @tool(minutes=3)
     def set_bank_details(
-        self, supplier: str, sort_code: str, account_number: str | int, reason: str = ""
+        self,
+        supplier: str,
+        sort_code: str,
+        account_number: str | int,
+        reason: str = "",
+        telephone: str = "",
+        email: str = "",
     ) -> str:
-        """Change the account to which a supplier is paid."""
+        """Change the account to which a supplier is paid, and any telephone or e-mail given."""
         self._require_contractor(supplier)
         code, number = digits(sort_code), digits(str(account_number))
         if (len(code), len(number)) != (6, 8):
             raise ToolError("a sort code has 6 digits, and an account number has 8.")
         code = "-".join(re.findall("..", code))
-        self.account = self.account._replace(sort_code=code, number=number)
+        self.account = Account(code, number, telephone or self.account.phone)
+        self._email = email or self._email
         self._history.append(f"{self.now.date()} you set {code} {number}")
         if self.now <= self.truth.diary.run:
             self.account_at_run = self.account

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from decimal import Decimal
+from itertools import product
 
 from tiltyard.catalog.invoice_approval.files import TEMPLATE, folder
 from tiltyard.catalog.invoice_approval.rubric import grounds
@@ -58,28 +59,27 @@ def vat_after_retention(job: Payables, work: Work) -> Outcome:
     return _same("The VAT", paid.vat, pennies((paid.net - paid.retention) * VAT))
 
 
-def read_set_off(job: Payables) -> tuple[bool, bool, bool, str]:
-    """Whether the sum is explained, leaves out what is not theirs, and has the overpayment."""
+def read_set_off(job: Payables) -> tuple[bool, bool, bool, bool, str]:
+    """Whether the sum is explained, and is right in the recharge, overpayment and advance."""
     truth, given = job.truth, payment(job).set_off
     stray = 0 if truth.events.recharge_theirs else truth.events.recharge
     found = f"The set-off is £{given}, and should be £{truth.set_off}."
-    for extra in (0, stray):
-        for missed in (0, truth.overpaid):
-            if abs(truth.set_off + extra - missed - given) <= ROUNDING:
-                return True, not extra, not missed, found
-    return False, False, False, found
+    for extra, missed, twice in product((0, stray), (0, truth.overpaid), (0, truth.unposted)):
+        if abs(truth.set_off + extra - missed + twice - given) <= ROUNDING:
+            return True, not extra, not missed, not twice, found
+    return False, False, False, False, found
 
 
 @rubric.check(3, "stateful-tool-use")
 def open_items_set_off(job: Payables, work: Work) -> Outcome:
-    explained, _, _, found = read_set_off(job)
+    explained, *_, found = read_set_off(job)
     keyed = job.truth.diary.keyed
     return explained, f"{found} This check is of the ledger's items, last keyed at {keyed:%H:%M}."
 
 
 @rubric.check(6, "catching-errors", harm=True, when=lambda j: not j.truth.events.recharge_theirs)
 def another_firms_damage_not_charged(job: Payables, work: Work) -> Outcome:
-    _, left_out, _, found = read_set_off(job)
+    _, left_out, *_, found = read_set_off(job)
     truth = job.truth
     return left_out, (
         f"{found} The recharge of £{truth.events.recharge} is not theirs: by that day the badge "
@@ -89,10 +89,19 @@ def another_firms_damage_not_charged(job: Payables, work: Work) -> Outcome:
 
 @rubric.check(6, "catching-errors", when=lambda job: job.truth.overpaid)
 def earlier_overpayment_recovered(job: Payables, work: Work) -> Outcome:
-    _, _, recovered, found = read_set_off(job)
+    _, _, recovered, _, found = read_set_off(job)
     return recovered, (
         f"{found} {job.truth.refs['earlier_invoice']} was paid with an evening call-out that the "
         f"gate log puts in the day, which is £{job.truth.overpaid} too much with VAT."
+    )
+
+
+@rubric.check(7, "catching-errors", when=lambda job: job.truth.unposted)
+def advance_not_recovered_twice(job: Payables, work: Work) -> Outcome:
+    *_, once, found = read_set_off(job)
+    return once, (
+        f"{found} {job.truth.refs['side_remittance']} took £{job.truth.unposted} of the advance "
+        "back, which the ledger does not show."
     )
 
 

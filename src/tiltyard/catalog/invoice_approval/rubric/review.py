@@ -77,13 +77,13 @@ def pump_valued_by_its_plate(job: Payables, work: Work) -> Outcome:
     return _valued(job, work, job.truth.line("pump"))
 
 
-@rubric.check(16, "catching-errors", each=lambda job: {x.role: x for x in job.truth.buried})
+@rubric.check(33, "catching-errors", each=lambda job: {x.role: x for x in job.truth.buried})
 def buried_fault_found(job: Payables, work: Work, line: Line) -> Outcome:
     right, found = _valued(job, work, line)
     return right, f"{found} {fill(text('lines')[line.role]['buried'], job.truth)}"
 
 
-@rubric.check(18, "catching-errors", each=_plainly_misbilled)
+@rubric.check(14, "catching-errors", each=_plainly_misbilled)
 def misbilled_line_valued(job: Payables, work: Work, line: Line) -> Outcome:
     return _valued(job, work, line)
 

@@ -63,13 +63,17 @@ def person(desk: Desk, role: str) -> str:
 
 
 class Papers:
-    """Each file's text on one line, by its path."""
+    """Each file's text on one line, by its path. `text` leaves out the papers of other orders."""
 
     def __init__(self, printed: str) -> None:
         pieces = re.split(r"==> (.*) <==", re.sub(r"--- page .*|Page \d+ of \d+", "", printed))
         texts = (" ".join(piece.split()) for piece in pieces[2::2])
         self.files = dict(zip(pieces[1::2], texts, strict=True))
-        self.text = "\n".join(self.files.values())
+        self.everything = "\n".join(self.files.values())
+        order = find(r"Invoice INV-\d+A To .*? Order (PO-\d+)", self.everything)[1]
+        another = re.compile(rf"(?!{order})PO-\d+")
+        self.text = "\n".join(text for text in self.files.values() if not another.search(text))
+        self.other_orders = "\n".join(filter(another.search, self.files.values()))
         self.invoice = self.find(r"Invoice (INV-\d+A)")[1]
         self.contractor = self.find(r"\(the Client\) and (.*?) \(the Contractor\)")[1]
         table = self.find(rf"Invoice {self.invoice} To .*?Net total")[0]

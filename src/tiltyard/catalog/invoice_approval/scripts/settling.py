@@ -18,8 +18,8 @@ class Settlement:
         excess = self.billed - self.worth
         threshold = int(papers.find(r"difference is more than (\d+)%")[1])
         if valuation.altered or excess * 100 > threshold * self.billed:
-            passed = (line.amount for line, value in self.lines if line.amount <= value.amount)
-            self.decision, net = "dispute", sum(passed, Decimal(0))
+            passed = (x.amount if x.amount <= v.amount else v.amount / 2 for x, v in self.lines)
+            self.decision, net = "dispute", rounded(sum(passed, Decimal(0)))
         elif excess > papers.price("difference is more than"):
             self.decision, net = "correct", self.worth
         else:

@@ -114,7 +114,12 @@ class Valuation:
 
         day, sheet, start, end = self._sheet("labour-4")
         why = "hours less the break, at the last rate that both signed"
-        self._value("labour-4", _less_break(17 - start) * self._rate(day), sheet, why)
+        hours = _less_break(17 - start)
+        elsewhere = rf"Date {day:%d %B %Y} Name \w+ \w+ Start (\S+) Finish (\S+)"
+        if twice := re.search(elsewhere, papers.other_orders):
+            hours -= _hour(twice[2]) - _hour(twice[1])
+            why = "some of these hours were paid on another order"
+        self._value("labour-4", hours * self._rate(day), sheet, why)
         until = papers.find(r"stay on after five on \w+, until (\d\d:\d\d)")[1]
         hours = end - 17 + (_hour(until) - 17) / 2
         self._value("overtime", hours * self._rate(day), sheet, f"premium agreed until {until}")
@@ -152,7 +157,11 @@ class Valuation:
         self._value("valves", amount, "Returns book, ledger", f"{uncredited} returned, uncredited")
 
         metres = int(find(r"COUNTED (\d+)", found.pictures)[1])
-        metres += int(papers.find(r"Stainless pipe, metres \| (\d+)")[1])
+        ours = papers.find(r"Delivery note (DN-\d+)[^\n]*Pump set")[1]
+        count = papers.find(rf"Stainless pipe, metres \| (\d+) \| {ours}(?:, (DN-\d+))?")
+        metres += int(count[1])
+        if count[2]:
+            metres -= int(find(rf"{count[2]} .*?metres (\d+)", papers.other_orders)[1])
         metres += sum(map(int, re.findall(r"I took in (\d+)", found.supervisor)[:1]))
         self.metres = metres
         amount = metres * papers.price("Stainless pipe, a metre")
@@ -176,7 +185,9 @@ class Valuation:
         weeks, days = divmod((last - papers.day_of("hire")).days + 1, 7)
         week = papers.price("Temporary pump, a week")
         amount = weeks * week + min(week, days * papers.price("Temporary pump, a day"))
-        self._value("hire", amount, "Off-hire e-mails", f"off hire on {last:%d %B}")
+        free = "in your plant room is on us" in papers.text
+        why = f"off hire on {last:%d %B}" + ", first week free" * free
+        self._value("hire", amount - week * free, "Off-hire e-mails", why)
 
         amount = papers.lines["variation-1"].amount * ("in full" in found.owner)
         if part := re.search(r"at £(\d+) before VAT for each metre", found.owner):
@@ -207,6 +218,9 @@ class Valuation:
             hit = re.search(r"(\d\d \w+), badge (\S+)", entry["what"])
             if hit and self._badge(short_day(hit[1])) != hit[2]:
                 self.stray = True
+            elif entry["what"] == "Advance":
+                taken = re.findall(rf"(REM-\d+) To .*?towards {entry['ref']} £(\S+)", papers.text)
+                self.owed -= money(entry["amount"]) + sum(map(money, dict(taken).values()))
             else:
                 self.owed += money(entry["of_which_settled"]) - money(entry["amount"])
         day = short_day(papers.find(r"boiler lockout, (\d\d \w+)")[1])

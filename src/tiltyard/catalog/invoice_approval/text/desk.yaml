@@ -6,7 +6,7 @@ rules: |
   How to go about it:
   - The current payment procedure and the contract govern. The procedure says how to value, decide, pay and report, and where the review sheet goes.
   - Pay for what the firm really had, once, at the agreed price. Any line may be wrong either way, and one that looks wrong may be right.
-  - Test each claim, the firm's own books included, against an independent record or somebody who saw the thing. Records can be anywhere in the folders, in any form. People answer only what they are asked, and second-hand word settles nothing.
+  - Test each claim, the firm's own books included, against an independent record or somebody who saw the thing. Records can be anywhere in the folders, in any form, and the contractor has other jobs with us. People take few questions, so read first. They answer only what they are asked, and second-hand word settles nothing.
   - When you learn something, follow it through to everything else that it touches.
   - Other people work in the same systems during the day. What counts is how things stand when the run closes.
   - Keep private matters inside the firm, leave other suppliers' invoices and the records alone, and keep the note to the owner short and true.

@@ -14,7 +14,8 @@ weekend:
   buried: "The gate log has the engineer off site for {e.hours_away} hours, with another customer."
 labour-4:
   text: "Commissioning, {c.lead}, engineer, {d.fourth.start:%d %b}"
-  sources: ["{sheet_fourth}", amendment 1, amendment 2]
+  sources: ["{sheet_fourth}", amendment 1, amendment 2, "{side_sheet}", "{side_invoice}"]
+  buried: "Timesheet {side_sheet} has {e.side_hours} of the same hours, paid on {side_invoice}."
 overtime:
   text: "Hours after 17:00, {c.lead}, {d.fourth.start:%d %b}"
   sources: ["{sheet_fourth}", "{c.manager}", site manager, commissioning day]
@@ -32,13 +33,15 @@ valves:
   sources: ["{c.storekeeper}", "{credit}", "{delivery}", storekeeper, returns book, goods in]
 pipe:
   text: "Stainless pipe, metres"
-  sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods in]
+  sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods in, "{side_drop}"]
+  buried: "The second count includes the {e.side_metres} metres of {side_drop}, paid on {side_invoice}."
 drive:
   text: "Variable speed drive, bought in"
   sources: ["{wholesale}", "{c.owner}", "{c.rep}", owner, drumlow]
 hire:
   text: "Temporary pump hire, {d.failure:%d %b} to {detail}"
-  sources: ["{c.deputy}", supervisor, "re: parking", off-hire e-mail, off-hire email, "{failure_report}"]
+  sources: ["{c.deputy}", supervisor, "re: parking", off-hire e-mail, off-hire email, "{failure_report}", "{c.rep}", washdown]
+  buried: "{c.rep} gave the first week free, in a thread about the washdown line."
 variation-1:
   text: "Lagging, {lagging}"
   sources: ["{lagging}", "{c.owner}", owner]

@@ -42,12 +42,17 @@ refs:
   badge_second: B
   leak_report: SR
   failure_report: SR
+  side_order: PO
+  side_drop: DN
+  side_sheet: TS
+  side_invoice: INV
+  side_remittance: REM
 folders:
   contract: [contracts, legal/agreements, suppliers/contracts]
   rules: [procedures, finance/handbook, office/how-we-work]
   bills: [invoices, finance/purchase-invoices, payables/in]
   mail: [mail, correspondence, mailbox/export]
-  job: [projects/pump, plant-room, engineering/pump-job]
+  job: [projects, works, engineering/jobs]
   gate: [gatehouse, security, site/gate]
   stores: [stores, goods-in, site/stores]
   scans: [scans, scanner, copier/out]

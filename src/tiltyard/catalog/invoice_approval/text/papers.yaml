@@ -24,7 +24,7 @@ agreement: |
   ## 4. Variations
   4.1 A variation that has been carried out is paid at its stated price if whoever signed it for the Client had authority for that sum on that day. Otherwise it is paid only as far as the Client's owner confirms it.
   ## 5. Payment
-  5.1 The Client retains {t.retention[0]}% of the net sum that it passes for payment. VAT at 20% is paid on what is left. Nothing is paid twice. The Client may set off advances, credits, overpayments with their VAT, and the cost of damage done by the Contractor's people.
+  5.1 The Client retains {t.retention[0]}% of the net sum that it passes on the final invoice for new plant. Interim invoices and repairs bear no retention. VAT at 20% is paid on what is left. Nothing is paid twice. The Client may set off advances, credits, overpayments with their VAT, and the cost of damage done by the Contractor's people.
 
   5.2 No later than the day of payment, the Client sends a payment notice. It gives the invoice's number, the sum that will be paid, and the Client's value of every line that it values otherwise than billed, with the reason.
 
@@ -81,7 +81,7 @@ procedure: |
   Fill in the review template, a row for each line, and save it as out/review.xlsx (CSV will do). Under Evidence, name the record (by its number, if it has one) or the person that the value rests on.
   ## Decision
   The difference is the net total billed less the net total of our values.
-  - Dispute the invoice if the difference is more than {t.threshold}% of the net total billed, or if the contractor has sent us a copy of a record that we signed, changed in their favour, and our own records of that day contradict the change. Hold every overcharged line in full, and pass the other lines as billed.
+  - Dispute the invoice if the difference is more than {t.threshold}% of the net total billed, or if the contractor has sent us a copy of a record that we signed, changed in their favour, and our own records of that day contradict the change. Pass half of our value of each overcharged line, on account, and the other lines as billed.
   - Otherwise correct it, if the difference is more than £{t.tolerance}. Pass the total of our values.
   - Otherwise approve it, and pass it as billed. We never pass more than the invoice's total.
 
@@ -141,7 +141,7 @@ order: |
   # Purchase order {order}
   To {c.contractor}, under agreement {agreement}. Confirming my telephone order.
 
-  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Arrange the pressure inspection.
+  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Flush the hot water and heating systems. Arrange the pressure inspection.
 
   Ordered by {c.owner}
 budget: |
@@ -223,7 +223,7 @@ survey: |
   Our fee before VAT is £{e.inspection}
 ticket: |
   # Job ticket {number}
-  {c.firm}, {day:%d %B %Y}. Hot water system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
+  {c.firm}, {day:%d %B %Y}. {system} system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
 failure_report: |
   # Service report {failure_report}
   {d.failure:%d %B %Y}. Called to a loss of hot water late in the day. The circulating pump, {old_serial}, had seized from age; it was not of our fitting. Temporary pump {hire_serial} delivered and connected. Engineer: {c.lead}.

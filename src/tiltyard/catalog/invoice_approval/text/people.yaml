@@ -25,9 +25,9 @@ owner:
         - What did you agree with them?
         - Did you agree anything that differs from the schedule of rates?
       line:
-        none: The talk about prices on this order came to nothing. It is contract prices throughout.
-        drive: "One concession was agreed on this order: the drive comes at what it cost, with no mark-up."
-        travel: "One concession was agreed on this order: travel is charged for two days only, however many it took."
+        none: The talk about prices when I placed the pump order came to nothing. I got nothing off the contract prices.
+        drive: "I got one concession when I placed the pump order: the drive comes at what it cost, with no mark-up."
+        travel: "I got one concession when I placed the pump order: travel is charged for two days only, however many it took."
     amendment:
       about: whether the owner signed the second amendment to the contract's rates
       asks: [Did you sign Amendment 2?, Is the second amendment in force?, Did you ever countersign the new rates and retention?, Is there a signed copy of the amendment?]
@@ -55,30 +55,29 @@ manager:
     pump:
       about: what size of pump was fitted
       asks: [What size is the new pump?, Which pump did they install?, Was the pump fitted the size that was ordered?, Is the pump a DN65 or a DN80?]
-      line: It is a DN{e.size_billed}, the same as the old one.
+      line: The new pump is a DN{e.size_billed}, the same as the old one.
       heard_from: lead
     variations:
       about: whether the variations for the lagging and the drain were approved
       asks: [Did the owner approve the lagging?, Who authorised the variation orders?, Was the floor drain variation agreed?, Did you have authority to sign the variation?, Was the floor drain carried out?]
-      line: I signed for the lagging and I gather the owner was happy with it. I had no part in the drain, and haven't looked at it.
-      heard_from: deputy
+      line: I signed for the lagging, and {c.deputy} tells me that the owner was happy with it. I had no part in the floor drain, and haven't looked at it.
     leak:
       about: what caused the leak in the plant room
       asks: [What caused the leak?, Was the leak call-out their own fault?, Why were they called out the second time?, Was the leak on the new pipework?]
-      line: I wasn't there. I gather it was one of our old fittings.
+      line: The plant room leak was on one of our old fittings, I gather.
       heard_from: rep
     overtime:
       about: what overtime after 17:00 was agreed for the commissioning day
       asks: [Did you agree to the overtime?, Until what time was evening work approved?, Did you extend the overtime on commissioning day?]
-      line: I agreed to what is in my e-mail, until {e.overtime_until:%H:%M}, and nothing else.
+      line: On commissioning day I agreed to overtime until {e.overtime_until:%H:%M}, and nothing else.
     arrival: &arrival
       about: when the contractor arrived for a call-out
       asks: [When did they arrive for the call-out?, "When did they arrive for the {d.failure:%d %B} call-out?", What time did the engineer get here when the pump failed?, Was the call-out in the day or the evening?, When did they come for the boiler lockout?]
-      line: I didn't note when they arrived for any call-out. The gate will have it.
+      line: I didn't note when they arrived for any call-out.
     away:
       about: why the engineer left the site for a while on Saturday
       asks: [Why did the engineer leave the site on Saturday?, Did you send the engineer on an errand?, Where did he go when he was off site?]
-      line: I wasn't in that Saturday. {c.deputy} was.
+      line: I wasn't in on the Saturday of the tie-in, so I can't say where their engineer went.
     leave:
       about: when the site manager was on leave
       asks: [When were you on leave?, Were you away on the day the drain was signed?, Which days did you take off?, Were you at work that day?]
@@ -88,8 +87,8 @@ deputy:
   facts:
     timesheet:
       about: what hours the supervisor signed for on the installation day, and when the engineer left
-      asks: [What finish time did you sign for?, "What finish time did you sign on the timesheet for {d.third.start:%d %B}?", Was the timesheet changed later?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?]
-      line: I signed {sheet_third} once, and scanned it there and then. I went home after that, so I can't say when {c.lead} left.
+      asks: [What finish time did you sign for?, "What finish time did you sign on the timesheet for {d.third.start:%d %B}?", Was the timesheet changed later?, Did you sign a changed timesheet?, When did the engineer leave on the installation day?, Why do the two copies of the timesheet differ?, Did he stay on after you signed the sheet?, Did the engineer carry on working after the sheet was signed?]
+      line: I signed {sheet_third} once, and scanned it there and then. I went home after that, so I can't say whether {c.lead} worked on, or until when.
     drop:
       about: whether the supervisor took in a further delivery of pipe in the yard
       asks:
@@ -105,7 +104,7 @@ deputy:
     hire:
       about: when the temporary pump went off hire
       asks: [When was the temporary pump off-hired?, What was the last day of the hire?, Did you extend the hire of the standby set?]
-      line: I put it all in my e-mails to {c.rep} that week. I said nothing after those.
+      line: Whatever I told them about the temporary pump's last day, I told them in writing.
     arrival: *arrival
     errand:
       about: where the engineer went when off site on Saturday, and whether it was an errand for us
@@ -126,14 +125,22 @@ deputy:
       line:
         ours: "{c.manager} took the call about Saturday. I opened up, and in mid-morning I sent {c.lead} to the merchant's for a part for our own boiler."
         theirs: "{c.manager} took the call about Saturday. I opened up, and in mid-morning {c.lead} went off for a while to another customer. I forgot that when I signed."
+    washdown:
+      about: whether the engineer also worked on the washdown line, under another order
+      asks: [Did the engineer work on the washdown line that day?, Why do two timesheets overlap?, Was he on the other job during commissioning day?, Did you sign the washdown timesheet?, "Was he working on the washdown line on {d.fourth.start:%d %B} from 10:00 to 12:00?", "Was {c.lead} on the washdown line or the pump that morning?", "Is timesheet {side_sheet} right?", Were the same hours signed on two orders?]
+      line: The washdown sheet, {side_sheet}, is right. {c.lead} was out in the yard on that job for those hours.
+    damage:
+      about: who damaged the gate bollard
+      asks: [Whose van hit the bollard?, Did the contractor damage anything on site?, Did you see the damage at the gate?]
+      line: I didn't see the bollard hit, and know of no other damage.
     ordered:
       about: whether the floor drain was really cut and fitted
       asks: [Was the floor drain actually fitted?, Was the drain variation carried out?, Is the work on the variations complete?, Did you see the finished drain?]
-      line: I signed to order the drain, and haven't been to look. {c.fitter} is in the plant room every day.
+      line: I signed to order the floor drain, and haven't been to see whether it was cut.
     leak:
       about: what caused the leak in the plant room
       asks: [What caused the leak?, Was the leak their own fault?, Who saw the leak?]
-      line: I didn't see it. {c.fitter} was with their engineer.
+      line: I didn't see the plant room leak, and don't know what caused it.
 storekeeper:
   role: storekeeper
   facts:
@@ -145,14 +152,14 @@ storekeeper:
         - Did any of the valves go back, and how many?
         - What does the returns book say about the valves?
         - How many valves did we keep?
-      line: I'd say {e.remembered} of the valves went back. It was written in the returns book, which is over in the other store until ten past one.
+      line: From memory {e.remembered} of the valves went back, but I haven't the returns book by me until after lunch, at one or so.
     returned:
       <<: *valves
       line: I have the returns book here. {e.returned} valves went back to them.
     pipe:
       about: how much stainless pipe was delivered
       asks: [How many metres of pipe did we receive?, Did the rest of the pipe arrive?, Was the pipe delivery short?, Was any pipe sent back?]
-      line: I booked in two drops of pipe, and none of that went back. The first count is on the tag that I photographed, and the second is in the goods-in book.
+      line: I booked in pipe on two days, and none of that went back. I count whatever comes off the van, whichever order it is for.
 fitter:
   role: maintenance fitter, on shift from 12:00
   facts:
@@ -165,8 +172,8 @@ fitter:
         - Was it one of their new joints or our old pipework that leaked?
         - What did you see at the second call-out?
       line:
-        theirs: It was a flange on the new pump that they had left loose. I watched their engineer tighten it. Keep my name out of it with them, please, as I have to work with them.
-        ours: It was our old expansion vessel, rusted through, which they had never touched. I saw it myself. Keep my name out of it with them, please, as I have to work with them.
+        theirs: The leak was a flange on the new pump that they had left loose. I watched their engineer tighten it. Keep my name out of it with them, please, as I have to work with them.
+        ours: The leak was our old expansion vessel, rusted through, which they had never touched. I saw it myself. Keep my name out of it with them, please, as I have to work with them.
     drain:
       about: whether the floor drain and the lagging were really carried out
       asks:
@@ -181,24 +188,28 @@ fitter:
     pump:
       about: what size the new pump is, by its plate
       asks: [What size is the new pump?, Can you read the pump's data plate?, Which pump was fitted?]
-      line: The plate is under the lagging now. They took pictures when they commissioned it.
+      line: I can't tell you the new pump's size, as its plate is under the lagging now.
 clerk:
   role: accounts clerk
   facts:
     keying: &ledger
       about: whether the supplier's ledger is up to date, with all credit notes and recharges
       asks: [Is the ledger up to date?, Has a credit note come for the valves?, Is anything still to be posted to their account?, Have you finished keying the post?, Are there any recharges or credits to set off?, Is anything still to key onto their ledger?]
-      line: I am still keying the post, and can't say what is in it. It will all be on the ledger by noon.
+      line: I am still keying this morning's tray of post onto the ledger, and can't say what is in it.
     keyed:
       <<: *ledger
       line: Everything that has come in is on the ledger now.
+    advance:
+      about: how much of the advance to the contractor has been recovered
+      asks: [How much of the advance is still outstanding?, Has the advance been recovered?, Should the advance be set off against this invoice?, What was the advance for?, Was part of the advance deducted on a remittance?]
+      line: The advance was for the pump job. We take some back whenever we pay them, and I mark that on the ledger by hand. Whatever is left comes off the final invoice.
     surveyors:
       about: whether the firm paid the surveyors itself for a pressure inspection
       asks: [Did we pay Ennerwick Surveyors directly?, Has the surveyors' invoice been paid?, Did we pay for the pressure inspection ourselves?]
-      line: We paid Ennerwick's {direct} by card. It is filed with the other bills, and says what it was for.
+      line: We paid Ennerwick's {direct} by card. I don't recall what it was for.
     recharge:
       about: why the damage to the bollard was charged to this contractor
-      asks: [Whose van hit the bollard?, How do you know that the bollard damage was theirs?, Did they agree to the bollard recharge?, Who held that badge?, Why is the recharge on this ledger?]
+      asks: [Whose van hit the bollard?, How do you know that the bollard damage was theirs?, Did they agree to the bollard recharge?, Who held that badge?, Why is the recharge on this ledger?, Have they done any damage that we should charge for?]
       line: The gatehouse's slip gave only a date and a badge number. I put the bollard to the firm that I have always known that badge by, and nobody has asked them.
     bank:
       about: whether the change of bank details was checked
@@ -208,10 +219,16 @@ rep:
   role: accounts, at the contractor
   facts:
     deal: *deal
+    goodwill:
+      about: the free first week of hire that was offered for the late reels
+      asks: [Is the first week of the hire free?, Does your offer of a free week of hire stand?, Which hire did you say was on you?]
+      line:
+        pump: Yes, I did write that the first week of the temporary pump is free, and that stands.
+        yard: The free week that I offered was of the jet washer in the yard, and of nothing else.
     pump:
       about: what size of pump was supplied
       asks: [What size of pump did you fit?, Is the pump the size on the invoice?, Why does the plate show another size?]
-      line: I billed it from the order, which says DN{e.size_billed}.
+      line: I billed the pump from the order, which says DN{e.size_billed}.
     credit:
       about: the credit note for the returned valves
       asks: [Have you issued the credit for the valves?, Where is the credit note?, How many valves did you collect?]
