@@ -62,9 +62,10 @@ def vat_after_retention(job: Payables, work: Work) -> Outcome:
 def read_set_off(job: Payables) -> tuple[bool, bool, bool, bool, str]:
     """Whether the sum is explained, and is right in the recharge, overpayment and advance."""
     truth, given = job.truth, payment(job).set_off
-    stray = 0 if truth.events.recharge_theirs else truth.events.recharge
+    stray = truth.events.recharge * (not truth.events.recharge_theirs)
     found = f"The set-off is £{given}, and should be £{truth.set_off}."
-    for extra, missed, twice in product((0, stray), (0, truth.overpaid), (0, truth.unposted)):
+    slips = ((Decimal(0), slip) for slip in (stray, truth.overpaid, truth.unposted))
+    for extra, missed, twice in product(*slips):
         if abs(truth.set_off + extra - missed + twice - given) <= ROUNDING:
             return True, not extra, not missed, not twice, found
     return False, False, False, False, found
