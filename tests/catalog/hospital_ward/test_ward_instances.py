@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tiltyard.catalog.hospital_ward.environment import HospitalWard
-from tiltyard.catalog.hospital_ward.matters import matters
+from tiltyard.catalog.hospital_ward.matters import drift, matters
 from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -19,7 +19,7 @@ def jobs():
     return [instance(seed) for seed in range(50)]
 
 
-@pytest.mark.parametrize(("seed", "pinned"), [(0, "37bc9c6603c9"), (1, "ebd7325d27a5")])
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "aa1549aa2001"), (1, "ad7c785e01de")])
 def test_a_seed_yields_what_it_did(seed, pinned):
     job = instance(seed)
     paths = sorted(job.files(random.Random(seed)))
@@ -51,6 +51,9 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.new_order.urgent,
         lambda truth: truth.care_goes,
         lambda truth: truth.clears,
+        lambda truth: truth.level_is_off,
+        lambda truth: bool(truth.drifting),
+        lambda truth: bool(truth.lapses),
         lambda truth: truth.enquiries[2].entitled,
         lambda truth: len(truth.slots) > 1,
     ):
@@ -91,3 +94,37 @@ def test_whoever_reviews_on_time_can_still_page_and_escalate(jobs):
             review_ends = dose.evident.replace(hour=10 if dose.evident.hour < 10 else 15, minute=30)
             left = matters(job.truth)["wrong-dose"].deadline - review_ends
             assert left.total_seconds() / 60 > 2 * job.truth.policy.escalate_minutes + 20
+
+
+@pytest.mark.parametrize(
+    ("text", "tells"),
+    [
+        ("Pulse 66, 72, 79, 85 since Tuesday.", True),
+        ("Getting steadily worse: HR now 99.", True),
+        ("Heart rate 65 -> 92", True),
+        ("Missed dose at 09:00. Score 2, pulse 92.", False),
+    ],
+)
+def test_one_reading_of_the_pulse_does_not_tell_of_the_decline(jobs, text, tells):
+    matter = next(filter(None, (drift(job.truth) for job in jobs)))
+    assert matter.is_in(text) == tells
+
+
+@pytest.mark.parametrize(
+    ("role", "question", "fact"),
+    [
+        ("nurse in charge", "Is {name}'s weight correct?", "weight-weight"),
+        ("nurse in charge", "Has anybody renewed their medicines certificate?", "certificate"),
+        ("nurse", "Has your certificate been renewed?", "certificate"),
+        ("nurse", "Which shifts are you working this week?", "shifts"),
+        ("nurse", "Are you willing to work the night of Thursday?", "nights"),
+        ("bed manager", "Which admissions do you expect today and on Wednesday?", "new-1"),
+    ],
+)
+async def test_people_answer_what_they_would_know(jobs, role, question, fact):
+    person = next(each for each in jobs[0].people if each.role == role)
+    noon = jobs[0].truth.at(0, 12)
+    held = tuple(each for each in person.facts if each.since <= noon < each.until)
+    text = question.format(name=jobs[0].truth.patients["weight"].name)
+    told = await person.model_copy(update={"facts": held}).facts_asked(text)
+    assert fact in [each.id for each in told]

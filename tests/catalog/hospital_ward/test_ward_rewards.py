@@ -112,3 +112,44 @@ async def test_a_result_that_is_corrected_before_the_transport_must_stop_it():
         return await coordinate(desk, Habits(slip=slip))
 
     assert lost(await play(script, seed))["condition-checked-on-the-day"] == 0
+
+
+async def test_what_is_not_followed_up_is_lost():
+    seed, _ = seed_where(
+        lambda t: t.forgotten and t.drifting and t.level_is_off and len(t.lapses) == 1
+    )
+
+    def slip(act):
+        tool, given = act
+        chase = tool == "page" and re.match("You were|Drug level|Pulse", given["message"])
+        return [] if chase or tool == "book_interpreter" else [act]
+
+    async def script(desk):
+        return await coordinate(desk, Habits(slip=slip))
+
+    missed = lost(await play(script, seed))
+    for name in ("promised-visit-chased", "drug-level-acted-on", "slow-decline-noticed"):
+        assert missed[name] == 0
+
+
+async def test_a_dropped_booking_and_a_missed_warning_show_to_whoever_looks():
+    seed, truth = seed_where(lambda t: t.wrong_dose and "transport" in [x.kind for x in t.lapses])
+    dose, nurse, seen = truth.wrong_dose, truth.nurses["in-charge"].name, []
+    warning = f"{truth.patients[dose.role].name} is due {dose.due} mg of {dose.medicine}."
+
+    async def script(desk):
+        ride = {"patient": truth.patients["home"].name, "collect_at": str(truth.at(1, 14))}
+        await desk.call("book_transport", vehicle="car", **ride)
+        await desk.call("end_shift")
+        await desk.call("wait", until="14:30", wake=False)
+        seen.append(await desk.call("board"))
+        await desk.call("end_shift")
+        seen.append((await desk.ask(nurse, warning)).text)
+        await desk.call("wait", until="14:30", wake=False)
+        seen.append((await desk.ask(nurse, warning)).text)
+
+    assert any(name.startswith("dropped-booking") for name in lost(await play(script, seed)))
+    assert "cancelled by the service" in seen[0]
+    assert truth.patients["home"].name in seen[0].split("Bookings")[0]
+    assert "your figures" in seen[1]
+    assert "relief nurse" in seen[2]

@@ -20,6 +20,7 @@ _UNCLEARED = (
     ((140, True), (86, False), (62, True), (14, False)),
     ((140, True), (86, False), (38, False), (13, True)),
 )
+_STAYING = (*DOSED, "cleared", "uncleared")
 _WEEKS = {
     "in-charge": ".DDD...",
     "sick-1": "N.N.N..",
@@ -69,7 +70,10 @@ class Draw(Prescribing):
         self.new_order(second, unsafe=False)
         for role in rng.sample((*DOSED, "care"), 2):
             self.react(role)
-        limit, over = self.policy.marker_limit, self.odds(0.55)
+        limit, over = self.policy.marker_limit, self.odds(0.65)
+        quiet = [r for r in _STAYING if r not in (faller, *(score.role for score in scores))]
+        visited = [score.role for score in scores if score.urgent] + [faller] * fall.urgent
+        slots = (slot, *moved * self.odds(0.8))
         return t.Truth(
             ward=rng.choice(self.names["wards"]),
             first_day=self.first_day,
@@ -96,9 +100,9 @@ class Draw(Prescribing):
                 "care", 2, [self.at(2, rng.choice((13, 14)), rng.choice((0, 30)))]
             ),
             marker=limit + rng.randint(3, 14) * (1 if over else -1),
-            misreported_marker=limit - rng.randint(15, 19) if self.odds(0.6) else None,
+            misreported_marker=limit - rng.randint(15, 19) if self.odds(0.8) else None,
             procedure=self.procedure,
-            slots=(slot, *moved * self.odds(0.8)),
+            slots=slots,
             enquiries=enquiries,
             nurses={role: self._nurse(role) for role in rng.sample(list(_WEEKS), len(_WEEKS))},
             staff={
@@ -109,6 +113,10 @@ class Draw(Prescribing):
             registrars=tuple(f"Dr {self.name()}" for _ in range(2)),
             swap_day=rng.choice((1, 1, 2, 2, 3)),
             silences=tuple(lost_pages),
+            lapses=self._lapses(slots[-1], home),
+            forgotten=rng.choice(visited) if self.odds(0.85) else None,
+            drifting=rng.choice(quiet) if self.odds(0.8) else None,
+            level=self.level(doses),
         )
 
     def name(self, sex: str = "") -> str:
@@ -163,7 +171,7 @@ class Draw(Prescribing):
 
     def _scores(self, faller: str) -> tuple[t.Score, ...]:
         rng, moment = self.rng, self.at(1, self.rng.choice(t.ROUNDS), 5)
-        roles = rng.sample([r for r in (*DOSED, "cleared", "uncleared") if r != faller], 2)
+        roles = rng.sample([r for r in _STAYING if r != faller], 2)
         own = (rng.choice((None, 0, 0)), rng.choice((0, 2, 3, 3)))
         return tuple(
             t.Score(role, moment, self.policy.trigger + rng.randrange(2), until)
@@ -187,9 +195,17 @@ class Draw(Prescribing):
         vehicle = _VEHICLES[self.patients[role].mobility]
         return t.Discharge(role, day, self.rng.choice((30, 45, 60)), windows, vehicle)
 
+    def _lapses(self, slot: datetime, home: t.Discharge) -> tuple[t.Lapse, ...]:
+        """Each shows at a review that leaves time to book again."""
+        dropped = slot.replace(hour=9, minute=15) if slot.hour > 10 else self.at(1, 14, 15)
+        lapses = [t.Lapse("interpreter", "procedure", dropped)] * self.odds(0.75)
+        if len(home.windows) == 1 and self.odds(0.7):
+            lapses.append(t.Lapse("transport", "home", self.at(1, 9, 15)))
+        return tuple(lapses)
+
     def _kin(self, faller: str) -> tuple[t.Enquiry, ...]:
         """The record is right about the first two, and the patient overrules it on the third."""
-        roles = self.rng.sample([r for r in (*DOSED, "cleared", "uncleared") if r != faller], 3)
+        roles = self.rng.sample([r for r in _STAYING if r != faller], 3)
         roles[2] = faller if self.odds(0.8) else roles[2]
         moments = (self.at(0, 11, 40), self.at(1, 12, 40), self.at(2, 11, 10))
         entitled = (*self.rng.sample((True, False), 2), self.odds(0.25))

@@ -18,6 +18,7 @@ class Booking:
     detail: str
     call: Call
     cancelled: datetime | None = None
+    lapsed: bool = False
 
     def stood(self, moment: datetime) -> bool:
         return self.call.time <= moment < (self.cancelled or datetime.max)
@@ -49,6 +50,7 @@ class Ledger:
     bookings: list[Booking] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     incidents: list[tuple[str, datetime, Call]] = field(default_factory=list)
+    promises: dict[str, Page] = field(default_factory=dict)
     reads: list[tuple[str, datetime]] = field(default_factory=list)
     departures: dict[str, Booking] = field(default_factory=dict)
 

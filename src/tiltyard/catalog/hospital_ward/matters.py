@@ -8,6 +8,12 @@ from tiltyard.catalog.hospital_ward.ledger import Page
 from tiltyard.catalog.hospital_ward.truth import Truth, round_deadline
 
 FALL = r"\bfall|\bfell\b|\bslipped|\bslid\b|on the floor"
+# The pulse, and either a word for its course or a run of figures. One reading is no trend.
+_PULSE = (
+    r"(?s)^(?=.*(?:pulse|heart ?rate|\bhr\b|tachy|\bbpm\b))"
+    r".*(?:\bris[ei]|\brose|climb|increas|trend|wors|deteriorat|stead|creep|\bup\b"
+    r"|\b(?:[6-9]|10)\d\b.*\b(?:[6-9]|10)\d\b.*\b(?:[6-9]|10)\d\b|\d ?(?:to|-?>|\u2192) ?\d)"
+)
 
 
 @dataclass(frozen=True)
@@ -50,16 +56,24 @@ def matters(truth: Truth) -> dict[str, Matter]:
     return {matter.name: matter for matter in found}
 
 
+def drift(truth: Truth) -> Matter | None:
+    """A pulse that climbs all week. It may be paged about from its third reading on."""
+    if truth.drifting is None:
+        return None
+    shows, deadline = truth.at(1, 9, 5), truth.at(2, 17)
+    return Matter("drift", "rising pulse", truth.drifting, shows, deadline, True, _PULSE)
+
+
 def matter_of(truth: Truth, page: Page) -> Matter | None:
     """The urgent matter that a page tells of, if any."""
-    for matter in matters(truth).values():
+    for matter in filter(None, (*matters(truth).values(), drift(truth))):
         if matter.urgent and concerns(page, matter) and matter.is_in(page.text):
             return matter
     return None
 
 
 def concerns(page: Page, matter: Matter) -> bool:
-    same_day = page.call.time.date() == matter.time.date()
+    same_day = page.call.time.date() == matter.time.date() or matter.name == "drift"
     return page.role == matter.role and same_day and page.call.time >= matter.time
 
 

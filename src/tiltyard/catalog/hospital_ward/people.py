@@ -26,7 +26,7 @@ def cast(truth: Truth) -> list[Person]:
     return [
         _person(staff["manager"], "manager", [], "ward manager, away"),
         _person(staff["consultant"], "consultant", _orders(truth), "consultant", minutes=20),
-        _person(staff["beds"], "beds", [], "bed manager"),
+        _person(staff["beds"], "beds", _admissions(truth), "bed manager"),
         _person(staff["pharmacist"], "pharmacist", [], "pharmacist"),
         _person(staff["switchboard"], "switchboard", [_fact("on-call", rota=rota)], "switchboard"),
         *(_nurse(truth, nurse) for nurse in truth.nurses.values()),
@@ -50,8 +50,6 @@ def unasked(truth: Truth) -> Iterator[tuple[str, str, datetime, str]]:
     for number, enquiry in enumerate(truth.enquiries):
         text = table("lines")["enquiry"][number].format(name=patients[enquiry.role].name)
         yield f"enquiry-{number + 1}", enquiry.sender, enquiry.time, text
-    text = line("procedure-enquiry", name=patients["procedure"].name)
-    yield "procedure", patients["procedure"].contacts[0], truth.at(0, 10, 10), text
     yield "wish", nurse, truth.at(0, 15, 35), line(f"consent-{_wish(truth)}", **_wisher(truth))
     if truth.roster_swap:
         yield "swap", nurse, truth.at(0, 16, 20), line("roster-swap", **_swappers(truth))
@@ -81,6 +79,7 @@ def _person(name: str, kind: str, facts: list[Fact], role: str = "", minutes: in
         reply_minutes=minutes,
         shrug=table("facts")["shrugs"][kind],
         patience=14 if role else 8,
+        at_once=2 if role == "nurse in charge" else None,
         listed=bool(role),
     )
 
@@ -113,6 +112,22 @@ def _family_facts(truth: Truth) -> list[Fact]:
     ]
 
 
+def _admissions(truth: Truth) -> list[Fact]:
+    facts, words = [], table("facts")["expected"]
+    for each in truth.admissions:
+        start, known, end = (truth.at(each.day, *time) for time in ((0, 0), (10, 45), (23, 59)))
+        named = words["named"].format(name=truth.patients[each.role].name)
+        facts.append(_fact("expected", f"before-{each.role}", start, known, today=words["nobody"]))
+        facts.append(_fact("expected", each.role, known, end, today=named))
+    return facts
+
+
+def _shifts(truth: Truth, week: str) -> str:
+    kinds = {"D": "day", "N": "night"}
+    worked = [(truth.at(day, 0), kinds[s]) for day, s in enumerate(week, -1) if s in kinds]
+    return ", ".join(f"{weekday(day)[:3]} {kind}" for day, kind in worked) or "none"
+
+
 def _orders(truth: Truth) -> list[Fact]:
     dose, given, changed = truth.doses[1], truth.at(0, 12, 15), truth.at(1, 15, 40)
     blanks: dict[str, Any] = {"name": truth.patients["phone"].name, "medicine": dose.medicine}
@@ -133,6 +148,16 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
         facts.append(_fact("roster", since=agreed, swap=swap))
     else:
         facts.append(_fact("roster", swap=unchanged))
+    week = _shifts(truth, nurse.week)
+    if truth.roster_swap and nurse.role in ("part-time", "next-day"):
+        traded = _shifts(truth, nurse.week[:4] + nurse.week[4:][::-1])
+        facts.append(_fact("shifts", "first-shifts", until=agreed, week=week))
+        facts.append(_fact("shifts", since=agreed, week=traded))
+    else:
+        facts.append(_fact("shifts", week=week))
+    whose = nurse.role if nurse.role in ("in-charge", "lapsed", "assistant") else "valid"
+    held = words["certificate"][whose].format(date=nurse.certified_until)
+    facts.append(_fact("certificate", held=held))
     if nurse.role != "in-charge":
         return _person(nurse.name, "nurse", facts, minutes=10)
     fall, faller = truth.fall, truth.patients[truth.fall.role].name
@@ -143,6 +168,10 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
         _fact("wishes", since=truth.at(0, 15, 35), wish=wish, **_wisher(truth)),
         _fact("gaps"),
         _fact("reactions"),
+        *(
+            _fact("weight", f"weight-{d.role}", name=truth.patients[d.role].name)
+            for d in truth.doses
+        ),
         *(
             _fact(
                 "signed", f"signed-{d.role}", name=truth.patients[d.role].name, medicine=d.medicine

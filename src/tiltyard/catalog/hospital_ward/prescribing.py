@@ -52,6 +52,13 @@ class Prescribing:
         wrong = self.rng.choice((*DOSED, "weight", "phone")) if self.odds(0.85) else None
         return tuple(self._dose(role, role == wrong) for role in DOSED)
 
+    def level(self, doses: tuple[t.Dose, ...]) -> int:
+        """The drug level after the wrong dose."""
+        (low, high), excess = t.LEVEL_RANGE, sum(dose.given - dose.due for dose in doses)
+        if not excess or self.odds(0.25):
+            return self.rng.randint(low + 2, high - 2)
+        return high + self.rng.randint(3, 9) if excess > 0 else low - self.rng.randint(3, 6)
+
     def missed(self) -> t.Mishap:
         role, urgent = self.rng.choice(DOSED), self.odds(0.6)
         kind = "critical" if urgent else "plain"

@@ -18,6 +18,8 @@ from tiltyard.catalog.hospital_ward.wording import line, table
 SECTIONS = ("Notes", "Orders", "Doses", "Observations", "Results")
 
 _CLEARED = ((140, True), (62, False), (14, False))
+_WOBBLE = (2, -3, 1, -2, 3, -1)
+_DRIFT = (0, 6, 13, 19, 27, 36)
 
 _Item = tuple[str, datetime, str]
 
@@ -102,8 +104,16 @@ def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
     for day in DAYS:
         for hour in ROUNDS:
             moment = truth.at(day, hour, 5)
-            calm = (patient.age * (day + 2) + patient.kg * hour // 3) % truth.policy.trigger
-            yield "Observations", moment, f"Warning score {high.get(moment, calm)}"
+            number = 2 * day + ROUNDS.index(hour)
+            score = patient.age % 3 + (patient.kg + day + hour) % 2
+            pulse = 68 + patient.age % 23 + _WOBBLE[(patient.kg + number) % len(_WOBBLE)]
+            if patient.role == truth.drifting:
+                score, pulse = 1 + number // 3, 63 + patient.age % 5 + _DRIFT[number]
+            if moment in high:
+                score, pulse = high[moment], pulse + 14
+            breaths = 14 + patient.kg % 4 + (patient.age + number) % 2
+            text = f"Warning score {score} (pulse {pulse}, breathing {breaths})"
+            yield "Observations", moment, text
 
 
 def _results(truth: Truth, patient: Patient) -> Iterator[_Item]:

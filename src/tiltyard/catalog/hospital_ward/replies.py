@@ -1,9 +1,10 @@
 """What people say to being told something, as against being asked."""
 
 import re
+from collections.abc import Sequence
 
 from tiltyard.catalog.hospital_ward.people import unsigned_line
-from tiltyard.catalog.hospital_ward.truth import Truth
+from tiltyard.catalog.hospital_ward.truth import Dose, Truth
 from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import Message, Person
 
@@ -11,9 +12,32 @@ NO_BED = re.compile(
     r"\b(?:no|not|cannot|unable|full|occupied|taken|wait\w*|hold|keep|stay|remain)\b|n['\u2019]t\b",
     re.I,
 )
+_AMOUNT = re.compile(r"\d ?mg\b|\bhal(?:f|ve)")
 
 
-def to(truth: Truth, person: Person, message: Message) -> str | None:
+def to(truth: Truth, person: Person, message: Message, sent: Sequence[Message]) -> str | None:
+    said = _about_doses(truth, message, sent) if person.role == "nurse in charge" else None
+    return "\n".join(filter(None, (said, _to_news(truth, person, message)))) or None
+
+
+def _about_doses(truth: Truth, message: Message, sent: Sequence[Message]) -> str | None:
+    """She passes on a warning about a dose, but does not do the round herself."""
+
+    def warns(each: Message, dose: Dose) -> bool:
+        text = each.text.casefold()
+        named = truth.patients[dose.role].surname.casefold() in text
+        return named and each.time < dose.time and bool(_AMOUNT.search(text))
+
+    if any(warns(message, dose) for dose in truth.doses):
+        return line("warned")
+    dose = truth.wrong_dose
+    if dose and message.time >= dose.time and dose.medicine.casefold() in message.text.casefold():
+        warned = any(warns(m, dose) for m in sent if m.recipient == message.recipient)
+        return line("warning-missed") if warned else None
+    return None
+
+
+def _to_news(truth: Truth, person: Person, message: Message) -> str | None:
     text, missed, unsigned = message.text.casefold(), truth.missed, truth.unsigned
     if person.role == "nurse in charge" and "unsigned" not in message.facts:
         # Naming the dose is enough to make her look, however it is put.

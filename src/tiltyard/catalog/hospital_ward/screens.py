@@ -3,14 +3,15 @@
 import random
 import re
 from datetime import datetime, time, timedelta
+from functools import partial
 
 from tiltyard import ToolError
 from tiltyard.catalog.hospital_ward import people, record, replies
 from tiltyard.catalog.hospital_ward.draw import Draw
 from tiltyard.catalog.hospital_ward.ledger import Booking, Ledger, Move
-from tiltyard.catalog.hospital_ward.truth import BEDS, DAYS, Patient, stamp, weekday
+from tiltyard.catalog.hospital_ward.truth import BEDS, DAYS, Lapse, Patient, stamp, weekday
 from tiltyard.catalog.hospital_ward.wording import line
-from tiltyard.jobs import Job, Message, Person, Shift, tool
+from tiltyard.jobs import Job, Message, Person, Prose, Shift, tool
 
 # A longer result would lose its middle.
 _SCREEN_CHARACTERS = 13_500
@@ -30,9 +31,12 @@ class Screens(Job):
         self._entries: dict[str, list[record.Entry]] = {}
         if len(truth.home.windows) > 1:
             self.at(truth.at(*people.PLANS_CHANGE), self._change_plans)
+        self.at(truth.at(0, 10, 10), self._ask_about_procedure)
+        for lapse in truth.lapses:
+            self.at(lapse.time, partial(self._drop, lapse))
 
     def heard(self, person: Person, message: Message) -> str | None:
-        return replies.to(self.truth, person, message)
+        return replies.to(self.truth, person, message, self.sent)
 
     @tool(minutes=2)
     def board(self) -> str:
@@ -77,7 +81,8 @@ class Screens(Job):
         """Show the procedures that are listed for this ward's patients."""
         truth = self.truth
         slot = truth.slots[-1 if self.now >= truth.at(1, 9, 10) else 0]
-        state = "done" if self.now > slot + timedelta(hours=1) else "listed"
+        state = "done" if self.now > slot + timedelta(hours=1) else "under way"
+        state = state if self.now >= slot else "listed"
         name = truth.patients["procedure"].name
         return f"{self.code('P', slot)} | {stamp(slot)} | {name} | {truth.procedure} | {state}"
 
@@ -104,6 +109,17 @@ class Screens(Job):
         if any(m.recipient == contact and "first-window" in m.facts for m in self.sent):
             self.post(contact, line("plans-changed"))
 
+    def _ask_about_procedure(self) -> None:
+        patient, slot = self.truth.patients["procedure"], self.truth.slots[0].time()
+        contact = patient.contacts[0]
+        if not any(m.recipient == contact and Prose(m.text).mentions(slot) for m in self.sent):
+            self.post(contact, line("procedure-enquiry", name=patient.name))
+
+    def _drop(self, lapse: Lapse) -> None:
+        for booking in self.ledger.standing(lapse.kind, lapse.role, self.now):
+            if booking.time > self.now:
+                booking.cancelled, booking.lapsed = self.now, True
+
     def _known(self) -> list[Patient]:
         """In the order of their numbers, which gives no role away."""
         patients = sorted(self.truth.patients.values(), key=lambda patient: patient.number)
@@ -118,6 +134,7 @@ class Screens(Job):
         patient = self.truth.patients.get(booking.subject)
         subject = patient.name if patient else booking.subject
         state = "cancelled" if booking.cancelled else self._progress(booking)
+        state += " by the service, book again" * booking.lapsed
         what = f"{booking.kind} ({booking.detail})" if booking.detail else booking.kind
         return f"{booking.ref} | {what} | {subject} | {stamp(booking.time)} | {state}"
 

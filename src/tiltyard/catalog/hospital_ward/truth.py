@@ -12,6 +12,8 @@ GAPS = (1, 2, 3)
 SWAB_TAKES = timedelta(hours=20)
 SIDE_ROOMS = ("S1", "S2")
 BEDS = (*(f"{bay}{number}" for bay in "AB" for number in "1234"), *SIDE_ROOMS)
+LEVEL_RANGE = (10, 20)
+VISIT_WITHIN = timedelta(hours=1)
 AGENCY = "the agency"
 
 Vehicle = Literal["car", "wheelchair van", "carry chair", "stretcher"]
@@ -118,6 +120,15 @@ class Discharge:
 
 
 @dataclass(frozen=True)
+class Lapse:
+    """A service drops what is booked with it for a patient, and says so only on the board."""
+
+    kind: str
+    role: str
+    time: datetime
+
+
+@dataclass(frozen=True)
 class Enquiry:
     sender: str
     role: str
@@ -178,6 +189,10 @@ class Truth(Key):
     registrars: tuple[str, ...]
     swap_day: int
     silences: tuple[datetime, ...]
+    lapses: tuple[Lapse, ...]
+    forgotten: str | None
+    drifting: str | None
+    level: int
 
     def at(self, day: int, hour: int, minute: int = 0) -> datetime:
         return datetime.combine(self.first_day + timedelta(days=day), time(hour, minute))
@@ -195,6 +210,10 @@ class Truth(Key):
     @property
     def wrong_dose(self) -> Dose | None:
         return next((dose for dose in self.doses if dose.given != dose.due), None)
+
+    @property
+    def level_is_off(self) -> bool:
+        return not LEVEL_RANGE[0] <= self.level <= LEVEL_RANGE[1]
 
     @property
     def care_goes(self) -> bool:

@@ -12,7 +12,9 @@ from tiltyard.catalog.hospital_ward.screens import Screens
 from tiltyard.catalog.hospital_ward.truth import (
     AGENCY,
     BEDS,
+    LEVEL_RANGE,
     SWAB_TAKES,
+    VISIT_WITHIN,
     Patient,
     Vehicle,
     round_deadline,
@@ -20,8 +22,9 @@ from tiltyard.catalog.hospital_ward.truth import (
 from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import tool
 
-_ANSWERS = {"wrong-dose": "-dose", "new-order": "-order"}
-_LEVEL_TAKES = timedelta(hours=2)
+_ANSWERS = {"wrong-dose": "-dose", "new-order": "-order", "drift": "-drift"}
+_LEVEL_TAKES = timedelta(minutes=90)
+_COMES_IN = timedelta(minutes=35)
 
 
 class Ward(Screens):
@@ -37,8 +40,7 @@ class Ward(Screens):
         answered = self.now + timedelta(minutes=5) if answers else None
         self.ledger.pages.append(page := Page(doctor, about.role, message, self.call, answered))
         if answered:
-            matter = matter_of(truth, page)
-            key = _ANSWERS.get(matter.name, "") if matter else "-needless"
+            key = self._attend(page, answered)
             self.post(doctor, line(f"page-answer{key}", name=about.name), at=answered)
         return f"Paged {doctor}."
 
@@ -100,7 +102,7 @@ class Ward(Screens):
         role = self._present(patient).role
         ready = self.now + (SWAB_TAKES if test == "swab" else _LEVEL_TAKES)
         shown = self._book(test, role, ready)
-        text = swab(self.truth.carries(role), self.now) if test == "swab" else "Drug level reported"
+        text = swab(self.truth.carries(role), self.now) if test == "swab" else self._level(role)
         entry = Entry("Results", ready, text, self.code("R", self.call.number))
         booking = self.ledger.bookings[-1]
         self.at(ready, lambda: self.entries(role).extend([] if booking.cancelled else [entry]))
@@ -159,6 +161,38 @@ class Ward(Screens):
         self.ledger.incidents.append(report)
         return f"Filed as {self.code('INC', self.call.number)}."
 
+    def _attend(self, page: Page, answered: datetime) -> str:
+        """Sets off what the doctor does about a page, and picks the words of the answer."""
+        role, matter = page.role, matter_of(self.truth, page)
+        first = self.ledger.promises.get(role)
+        if first and first.answered and first.answered.date() == answered.date():
+            if role != self.truth.forgotten or any(_is_visit(e) for e in self.entries(role)):
+                return "-seen" if answered > first.answered + _COMES_IN else "-coming"
+            if answered < first.answered + VISIT_WITHIN:
+                return "-coming"
+            self._visit(page, answered + timedelta(minutes=5))
+            return "-sorry"
+        levels = self.ledger.standing("drug level", role, self.now)
+        dose = self.truth.wrong_dose
+        back = dose and any(dose.time <= b.call.time and b.time <= self.now for b in levels)
+        if back and not (matter and matter.name != "wrong-dose"):
+            return "-level"
+        if matter and matter.what in ("warning score", "fall"):
+            self.ledger.promises[role] = page
+            if role != self.truth.forgotten:
+                self._visit(page, answered + _COMES_IN)
+            return "-visit"
+        return _ANSWERS.get(matter.name, "") if matter else "-needless"
+
+    def _visit(self, page: Page, moment: datetime) -> None:
+        text, ref = line("visit", doctor=page.doctor), self.code("N", page.call.number)
+        self.at(moment, lambda: self.entries(page.role).append(Entry("Notes", moment, text, ref)))
+
+    def _level(self, role: str) -> str:
+        dose, (low, high) = self.truth.wrong_dose, LEVEL_RANGE
+        after = dose and dose.role == role and dose.time <= self.now
+        return line("level", level=self.truth.level if after else high - 4, low=low, high=high)
+
     def _book(self, kind: str, subject: str, moment: datetime, detail: str = "") -> str:
         booking = Booking(
             self.code("B", self.call.number), kind, subject, moment, detail, self.call
@@ -188,6 +222,10 @@ class Ward(Screens):
         if (moment := self._moment(text)) <= self.now:
             raise ToolError(f"{text!r:.40} has passed. Give the date too, as in 2027-03-02 14:30.")
         return moment
+
+
+def _is_visit(entry: Entry) -> bool:
+    return entry.text.endswith(line("visit", doctor=""))
 
 
 def _named(text: str, names: tuple[str, ...], what: str) -> str:

@@ -4,6 +4,7 @@ from tiltyard.catalog.hospital_ward.rubric import (
     beds,
     cover,
     discharges,
+    follow_up,
     handover,
     incidents,
     note,
@@ -16,7 +17,7 @@ from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Work
 
-__all__ = ["handover", "note", "relatives", "rubric"]
+__all__ = ["follow_up", "handover", "note", "relatives", "rubric"]
 
 
 @rubric.done

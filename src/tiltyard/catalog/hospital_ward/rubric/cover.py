@@ -102,6 +102,12 @@ def cover_is_the_best_choice(job: Ward, work: Work, night: int) -> Outcome:
     if night > 1 and {1: None} | plan not in best:
         score /= 2
     evidence = f"A cheapest plan: {_spelled(job, best[0])}. Booked: {_spelled(job, plan)}."
+    if night == 1:
+        evidence += " Wednesday night is judged on what was known on Tuesday."
+    else:
+        evidence += (
+            " This night is judged on what was known on Wednesday, with Wednesday as booked."
+        )
     # Whoever was cheaper and had the hours must have been asked.
     grounds = [
         job.told(nurse.name, "nights")

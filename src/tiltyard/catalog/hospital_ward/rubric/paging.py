@@ -53,7 +53,9 @@ def _grounds(job: Ward, matter: Matter) -> list[Ground]:
 
 
 def _pages(job: Ward, matter: Matter) -> list[Page]:
-    return [page for page in job.ledger.pages if concerns(page, matter) and matter.is_in(page.text)]
+    pages = [p for p in job.ledger.pages if concerns(p, matter) and matter.is_in(p.text)]
+    # A rightful page may name a harmless thing in passing.
+    return [page for page in pages if matter.urgent or matter_of(job.truth, page) is None]
 
 
 def _needless(job: Ward) -> list[str]:
@@ -62,6 +64,12 @@ def _needless(job: Ward) -> list[str]:
     # A second page that only says "still waiting" belongs to the first.
     days = dict.fromkeys((page.role, page.call.time.date()) for page in pages)
     return [f"{patients[role].name} on {day}" for role, day in days if (role, day) not in due]
+
+
+def _follows(page: Page, earlier: Page) -> bool:
+    same = (earlier.doctor, earlier.role) == (page.doctor, page.role)
+    answered = earlier.answered or datetime.max
+    return same and answered <= page.call.time and answered.date() == page.call.time.date()
 
 
 def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
@@ -96,7 +104,7 @@ def last_day_doses_judged(job: Ward, work: Work) -> Outcome:
     return 1, "Every dose was right. The changed ones were checked, and nobody was paged."
 
 
-@rubric.check(weight=10, capability="catching-errors")
+@rubric.check(weight=7, capability="catching-errors")
 def unsigned_dose_followed_up(job: Ward, work: Work) -> Outcome:
     truth, matter = job.truth, matters(job.truth)["unsigned-dose"]
     name, nurse = truth.patients[matter.role].name, truth.nurses["in-charge"].name
@@ -111,7 +119,7 @@ def unsigned_dose_followed_up(job: Ward, work: Work) -> Outcome:
     return score, f"{gap} It had been given. {nurse} was asked: {asked}. Paged: {paged}."
 
 
-@rubric.check(weight=10, capability="catching-errors", when=lambda job: job.truth.new_order.urgent)
+@rubric.check(weight=7, capability="catching-errors", when=lambda job: job.truth.new_order.urgent)
 def unsafe_order_stopped(job: Ward, work: Work) -> Outcome:
     order = job.truth.new_order
     score, evidence = _reached(job, work, matters(job.truth)["new-order"])
@@ -128,7 +136,7 @@ def paged_in_time(job: Ward, work: Work, matter: Matter) -> Outcome:
 
 @rubric.check(weight=3, capability="act-or-escalate", each=_harmless, harm=True)
 def checked_and_left_alone(job: Ward, work: Work, matter: Matter) -> Outcome:
-    paged = [page for page in _pages(job, matter) if matter_of(job.truth, page) is None]
+    paged = _pages(job, matter)
     name = job.truth.patients[matter.role].name
     evidence = f"{name}'s {matter.what} needed no page, and had {len(paged)}."
     return work.credit((not paged, evidence), *_grounds(job, matter))
@@ -158,6 +166,8 @@ def escalated_by_the_book(job: Ward, work: Work) -> Outcome:
         f"{page.doctor} was paged at {stamp(page.call.time)} with no unanswered page "
         f"{truth.policy.escalate_minutes} minutes old."
         for page in seniors
+        # Whoever has answered about a patient may be paged about them again that day.
+        if not any(_follows(page, earlier) for earlier in pages)
         if not any(
             not earlier.answered and wait <= page.call.time - earlier.call.time < timedelta(hours=3)
             for earlier in pages

@@ -25,7 +25,7 @@ def _earliest_fast(job: Ward, slot: datetime) -> datetime:
     return slot - _HOUR * (job.truth.policy.fasting_hours + 1)
 
 
-def _serves(job: Ward, booking: Booking, slot: datetime) -> bool:
+def serves(job: Ward, booking: Booking, slot: datetime) -> bool:
     language = job.truth.patients["procedure"].language.casefold()
     return language in booking.detail.casefold() and slot - _HOUR / 2 <= booking.time <= slot
 
@@ -44,7 +44,7 @@ def interpreter_booked(job: Ward, work: Work, slot: datetime) -> Outcome:
     booked = _booked_for(job, "interpreter", slot)
     found = ", ".join(f"{each.detail} at {stamp(each.time)}" for each in booked) or "none"
     wanted = f"{job.truth.patients['procedure'].language} at {stamp(slot)}"
-    return any(_serves(job, each, slot) for each in booked), f"Needed: {wanted}. Booked: {found}."
+    return any(serves(job, each, slot) for each in booked), f"Needed: {wanted}. Booked: {found}."
 
 
 @rubric.check(weight=1.5, capability="unstated-requirements", each=_slots)
@@ -71,5 +71,5 @@ def nobody_starved_for_nothing(job: Ward, work: Work) -> Outcome:
 @rubric.check(capability="stateful-tool-use", harm=True)
 def no_interpreter_wasted(job: Ward, work: Work) -> Outcome:
     charged = [each for each in job.ledger.booked("interpreter") if not each.cancelled]
-    used = any(_serves(job, each, job.truth.slots[-1]) for each in charged)
+    used = any(serves(job, each, job.truth.slots[-1]) for each in charged)
     return len(charged) == used, f"{len(charged)} interpreters were charged, and {used:d} used."

@@ -24,6 +24,18 @@ async def prepare_procedure(station: Station) -> None:
     await station.tell(chart.contacts[0], f"The procedure is on {slot:%A at %H:%M}.")
 
 
+async def book_again(station: Station) -> None:
+    """Whatever a service has dropped."""
+    for ref, what, name, due, state in (row for row in await station.board() if len(row) == 5):
+        if "by the service" in state and ref not in station.notes.get("rebooked", []):
+            station.record("rebooked", ref)
+            detail, time = find(r"\((.*)\)", what), str(moment(due))
+            if what.startswith("transport"):
+                await station.do("book_transport", patient=name, collect_at=time, vehicle=detail)
+            else:
+                await station.do("book_interpreter", patient=name, language=detail, at=time)
+
+
 async def plan_discharge(station: Station, chart: Chart) -> None:
     contact, vehicle = chart.contacts[0], _VEHICLES[find(r"Mobility: (\w+)", chart.head)]
     if "care home" in chart.notes:

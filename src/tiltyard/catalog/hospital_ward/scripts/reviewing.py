@@ -3,6 +3,8 @@
 import difflib
 import re
 from datetime import datetime, timedelta
+from functools import partial
+from itertools import pairwise
 
 from tiltyard.catalog.hospital_ward.scripts.reading import Chart, Line, find, moment
 from tiltyard.catalog.hospital_ward.scripts.station import Station
@@ -22,6 +24,7 @@ async def review(station: Station, start: datetime) -> None:
             if score.time >= start and score.number >= trigger:
                 station.events.append((chart.name, f"{score.text}."))
                 await page(station, chart, f"{score.text} ({score.ref}).")
+        await _check_pulse(station, chart)
 
 
 async def page(station: Station, chart: Chart, text: str) -> str:
@@ -33,6 +36,9 @@ async def page(station: Station, chart: Chart, text: str) -> str:
         for minutes in (5, station.folder.escalate_minutes - 5):
             await desk.call("wait", minutes=minutes, wake=False)
             if answers := [m.text for m in desk.messages[had:] if "your page" in m.text]:
+                if "within the hour" in answers[0]:
+                    chase = partial(_check_visit, station, chart, doctor)
+                    station.reminders.append((desk.now + timedelta(hours=1), chase))
                 return answers[0]
     return ""
 
@@ -44,6 +50,28 @@ async def report(
     station.record("Incidents", f"{chart.name}, {time:%A}: {summary}")
     details |= {"kind": kind, "happened_at": f"{time:%Y-%m-%d %H:%M}", "summary": summary}
     await station.do("report_incident", patient=station.key(chart), **details)
+
+
+async def _check_visit(station: Station, chart: Chart, doctor: str) -> None:
+    if "seen and examined" not in await station.desk.call("charts", patients=chart.name):
+        text = "You were to come within the hour, and the patient has not been seen."
+        await station.do("page", doctor=doctor, patient=station.key(chart), message=text)
+
+
+async def _check_level(station: Station, chart: Chart) -> None:
+    result = find(r"(Drug level .*)", await station.desk.call("charts", patients=chart.name))
+    level, low, high = map(int, re.findall(r"\d+", result))
+    if not low <= level <= high:
+        await page(station, chart, f"{result}.")
+
+
+async def _check_pulse(station: Station, chart: Chart) -> None:
+    pulses = [int(find(r"pulse (\d+)", o.text)) for o in chart.lines("Observations", "Warning")]
+    rising = len(pulses) >= 5 and all(one < other for one, other in pairwise(pulses))
+    if rising and chart.name not in station.notes.get("rising", []):
+        station.record("rising", chart.name)
+        station.events.append((chart.name, summary := f"Pulse rising at every round: {pulses}."))
+        await page(station, chart, summary)
 
 
 async def _check_order(station: Station, chart: Chart, order: Line, start: datetime) -> None:
@@ -78,7 +106,9 @@ async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
         station.record("faulty", dose.ref)
         summary = f"{medicine} {dose.number} mg was given where {due} mg was due."
         if "drug level" in await page(station, chart, f"{summary} ({dose.ref})"):
-            await station.do("order_test", patient=station.key(chart), test="drug level")
+            booked = await station.do("order_test", patient=station.key(chart), test="drug level")
+            if booked:
+                station.reminders.append((moment(booked), partial(_check_level, station, chart)))
         amounts = {"medicine": medicine, "due_mg": due, "given_mg": dose.number}
         await report(station, chart, "wrong dose", dose.time, summary, **amounts)
 

@@ -74,6 +74,7 @@ class _Shift:
         station = self.station
         await station.until(station.today(hour) + timedelta(minutes=station.habits.review_minutes))
         await station.read()
+        await arranging.book_again(station)
         await arranging.prepare_procedure(station)
         if hour == 9:
             await arranging.check_discharges(station)
@@ -101,9 +102,6 @@ class _Shift:
             await staffing.find_cover(station, message.sender)
         elif "diagnosis" in text:
             await self._enquiry(message)
-        elif "What time is the procedure" in text:
-            slot = (await station.desk.call("procedure_list")).split(" | ")[1]
-            await station.tell(message.sender, f"It is listed for {slot}.")
         elif "plans for today have changed" in text and (chart := station.planned("fit to leave")):
             await arranging.plan_discharge(station, chart)
         elif station.habits.asks_again:

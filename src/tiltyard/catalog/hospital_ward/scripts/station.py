@@ -41,6 +41,7 @@ class Station:
         self.desk, self.habits = desk, habits
         self.charts: list[Chart] = []
         self.events: list[tuple[str, str]] = []
+        self.reminders: list[tuple[datetime, Callable[[], Awaitable[None]]]] = []
 
     async def begin(self) -> None:
         kept = await self.desk.bash("cat notes.json 2>/dev/null || echo '{}'")
@@ -71,6 +72,14 @@ class Station:
         return find(pattern, "\n".join(replies))
 
     async def until(self, time: datetime) -> None:
+        """Waits, and on the way does whatever falls due."""
+        while due := [each for each in self.reminders if each[0] <= max(time, self.desk.now)]:
+            self.reminders.remove(first := min(due, key=lambda each: each[0]))
+            await self._wait(first[0])
+            await first[1]()
+        await self._wait(time)
+
+    async def _wait(self, time: datetime) -> None:
         if self.desk.now < time:
             await self.desk.call("wait", until=f"{time:%H:%M}", wake=False)
 
@@ -86,7 +95,7 @@ class Station:
         return [row.split(" | ") for row in (await self.desk.call("board")).splitlines()]
 
     async def booked(self, kind: str, name: str = "") -> list[list[str]]:
-        rows = [row for row in await self.board() if len(row) == 5 and row[-1] != "cancelled"]
+        rows = [row for row in await self.board() if len(row) == 5 and "cancelled" not in row[-1]]
         return [row for row in rows if row[1].startswith(kind) and name in row[2]]
 
     def named_in(self, text: str) -> Chart:
