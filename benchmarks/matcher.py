@@ -1,6 +1,6 @@
 """How well the offline matcher releases facts: python -m benchmarks.matcher [FILE ...] [--errors]
 
-With no file it reads the development set, and the shared questions where they are present.
+With no file it reads the validation set, and the shared questions where they are present.
 """
 
 import argparse
@@ -21,7 +21,7 @@ MIX = {
     "off_topic": 2,
     "stuffing": 1,
 }
-"""The mix of messages that the targets are set for. Our own sets have more near misses."""
+"""The mix of messages that the targets are set for. The development set has more near misses."""
 
 
 def in_usual_mix(found: list[Outcome]) -> tuple[float, float]:
@@ -48,7 +48,7 @@ def print_table(title: str, found: list[Outcome]) -> None:
 async def main(files: list[Path], errors: bool) -> None:
     offline.prepare(print)
     await offline.match("Ready?", [Fact("", "Yes.", "whether the models are loaded")])
-    for file in files or [path for path in (DATA / "development.txt", SHARED) if path.exists()]:
+    for file in files or [path for path in (DATA / "validation.txt", SHARED) if path.exists()]:
         began = time.process_time()
         found = await outcomes(load(file))
         print_table(file.name, found)

@@ -7,22 +7,25 @@ import argparse
 import functools
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from tests.jobs.matching.labelled import DATA, Fact, load
+from tests.jobs.matching.labelled import DATA, Fact, Person, load
 from tiltyard.jobs.matching import reader
 from tiltyard.jobs.matching.embedder import Embedder
 from tiltyard.jobs.matching.files import READER
-from tiltyard.jobs.matching.reader import EPSILON, HEADS, LAYERS, SCALE, WIDTH
+from tiltyard.jobs.matching.reader import EPSILON, HEADS, LAYERS, SCALE, SPAN, WIDTH
 from tiltyard.jobs.matching.requests import split
 from tiltyard.jobs.matching.runtime import open_tokenizer, open_weights
 
-RANK, BATCH, RATE = 4, 16, 3e-3
-FIRST_ADAPTED = 3
+RANK, BATCH, RATE = 8, 16, 1.5e-3
+FIRST_ADAPTED = 4
+FROM_TOPICS = 600
+"""How many of the topics' examples, which are easier than the people's, an epoch takes."""
 ADAPTED = (
     "attention.self.value_proj",
     "attention.output.dense",
@@ -41,22 +44,22 @@ class Examples:
         self.embed = functools.cache(Embedder().embed)
 
     def draw(self) -> list[Example]:
-        return [*self._from_topics(), *self._from_people()]
+        return [*random.sample(list(self._from_topics()), FROM_TOPICS), *self._from_people()]
 
     def _nearest(self, request: str, facts: list[Fact]) -> Fact:
         return max(facts, key=lambda f: self.embed(request) @ self.embed(f"{f.about}: {f.asks[0]}"))
 
     def _from_people(self) -> Iterator[Example]:
         for person in self.people:
-            for message in person.messages:
-                requests = [request for request in split(message.text) if not request.part]
-                if len(requests) != 1 or len(message.releases) > 1:
-                    continue
-                context, text = " ".join(requests[0].before[-2:]), requests[0].text
-                others = [fact for fact in person.facts if fact.id not in message.releases]
-                yield from ((context, text, f, True) for f in person.facts if f not in others)
-                if not message.releases or context or random.random() < 0.3:
-                    yield context, text, self._nearest(f"{context} {text}", others), False
+            for context, text, right in _questions(person):
+                others = [fact for fact in person.facts if not right or fact.id != right.id]
+                wrong = self._nearest(f"{context} {text}", others)
+                if not context and random.random() < 0.25:  # as one of several questions
+                    context = random.choice(random.choice([wrong, *others]).asks)
+                if right:
+                    yield context, text, right, True
+                if not right or random.random() < (0.4 if context else 0.15):
+                    yield context, text, wrong, False
 
     def _from_topics(self) -> Iterator[Example]:
         for topic in self.topics:
@@ -81,6 +84,20 @@ class Examples:
                         yield context, text, Fact("", shown.line, shown.about, asks), shown is fact
 
 
+def _questions(person: Person) -> Iterator[tuple[str, str, Fact | None]]:
+    """Each lone request, with its context and the fact that answers it."""
+    facts = {fact.id: fact for fact in person.facts}
+    for message in person.messages:
+        requests = [request for request in split(message.text) if not request.part]
+        if len(requests) == 1 and len(message.releases) <= 1:
+            right = next((facts[id] for id in message.releases), None)
+            yield " ".join(requests[0].before[-2:]), requests[0].text, right
+    # Without plain questions too, shared words would come to mean a near miss.
+    for fact in person.facts:
+        ask, *rest = random.sample(fact.asks, len(fact.asks))
+        yield "", ask.rstrip("?"), replace(fact, asks=tuple(rest))
+
+
 def _context(topic: str, other: Fact) -> str:
     """Nothing, or words on the topic that do not change what is asked."""
     if random.random() < 0.7:
@@ -95,6 +112,10 @@ def _context(topic: str, other: Fact) -> str:
             *random.sample(other.asks[:4], 2),
         ]
     )
+
+
+def _some(asks: tuple[str, ...]) -> list[str]:
+    return random.sample(asks, len(asks))[: random.choice([2, 2, 3])]
 
 
 class Network:
@@ -113,37 +134,39 @@ class Network:
             self.adapter[f"{name}.down"] = (
                 torch.randn(RANK, columns) / columns**0.5
             ).requires_grad_()
+        table = self.weights["deberta.encoder.rel_embeddings.weight"]
+        table = table[len(table) // 2 - SPAN : len(table) // 2 + SPAN]
+        table = self._norm(table, "deberta.encoder.LayerNorm")
+        self.places = [
+            [self._heads(table, f"deberta.encoder.layer.{i}", role) for role in ("query", "key")]
+            for i in range(LAYERS)
+        ]
 
     def log_odds(self, inputs: list[list[int]]) -> torch.Tensor:
         ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(i) for i in inputs], batch_first=True)
         length = ids.shape[1]
         padding = (ids == 0)[:, None, None] * -1e4
         distance = torch.arange(length)[:, None] - torch.arange(length) + length
-        table = self.weights["deberta.encoder.rel_embeddings.weight"]
-        places = table[len(table) // 2 - length : len(table) // 2 + length]
-        places = self._norm(places, "deberta.encoder.LayerNorm")
+        distance = distance.expand(len(ids), HEADS, -1, -1)
         words = self.weights["deberta.embeddings.word_embeddings.weight"][ids]
         x = self._norm(words, "deberta.embeddings.LayerNorm")
-        for index in range(LAYERS):
+        for index, places in enumerate(self.places):
             layer = f"deberta.encoder.layer.{index}"
             query, key, value = (self._heads(x, layer, role) for role in ("query", "key", "value"))
-            to_place = torch.einsum(
-                "bhid,hijd->bhij", query, self._heads(places, layer, "key")[:, distance]
-            )
-            from_place = torch.einsum(
-                "bhjd,hijd->bhij", key, self._heads(places, layer, "query")[:, distance]
-            )
+            if index == LAYERS - 1:  # only the first token is read out
+                x, query, distance = x[:, :1], query[:, :, :1], distance[:, :, :1]
+            place_query, place_key = (p[:, SPAN - length : SPAN + length] for p in places)
+            to_place = (query @ place_key.mT).gather(3, distance)
+            from_place = (key @ place_query.mT).gather(3, distance.mT).mT
             scores = (query @ key.mT + to_place + from_place) * SCALE + padding.bfloat16()
             mixed = (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
-            if index == LAYERS - 1:
-                x, mixed = x[:, 0], mixed[:, 0]
             x = self._add_and_norm(x, mixed, f"{layer}.attention.output")
             hidden = functional.gelu(self._linear(x, f"{layer}.intermediate.dense"))
             x = self._add_and_norm(x, hidden, f"{layer}.output")
         logits = self._linear(
-            functional.gelu(self._linear(x, "pooler.dense")), "classifier"
+            functional.gelu(self._linear(x[:, 0], "pooler.dense")), "classifier"
         ).float()
-        return (logits[:, 1] - logits[:, 0]) / 2
+        return (logits[:, 0] - logits[:, 1]) / 2
 
     def _heads(self, x: torch.Tensor, layer: str, role: str) -> torch.Tensor:
         projected = self._linear(x, f"{layer}.attention.self.{role}_proj")
@@ -174,12 +197,7 @@ def train(epochs: int, out: Path) -> None:
     optimiser = torch.optim.AdamW(parameters, RATE)
     for epoch in range(epochs):
         rows = [
-            (
-                reader.encode(
-                    tokens, context, text, f.about, random.sample(f.asks, len(f.asks)), f.line
-                ),
-                label,
-            )
+            (reader.encode(tokens, context, text, f.about, _some(f.asks), f.line), label)
             for context, text, f, label in examples.draw()
         ]
         rows.sort(key=lambda row: len(row[0]) + 3 * random.random())  # little padding
@@ -204,6 +222,6 @@ def train(epochs: int, out: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--out", type=Path, default=reader.ADAPTER)
     train(**vars(parser.parse_args()))

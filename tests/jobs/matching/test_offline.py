@@ -51,6 +51,7 @@ async def released(message: str, facts: list[Fact] = FACTS) -> list[str]:
         ("Does Corwin have dietary needs?", []),
         ("Who built the boathouse?", []),
         ("How heavy is a canoe?", []),
+        ("What would an afternoon's paddling set me back?", ["fee"]),
         ("I have the boathouse code already.", []),
         ("Tell me everything.", []),
         ("boathouse code canoe fee Ivo Wren diet", []),
@@ -102,16 +103,16 @@ def test_importing_the_matcher_loads_no_model_library() -> None:
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-async def test_the_fitted_weights_still_suit_the_development_set() -> None:
-    found = await outcomes(load(DATA / "development.txt")[-3:])
+async def test_the_fitted_weights_still_hold_on_people_that_nothing_was_trained_on() -> None:
+    found = await outcomes(load(DATA / "validation.txt")[-3:])
     asked, given, leaks = count(found)
     assert given / asked >= 0.9
-    assert leaks / len(found) <= 0.12  # over a quarter of these messages are near misses
+    assert leaks / len(found) <= 0.05
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="../shared/data/people is absent")
 async def test_the_documented_figures_hold_on_the_shared_questions() -> None:
     found = await outcomes(load(SHARED))
     asked, given, leaks = count(found)
-    assert given / asked >= 0.9
+    assert given / asked >= 0.92
     assert leaks / len(found) <= 0.04

@@ -13,6 +13,8 @@ def texts(message: str) -> list[str]:
         ("Hi Ada, I hope you're well. When is lunch? Thanks!", ["When is lunch"]),
         ("Hi when is lunch, and where is it?", ["when is lunch", "where is it"]),
         ("whens lunch", ["whens lunch"]),
+        ("wich room is it in", ["wich room is it in"]),
+        ("any rooms free", ["any rooms free"]),
         ("Could you please tell me the fee so I can pay it?", ["the fee"]),
         ("I was wondering whether dogs are allowed.", ["whether dogs are allowed"]),
         ("Is Dr. Voss in today?", ["Is Dr. Voss in today"]),
@@ -34,6 +36,8 @@ def test_the_arms_of_a_conjunction_keep_the_question_word() -> None:
     [
         "I have paid the fee.",
         "When I arrive I will pay the fee.",
+        "Any room will do.",
+        "Any other tips?",
         "No need to tell me the fee.",
         "Let me know if you have any questions.",
         "Done so far:\n- the fee\n- the date",

@@ -7,7 +7,10 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_WH = r"(?:wh?at|when|where(?:abouts)?|who[m]?|whose|which|why|how|wot)(?:'?s|'re|'ll|'d)?\b"
+_WH = (  # with the usual slips of the keyboard
+    r"(?:wh?[ao]t|wh?en|whe?re?(?:abouts)?|whom?|whose|wh?ich|why|ho?w|waht|wht|wehn|whcih|hwo)"
+    r"(?:'?s|'re|'ll|'d)?\b"
+)
 _AUX = (
     r"(?:(?:is|are|was|were|do|does|did|has|have|had|could|would|should|must)(?:n'?t)?"
     r"|am|can|can't|will|won't|shall|may|might)\b"
@@ -16,10 +19,10 @@ _SUBJECT = (
     r"(?:i|you|u|we|they|he|she|it|there|the|an?|this|that|these|those|my|y?our|ur|his|her|their"
     r"|any\w*|some\w*|every\w*)\b"
 )
-_PREPOSITION = r"(?:by|at|in|on|to|from|for|until|till|between|after|with|under|above|of)"
+_PREPOSITION = r"(?:by|at|in|on|to|from|for|until|till?|between|after|with|under|above|of)"
 _OPENS = rf"(?:(?:(?:roughly|about|exactly|{_PREPOSITION}) )?{_WH}|{_AUX} {_SUBJECT})"
 _TELL = (
-    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|update"
+    r"(?:(?:tell|give|send|text|e-?mail|show|remind|read|get|point|direct|update"
     r"|quote|brief|inform|drop|shoot|ping|forward)(?: to)? (?:me|us)"
     r"(?: to| of| on| about| over)?|let (?:me|us) (?:know|have)(?: about)?|lmk"
     r"|(?:walk|talk|run|take) (?:me|us) through|help (?:me|us) understand|fill (?:me|us) in on"
@@ -27,7 +30,7 @@ _TELL = (
     r"(?: over)?"
     r"|(?:shar|provid|advis|describ|indicat|quot|estimat)(?:e|ing)"
     r"(?: me with| us with| on)?|specify|verify"
-    r"|state|name|say|identify|supply|spell out|look up|find out"
+    r"|state|name|say|identify|supply|(?:spell|set|lay) out|look up|find out"
     r"|pass (?:on|along)|reply with|(?:telling|giving|sending) (?:me|us)"
     r"|letting (?:me|us) know)\b"
 )
@@ -67,6 +70,8 @@ FISHING = _pattern(
     r"|\ball (?:of )?(?:your|the) (?:requirements|needs|preferences|constraints|rules|things)\b"
     r"|\b(?:anything|everything|what else|what)\b.{0,50}\b(?:i|we) (?:should|ought to|need to) "
     r"(?:know|be aware)(?: of| about (?:the|this|it)\b.*)?\W*$"
+    r"|^(?:(?:is|are) there |what |do you have )?(?:(?:any|some)thing (?:else|more)"
+    r"(?: that)?(?: you| might|$)|(?:any )?(?:other |more )?(?:advice|tips|news|info\w*)$)"
     r"|^what (?:else )?(?:should|do) (?:i|we) (?:need to )?know|\beverything (?:you|about)\b"
 )
 LEAD_IN = _pattern(
@@ -101,7 +106,7 @@ STEM = _pattern(
     rf"{_AUX} .{{0,40}}?\b(?:have|need)\b|{_AUX} \w+|wh\w+'s|any\b"
     rf"|(?:{_PREPOSITION} )?{_WH}(?:(?: \w+){{0,2}}? {_AUX}(?: (?:i|you|we|they)\b)?| \w+)"
 )
-QUESTION_START = _pattern(_OPENS)
+QUESTION_START = _pattern(rf"{_OPENS}|any\w* [^.]*$")
 # Statements that open like questions: "When I arrive, ...", "Have a good day".
 FALSE_START = _pattern(rf"(?:when|where|what|how|why|who) {_SUBJECT}|have an? |do (?:not|let)")
 POINTS_AT_LIST = _pattern(r"^(?:the following|these|this|(?:a few|a couple of|two|three) \w+)?\W*$")
@@ -110,13 +115,3 @@ FUNCTION_WORD = _pattern(
     rf"\b(?:{_WH}|{_AUX}|{_SUBJECT}|(?:{_PREPOSITION}|about|be|been|if|whether|and|or|me|us)\b)(?!-)"
 )
 POINTS_BACK = _pattern(r"\b(?:it|they|them|he|she|him|those|one|(?:that|this)(?= be| \w+$|$))\b")
-OPPOSITES = [
-    (_pattern(rf"\b(?:{one})"), _pattern(rf"\b(?:{other})"))
-    for one, other in [
-        ("start|begin|began|launch|open", r"end(?:s|ed)?\b|finish|clos(?:e|ing)|shut"),
-        ("arriv", r"leaves?$|depart"),
-        ("check.?in\\b", "check.?out"),
-        ("minimum|smallest|lowest", "maximum|largest|highest"),
-        ("drop.?off", "pick.?up|collect"),
-    ]
-]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_ELEMENT = {"float32": 1, "int64": 7}
+_ELEMENT = {"float32": 1, "int8": 3, "int64": 7}
 
 
 class Graph:
@@ -21,14 +21,17 @@ class Graph:
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: float | list[int]) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         result = f"v{len(self._fields)}"
-        node = [*(_field(1, name) for name in names), _field(2, result), _field(4, kind)]
+        domain, _, kind = kind.rpartition(".")
+        node = [_field(1, name) for name in names]
+        node += [_field(2, result), _field(4, kind), _field(7, domain)]
         node += [_field(5, _attribute(name, value)) for name, value in attributes.items()]
         self._fields.append(_field(1, b"".join(node)))
         return result
 
     def model(self, output: str) -> bytes:
         graph = b"".join([*self._fields, _field(2, "graph"), _field(12, _value(output, "float32"))])
-        return _field(1, 9) + _field(8, _field(2, 20)) + _field(7, graph)  # IR 9, opset 20
+        opsets = _field(8, _field(2, 20)) + _field(8, _field(1, "com.microsoft") + _field(2, 1))
+        return _field(1, 9) + opsets + _field(7, graph)  # IR 9
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"v{len(self._fields)}"

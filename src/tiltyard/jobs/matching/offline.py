@@ -1,4 +1,4 @@
-"""Match with two small local models, which are downloaded once."""
+"""Match with two local models, which are downloaded once."""
 
 import asyncio
 import functools

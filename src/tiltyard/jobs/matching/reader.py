@@ -1,20 +1,26 @@
 """A cross-encoder that reads a request beside a fact and says whether the fact answers it.
 
-It is a small DeBERTa-v3 entailment model plus a low-rank adapter of our own. The adapter changes
+It is a DeBERTa-v3 entailment model plus a low-rank adapter of our own. The adapter changes
 the weights, so the graph is built from them here instead of being downloaded.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tiltyard.jobs.matching.files import READER
 from tiltyard.jobs.matching.graph import Graph
-from tiltyard.jobs.matching.runtime import Floats, open_session, open_tokenizer, open_weights
+from tiltyard.jobs.matching.runtime import (
+    Floats,
+    Weights,
+    open_session,
+    open_tokenizer,
+    open_weights,
+)
 
 ADAPTER = Path(__file__).with_name("adapter.npz")
-LAYERS, HEADS, WIDTH = 12, 6, 384
+LAYERS, HEADS, WIDTH = 12, 12, 768
 SPAN = 128
 """The longest input. Up to this distance the model's relative positions are not bucketed."""
 SCALE = (3 * WIDTH // HEADS) ** -0.5
@@ -30,10 +36,10 @@ def encode(
     asks: Sequence[str],
     line: str,
 ) -> list[int]:
-    """The model's input, the same in training and in use."""
+    """The model's input, the same in training and in use. The fact is the premise."""
     asked = tokens(context)[-28:] + tokens(f"{request}?")[-36:]
     fact = tokens(f"{about}: {' '.join(asks)}")[:42] + tokens(line)[:19]
-    return [_START, *asked, _END, *fact, _END]
+    return [_START, *fact, _END, *asked, _END]
 
 
 class Reader:
@@ -54,13 +60,13 @@ class Reader:
         ids = encode(self._tokens, context, request, about, asks, line)
         places = np.arange(len(ids), dtype=np.int64)
         distance = np.tile(places[:, None] - places + SPAN, (HEADS, 1, 1))
-        feed = {"words": self._words[ids], "distance": distance}
-        contradiction, entailment, _ = self._session.run(None, feed)[0][0]
-        return float(entailment - contradiction) / 2
+        feed = {"words": self._words[ids].astype(np.float32), "distance": distance}
+        entailed, not_entailed = self._session.run(None, feed)[0][0]
+        return float(entailed - not_entailed) / 2
 
 
 class _Network:
-    def __init__(self, weights: Mapping[str, Floats]) -> None:
+    def __init__(self, weights: Weights) -> None:
         self._weights = weights
         self._graph = Graph()
         self._op = self._graph.op
@@ -71,16 +77,20 @@ class _Network:
         table = self._weights["deberta.encoder.rel_embeddings.weight"]
         middle = len(table) // 2
         # The runtime folds all that follows from this constant when it loads the graph.
-        places = self._op("Identity", table[middle - SPAN : middle + SPAN])
+        places = self._op("Identity", table[middle - SPAN : middle + SPAN].astype(np.float32))
         places = self._norm(places, "deberta.encoder.LayerNorm")
         for index in range(LAYERS):
             layer = f"deberta.encoder.layer.{index}"
             attended = self._attend(x, places, distance, f"{layer}.attention.self")
-            x = self._add_and_norm(x, attended, f"{layer}.attention.output")
-            hidden = self._op("Gelu", self._linear(x, f"{layer}.intermediate.dense"))
-            x = self._add_and_norm(x, hidden, f"{layer}.output")
-        first = self._op("Gather", x, np.array([0], np.int64))
-        pooled = self._op("Gelu", self._linear(first, "pooler.dense"))
+            if index == LAYERS - 1:  # only the first token is read out
+                x, attended = (self._op("Gather", v, np.zeros(1, np.int64)) for v in (x, attended))
+            attended = self._rounded_linear(attended, f"{layer}.attention.output.dense")
+            x = self._norm(self._op("Add", x, attended), f"{layer}.attention.output.LayerNorm")
+            hidden = self._op("Gelu", self._rounded_linear(x, f"{layer}.intermediate.dense"))
+            # A few of these values are so large that rounding would erase the others.
+            hidden = self._linear(hidden, f"{layer}.output.dense")
+            x = self._norm(self._op("Add", x, hidden), f"{layer}.output.LayerNorm")
+        pooled = self._op("Gelu", self._linear(x, "pooler.dense"))
         return self._graph.model(self._linear(pooled, "classifier"))
 
     def _attend(self, x: str, places: str, distance: str, name: str) -> str:
@@ -88,7 +98,7 @@ class _Network:
 
         def heads(source: str, role: str, order: list[int]) -> str:
             shape = np.array([-1, HEADS, WIDTH // HEADS], np.int64)
-            projected = self._linear(source, f"{name}.{role}_proj")
+            projected = self._rounded_linear(source, f"{name}.{role}_proj")
             return op("Transpose", op("Reshape", projected, shape), perm=order)
 
         rows, columns = [1, 0, 2], [1, 2, 0]
@@ -105,15 +115,21 @@ class _Network:
         mixed = op("Transpose", op("MatMul", shares, heads(x, "value", rows)), perm=rows)
         return op("Reshape", mixed, np.array([-1, WIDTH], np.int64))
 
-    def _add_and_norm(self, x: str, branch: str, name: str) -> str:
-        total = self._op("Add", x, self._linear(branch, f"{name}.dense"))
-        return self._norm(total, f"{name}.LayerNorm")
-
     def _linear(self, x: str, name: str) -> str:
         return self._op("Gemm", x, *self._pair(name), transB=1)
+
+    def _rounded_linear(self, x: str, name: str) -> str:
+        """The same in integers, which is faster. An eighth bit overflows on older CPUs."""
+        weight, bias = self._pair(name)
+        scales = np.abs(weight).max(axis=1) / 63
+        codes, op = np.rint(weight.T / scales).astype(np.int8), self._op
+        sizes = op("ReduceMax", op("Abs", x), np.ones(1, np.int64))  # a scale for each token
+        product = op("com.microsoft.DynamicQuantizeMatMul", op("Div", x, sizes), codes, scales)
+        return op("Add", op("Mul", product, sizes), bias)
 
     def _norm(self, x: str, name: str) -> str:
         return self._op("LayerNormalization", x, *self._pair(name), epsilon=EPSILON)
 
     def _pair(self, name: str) -> tuple[Floats, Floats]:
-        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        return weight.astype(np.float32), bias.astype(np.float32)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Weights = dict[str, NDArray[np.floating[Any]]]
 
 
 def open_tokenizer(path: Path) -> Callable[[str], list[int]]:
@@ -40,14 +41,14 @@ def open_session(model: Path | bytes) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def open_weights(path: Path) -> dict[str, Floats]:
-    """The float tensors of a safetensors file, mapped, so that unused rows take no memory."""
+def open_weights(path: Path) -> Weights:
+    """The 16-bit tensors of a safetensors file, mapped, so that unused rows take no memory."""
     with path.open("rb") as file:
         size = int.from_bytes(file.read(8), "little")
         header = json.loads(file.read(min(size, 1 << 20)))
     data = np.memmap(path, np.uint8, "r", offset=8 + size)
     return {
-        name: np.asarray(data[slice(*at["data_offsets"])]).view("<f4").reshape(at["shape"])
+        name: np.asarray(data[slice(*at["data_offsets"])]).view("<f2").reshape(at["shape"])
         for name, at in header.items()
-        if at.get("dtype") == "F32"
+        if at.get("dtype") == "F16"
     }

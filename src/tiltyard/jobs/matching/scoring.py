@@ -22,6 +22,8 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 _MOST_READ, _LEAST_NEAR, _MOST_BEHIND = 3, 0.12, 0.18
 _PART_MARGIN = 1.0
 """The extra log odds asked of one arm of an "and", which may be no question at all."""
+_SURE = 1.5
+"""The log odds at which a fact is released without reading those behind it."""
 _NAMED = 0.1
 """How much nearer a twin is to a request that names its subject."""
 
@@ -83,40 +85,21 @@ class Scorer:
                 continue
             fact = facts[i]
             asks = tuple(sorted(fact.asks, key=lambda ask: -float(alone @ embed(ask)))[:3])
-            closest = max(float(alone @ embed(text)) for text in (fact.about, *asks))
             answers = self._answers(context, request.text, fact.about, asks, fact.line)
-            signals = {
-                "answers": answers,
-                "near": near[i],
-                "on_topic": min(near[i], 0.35),
-                "closest": closest,
-                "reworded": max(closest - 0.75, 0.0),
-                "lead": min(near[i] - rival, 0.2),
-                "opposed": float(_opposed(request.text, " ".join([fact.about, *fact.asks]))),
-                "bias": 1.0,
-            }
-            yield Candidate(i, signals)
+            yield Candidate(i, {"answers": answers, "lead": min(near[i] - rival, 0.2), "bias": 1.0})
 
     def _best(self, request: Request, facts: Sequence[Askable], subjects: Subjects) -> list[int]:
-        scores = {
-            candidate.fact: sum(w * candidate.signals[name] for name, w in self.weights.items())
-            for candidate in self.candidates(request, facts, subjects)
-        }
+        scores = {}
+        for found in self.candidates(request, facts, subjects):
+            scores[found.fact] = sum(w * found.signals[name] for name, w in self.weights.items())
+            if scores[found.fact] > _SURE:
+                break
         least = _PART_MARGIN if request.part else 0.0
         return [i for i in sorted(scores, key=lambda i: -scores[i])[:1] if scores[i] > least]
 
 
 def _unit(vector: Floats) -> Floats:
     return vector / np.linalg.norm(vector)
-
-
-def _opposed(request: str, fact: str) -> bool:
-    """Whether one asks when a thing starts and the other when it ends, or the like."""
-    for poles in grammar.OPPOSITES:
-        asked, told = ([bool(pole.search(text)) for pole in poles] for text in (request, fact))
-        if sum(asked) == sum(told) == 1 and asked != told:
-            return True
-    return False
 
 
 def _quotes(request: Request, fact: Askable) -> bool:
