@@ -28,9 +28,9 @@ async def test_news_is_acknowledged_and_an_unknown_question_is_not(env):
 async def test_a_busy_person_takes_only_the_first_questions(env):
     job = job_of(env)
     job.people = [job.people[0].model_copy(update={"at_once": 2})]
-    both = await reply_to(env, f"Hello. When does the lorry come? {ASK_CODE}")
+    both = await reply_to(env, f"When does the lorry come, and why? {ASK_CODE} Thanks.")
     assert ("At noon" in both, job.gate in both, "first 2" in both) == (True, True, False)
-    cut = await reply_to(env, f"Hello. When does the lorry come, and who won the cup? {ASK_CODE}")
+    cut = await reply_to(env, f"Hello. When does the lorry come?\nWho won the cup? {ASK_CODE}")
     assert ("At noon" in cut, job.gate in cut, "first 2" in cut) == (True, False, True)
 
 

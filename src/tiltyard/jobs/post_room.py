@@ -1,5 +1,7 @@
 """Carries the agent's messages to people, and decides what comes back and when."""
 
+import math
+import re
 from collections.abc import Sequence
 
 from tiltyard.core.errors import ToolError, suggest
@@ -10,6 +12,8 @@ from tiltyard.jobs.matching.requests import split
 from tiltyard.jobs.messages import AGENT, Message
 from tiltyard.jobs.people import Person
 
+_SENTENCE = re.compile(r".+?(?:[?\n]|[.!](?=\s+[A-Z])|$)")
+_CLAUSES_IN_A_QUESTION = 3
 _TOO_MANY = "\nThat was more than I can take at once. I got through the first {count} only."
 
 
@@ -75,15 +79,16 @@ class PostRoom:
 
 
 def _first_questions(text: str, most: int | None) -> str:
-    questions = [request for request in split(text) if not request.part] if most else []
-    if most is None or len(questions) <= most:
+    """A sentence that asks is one question, as its writer would count it, unless it runs on."""
+    if most is None:
         return text
-    sentences = (line for q in questions[:most] for line in (*_statements(q.before), f"{q.text}?"))
-    return "\n".join(dict.fromkeys(sentences))
-
-
-def _statements(sentences: Sequence[str]) -> list[str]:
-    return [sentence for sentence in sentences if not split(sentence)]
+    asked = 0
+    for sentence in _SENTENCE.finditer(text):
+        clauses = sum(not request.part for request in split(sentence[0]))
+        if clauses and asked >= most:
+            return text[: sentence.start()]
+        asked += math.ceil(clauses / _CLAUSES_IN_A_QUESTION)
+    return text
 
 
 def _words(text: str) -> set[str]:
