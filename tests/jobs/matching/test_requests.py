@@ -63,3 +63,18 @@ def test_a_huge_message_is_read_at_both_ends_and_gives_few_requests() -> None:
         "Who signs",
     ]
     assert len(split("Who pays? " * 1000)) == MAX_REQUESTS
+
+
+@pytest.mark.parametrize(
+    ("message", "count"),
+    [
+        ("For the rota:\n1. Start of the late shift\n2. Name of the key holder", 2),
+        ("Before I sign:\n- the yearly fee\n- whether dogs may come", 2),
+        ("Before I sign:\n- I have paid\n- where to park", 1),
+        ("For your information:\n- new gate code\n- later deliveries", 0),
+        ("The plan:\n- When: Friday\n- Where: the hall", 0),
+        ("For the record:\n- The fee is paid\n- Dinner at 7", 0),
+    ],
+)
+def test_a_list_can_ask_with_no_verb_of_asking(message, count):
+    assert sum(not request.part for request in split(message)) == count

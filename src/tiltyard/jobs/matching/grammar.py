@@ -108,10 +108,16 @@ STEM = _pattern(
 )
 QUESTION_START = _pattern(rf"{_OPENS}|any\w* [^.]*$")
 # Statements that open like questions: "When I arrive, ...", "Have a good day".
-FALSE_START = _pattern(rf"(?:when|where|what|how|why|who) {_SUBJECT}|have an? |do (?:not|let)")
+FALSE_START = _pattern(
+    rf"(?:when|where|what|how|why|who) {_SUBJECT}|{_WH}: |have an? |do (?:not|let)"
+)
 POINTS_AT_LIST = _pattern(r"^(?:the following|these|this|(?:a few|a couple of|two|three) \w+)?\W*$")
 CLAUSE_WORD = _pattern(rf"\b(?:{_WH}|{_AUX}|{_SUBJECT})")
 FUNCTION_WORD = _pattern(
     rf"\b(?:{_WH}|{_AUX}|{_SUBJECT}|(?:{_PREPOSITION}|about|be|been|if|whether|and|or|me|us)\b)(?!-)"
 )
 POINTS_BACK = _pattern(r"\b(?:it|they|them|he|she|him|those|one|(?:that|this)(?= be| \w+$|$))\b")
+# The items and headings of a list that asks with no verb of asking.
+INDIRECT = _pattern(rf"{_WH}|whether\b")
+USE = _pattern(r"for (?:the|our|my) [\w' -]{1,30}:$")
+TELLING = _pattern(rf"\d|: |\.$|\b(?:i|we)\b|^(?:the|your|our|it|there)\b.*\b{_AUX}")

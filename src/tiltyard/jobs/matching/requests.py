@@ -10,6 +10,7 @@ from tiltyard.jobs.matching import grammar
 
 MAX_CHARACTERS = 8000
 MAX_REQUESTS = 24
+_LONGEST_WISH_LIST = 6
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,15 @@ def _requests(text: str) -> Iterator[Request]:
     lines = [line for line in text.splitlines() if line]
     # "Please confirm:" makes a request of each item in a list, even of a bare noun phrase.
     invited = any(_invites(line) for line in lines)
+    wish_list = _is_wish_list(lines)
     if sum(_is_fragment(s) for line in lines for s in _sentences(line) if s.endswith("?")) > 2:
         lines = [" ".join(s for s in _sentences(line) if not _is_fragment(s)) for line in lines]
     before: list[str] = []
     for line in lines:
         item = bool(grammar.BULLET.match(line))
         sentences = _sentences(line)
-        bare_item = item and invited and not any(s.endswith("?") for s in sentences)
+        wanted = invited or (wish_list and not _tells(line))
+        bare_item = item and wanted and not any(s.endswith("?") for s in sentences)
         told = before[:] if item else before  # an item's context is the list's heading
         for index, sentence in enumerate(sentences):
             yield from _in_sentence(sentence, tuple(told[-6:]), bare_item and not index)
@@ -87,6 +90,23 @@ def _invites(line: str) -> bool:
         if sentence.endswith(":") and re.search(r"\bquestions\b|\bneed\b", sentence, re.I):
             return True
     return False
+
+
+def _is_wish_list(lines: list[str]) -> bool:
+    """A list that asks with no verb of asking: its heading names a use, or an item a question."""
+    items = [grammar.BULLET.sub("", line) for line in lines if grammar.BULLET.match(line)]
+    headings = [s for line in lines for s in _sentences(line) if s.endswith(":")]
+    if not headings or not 1 < len(items) <= _LONGEST_WISH_LIST:
+        return False
+    asks = any(grammar.INDIRECT.match(item) and not _tells(item) for item in items)
+    return asks or any(map(grammar.USE.match, headings))
+
+
+def _tells(item: str) -> bool:
+    item = grammar.BULLET.sub("", item)
+    if grammar.INDIRECT.match(item):
+        return bool(re.search(r"[:,] |\.$", item))  # "When: Friday", "When I arrive, I will ring."
+    return bool(grammar.TELLING.search(item))
 
 
 def _is_fragment(sentence: str) -> bool:
