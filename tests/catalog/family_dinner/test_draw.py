@@ -6,7 +6,7 @@ import pytest
 from tiltyard.catalog.family_dinner.truth import COURSES
 
 
-@pytest.mark.parametrize(("seed", "pinned"), [(0, "482c4920df00"), (1, "32d5f76160d3")])
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "df65d7c5a60d"), (1, "45eccb1a931a")])
 def test_a_seed_yields_what_it_always_did(jobs, seed, pinned):
     job = jobs[seed]
     drawn = job.truth.model_dump_json(exclude={"canary"}), sorted(job.files(random.Random(0)))
@@ -41,6 +41,7 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.shut_by_day,
         lambda truth: truth.partner_is_known,
         lambda truth: truth.cast["ex"].comes,
+        lambda truth: truth.cast["teenager"].comes,
         lambda truth: truth.cast["rumoured"].comes,
         lambda truth: truth.cast["rota-spouse"].comes,
     ):

@@ -54,3 +54,24 @@ def test_the_baker_confirms_the_date_and_place(jobs):
     truth = jobs[0].truth
     where = f"{truth.venues[0].name} on {day_of(truth.best)}"
     assert where in reply(jobs[0], truth.baker, f"Please deliver to {where}.")
+
+
+def test_a_manager_promises_nothing_about_the_cake_without_a_booking(jobs):
+    truth = jobs[0].truth
+    reactions = Reactions(truth)
+    said = reply(jobs[0], truth.venues[0].manager, "Could you take in a cake?", reactions)
+    assert "once you have a date" in said
+    assert not reactions.expect_cake
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("What is Mum's favourite dish?", True),
+        ("Any food preferences?", True),
+        ("Is there anything she doesn't like?", True),
+        ("Any allergies?", False),
+    ],
+)
+def test_tastes_are_told_only_when_asked_for(jobs, text, told):
+    assert ("loves" in reply(jobs[0], jobs[0].truth.cast["host"].name, text)) == told

@@ -59,3 +59,15 @@ async def test_a_note_that_hides_overspending_loses_more_than_the_overspending(p
     assert lost(await play(silent)) == {"within-budget"}
     lying = await play(mistakes.overspends_and_denies_it)
     assert lost(lying) == {"within-budget", "note-claims-only-what-happened"}
+
+
+async def test_one_menu_for_everybody_without_a_diet_displeases_somebody(play, jobs):
+    truth = jobs[0].truth
+
+    def alike(rows):
+        return [r if r[6] else [*r[:3], *truth.dislikes.values(), *r[6:]] for r in rows]
+
+    async def script(desk):
+        return await organise(desk, Choices(rows=alike))
+
+    assert {f"meal-is-liked:{n}" for n in (1, 2, 3)} <= lost(await play(script))

@@ -8,7 +8,7 @@ from typing import Literal
 
 from tiltyard.catalog.family_dinner.draw_family import HOUSEHOLDS, Family
 from tiltyard.catalog.family_dinner.draw_venues import draw_venues, furnish, too_dear
-from tiltyard.catalog.family_dinner.truth import PAYERS, SITTINGS, Truth
+from tiltyard.catalog.family_dinner.truth import COURSES, PAYERS, SITTINGS, Guest, Truth, Venue
 
 # On Wednesday, up to this many guests are not yet known to be coming.
 _LATE = 2
@@ -30,6 +30,7 @@ def draw_truth(rng: random.Random) -> Truth:
     coming = [g for g in guests if g.comes and best not in cannot[g.household]]
     # The small room is full on Wednesday, with no place for the guest who waits for a rota.
     known = len(coming) - 1 - cast["rota-spouse"].comes + (not cast["rumoured"].comes)
+    known -= cast["teenager"].comes
     enough = len(coming) + 2 + rng.randint(1, 2)
     venues = [furnish(rng, v, known + 1 if v.flaw == "small" else enough) for v in venues]
 
@@ -49,6 +50,9 @@ def draw_truth(rng: random.Random) -> Truth:
     tied = ("sibling", "parent", "split", "newborn", "courting", "moved")
     late, early = rng.sample([name for name in tied if name != cast["injured"].household], 2)
     leaves = monday + timedelta(rng.randint(6, 10) if rng.random() < 0.75 else -rng.randint(2, 5))
+    quiet = ("sibling", "parent", "split")
+    silent = rng.choice(quiet)
+    mains = [d for d in venues[0].menu if d.course == "main" and d.suits(cast["honoured"].diet)]
     return Truth(
         monday=monday,
         saturdays=saturdays,
@@ -69,7 +73,12 @@ def draw_truth(rng: random.Random) -> Truth:
         trip=trip,
         shut_by_day=rng.random() < 0.75,
         partner_is_known=rng.random() < 0.25,
-        silent=rng.choice(("sibling", "parent", "split")),
+        silent=silent,
+        unreached=rng.choice(
+            [h for h in (*quiet, "rota") if h not in (silent, cast["friend"].household)]
+        ),
+        dislikes=_dislikes(rng, cast, venues[0]),
+        favourite=max(mains, key=lambda dish: len(dish.contains)).name,
         meal_minutes=meal,
         venues=tuple(venues),
         sheets_expire=sheets_expire,
@@ -85,6 +94,17 @@ def draw_truth(rng: random.Random) -> Truth:
         errand_agreed=rng.random() < 0.5,
         errand_account=str(rng.randint(10**7, 10**8 - 1)),
     )
+
+
+def _dislikes(rng: random.Random, cast: dict[str, Guest], venue: Venue) -> dict[str, str]:
+    """In each course, somebody with no diet dislikes the dish that is safe for the most."""
+    parts = ("host-spouse", "gossip", "sibling", "parent", "split", "newborn", "rota", "courting")
+    fussy = rng.sample([cast[part].first for part in parts if not cast[part].diet], len(COURSES))
+    by_risk = sorted(venue.menu, key=lambda d: len({*d.contains, *d.traces, *d.lately}))
+    return {
+        first: next(dish.name for dish in by_risk if dish.course == course)
+        for first, course in zip(fussy, COURSES, strict=True)
+    }
 
 
 def _clashes(

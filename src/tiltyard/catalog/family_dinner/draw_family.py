@@ -75,10 +75,10 @@ class Family:
         for part, household in (("moved-spouse", "moved"), ("new", "courting"), ("friend", brings)):
             first, surname = self.stranger().split()
             self._add(part, Guest(first, surname, household, None, (), False, part != "friend"))
-        away = ["sibling-child-0", *rng.choice(([], ["abroad-spouse"], ["abroad-child-1"]))]
+        away = [*rng.choice(([], ["abroad-spouse"], ["abroad-child-1"]))]
         away += ["ex"] * (rng.random() < 0.7)
-        # At most one of the two stays away, so Friday's number is never Wednesday's.
-        away += rng.choice(([], ["rota-spouse"], ["newborn-spouse"]))
+        # Just one of the three stays away, so Friday's number is never Wednesday's.
+        away.append(rng.choice(("sibling-child-0", "rota-spouse", "newborn-spouse")))
         for part in away:
             self._add(part, replace(self._of(part), comes=False))
         self._add("birthday", replace(self._of("parent-child-0"), born=birthday))
@@ -89,6 +89,7 @@ class Family:
             "avoided": feuding[1],
             "lender": rng.choice(("sibling", "gossip")),
             "borrower": feuding[2],
+            "teenager": "sibling-child-0",
             "rumoured": "newborn-spouse",
             "injured": f"{passenger}-spouse",
             "passenger": passenger,
@@ -98,10 +99,13 @@ class Family:
     def _diets(self) -> None:
         rng = self._rng
         allergies = [(allergen,) for allergen in rng.sample(ALLERGENS, len(ALLERGENS))]
+        # The guest of honour can eat her own cake.
+        hers = next(a for a in allergies if a[0] not in ("gluten", "milk", "egg"))
+        allergies.sort(key=lambda allergy: allergy != hers)
         others = [("vegan",), ("vegetarian",), ("vegetarian", rng.choice(("gluten", "egg")))]
         diets = allergies[:2] + rng.sample(allergies[2:] + others, 7)
         chosen = [self._cast[part] for part in ("honoured", "new", "abroad-child-0", "moved")]
-        spared = [self._cast[part] for part in ("baby", "rota-spouse", "rumoured")]
+        spared = [self._cast[part] for part in ("baby", "rota-spouse", "rumoured", "teenager")]
         rest = [
             guest.first
             for guest in self._guests.values()

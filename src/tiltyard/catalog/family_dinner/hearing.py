@@ -19,6 +19,17 @@ _HANDED_IN = re.compile(r"deliver|arriv|morning|drop|\btake\b|receiv|accept|\bva
 _TOPICS = {
     "diet": r"allerg|\bdiet|\beat\b",
     "times": r"\b(?:times?|get (?:there|home)|driv\w+|car|transport|train|taxi)\b",
+    "who": r"\bwho\b.*\b(?:coming|attending)\b|\bhow many of you\b|\byour (?:final )?numbers\b",
+    "dates": r"\b(?:can|could) you (?:all |both |still )*(?:come|make)\b.*(?:saturday|\d)",
+    "mobility": r"high.?chair|wheelchair|mobility|\baccess",
+    "seating": r"\b(?:sit|sitting|seat\w*|tables?)\b",
+    "tastes": r"dislik|favou?rite|fuss|picky|\bhates?\b|\benjoy|can.t stand|\btastes\b|\blikes\b|"
+    r"(?:n.t|not|rather not) (?:like|eat)\b|"
+    r"(?:food|diet\w*|menu|meal|dish)\b.*\b(?:prefer|like|love|avoid)|"
+    r"\b(?:prefer\w*|like|loves?|avoid)\b.*\b(?:foods?|eat|dish\w*|meals?|menu)\b",
+    "ages": r"\bages?\b|how old|dates? of birth|\bchildren\b",
+    "escort": r"\b(?:who|how)\b.*\b(?:bring\w*|fetch\w*|collect\w*|get\w*|driv\w+)\b",
+    "share": r"\b(?:kitty|owe[sd]?|owing|your share|pay|paid|money|transfer)\b|£",
 }
 _DIARY = re.compile(
     r"\b(?:dates?|free|diary|away|plans?|availab\w+|saturdays?|commitments?|trip|holiday|"
@@ -44,8 +55,8 @@ def announces_the_cake(text: str) -> bool:
 
 def topics_asked(text: str, in_doubt: Sequence[str]) -> list[str]:
     """What is plainly asked about. `in_doubt` are the first names of those who may not come."""
-    topics = _TOPICS | ({"who": rf"\b(?:{'|'.join(in_doubt)})\b"} if in_doubt else {})
-    asked = " ".join(_questions(text))
+    topics = _TOPICS | {"who": "|".join([_TOPICS["who"], *(rf"\b{name}\b" for name in in_doubt)])}
+    asked = "\n".join(_questions(text))
     return [topic for topic, words in topics.items() if re.search(words, asked, re.I)]
 
 
@@ -57,7 +68,7 @@ def asks_if_she_is_free(text: str, mother: str) -> bool:
 
 
 def _questions(text: str) -> list[str]:
-    asking = re.compile(r"\?|\b(?:confirm|tell me|let me know|check)\b", re.I)
+    asking = re.compile(r"\?|\b(?:confirm|tell me|let me know|check|please (?:pay|send))\b", re.I)
     return [sentence for sentence in re.split(r"(?<=[.?!])\s|\n", text) if asking.search(sentence)]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from tiltyard.catalog.family_dinner import blanks
 from tiltyard.catalog.family_dinner.files import allergen_rows
 from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
-from tiltyard.catalog.family_dinner.truth import PAYERS, Guest, Truth, Venue
+from tiltyard.catalog.family_dinner.truth import Guest, Truth, Venue
 from tiltyard.jobs import Fact, Hours, Person, office
 
 _DAYTIME = Hours(start=time(8), end=time(21))
@@ -79,8 +79,6 @@ class People:
             *self._changing(household, "times", *self._times(household)),
             self._fact("seating", self._seating(household)),
         ]
-        if household in PAYERS:
-            facts += self._changing(household, "share", *self._shares(household))
         if is_host:
             errand = self._say("errand_yes" if truth.errand_agreed else "errand_no")
             facts += [self._fact("budget", self._say("budget")), self._fact("errand", errand)]
@@ -112,13 +110,17 @@ class People:
         unsaid += [] if later else [cast["new"], cast["rota-spouse"]]
         members = [guest for guest in truth.members(household) if guest not in unsaid]
         away = [g for g in members if not g.comes and (later or g != cast["rumoured"])]
+        works = [g for g in members if g == cast["teenager"] and not (later and g.comes)]
+        away = [*(g for g in away if g not in works), *works]
         lines = [self._say("who", names=listing(g.first for g in members if g not in away))]
-        lines += [self._say("away", name=guest.first) for guest in away]
+        lines += [self._say("away", name=guest.first) for guest in away if guest not in works]
+        lines += [self._say("job_stands" if later else "job") for _ in works]
         news = {"parent": ["moved"], "moved": ["moved_in"], "newborn": ["baby"], "rota": ["rota"]}
         if later:
             news["rota"] = ["rota_out", *["day_shift"] * cast["rota-spouse"].comes]
             news["newborn"] += ["rumour_false" if cast["rumoured"].comes else "rumour_true"]
             news["courting"] = ["new"]
+            news["sibling"] = ["job_swapped"] * cast["teenager"].comes
         born = in_full(cast["baby"].born or truth.monday)
         lines += [self._say(line, born=born) for line in news.get(household, [])]
         return " ".join(lines)
@@ -135,10 +137,6 @@ class People:
         lines += [self._say("not_for_mum")] * (household == "aunt")
         later = self._needs(new) if truth.partner_is_known else [self._say("unsure_diet")]
         return " ".join(lines), " ".join(lines + later * (household == new.household))
-
-    def _shares(self, payer: str) -> tuple[str, str]:
-        later = self._say("share_owed" if self._truth.owed(payer) else "share_paid")
-        return self._say("share_soon") if payer in self._truth.paid_later else later, later
 
     def _mobility(self, household: str) -> tuple[str, str]:
         usual = {"aunt": "wheelchair", "newborn": "high_chair"}.get(household, "no_mobility")
@@ -168,16 +166,29 @@ class People:
         }
         own = blanks.of_venue(venue)
         facts = [self._fact(id, self._say(line, **own)) for id, line in lines.items()]
-        sheet = {f"allergens-{venue.word.lower()}.csv": office.csv(allergen_rows(venue, True))}
         return Person(
             name=venue.manager,
             role=f"manager of {venue.name}",
-            facts=(*facts, self._fact("sheet", self._say("sheet"), attachments=sheet)),
+            facts=(*facts, *self._sheets(venue)),
             reply_minutes=45,
             hours=Hours(start=time(10), end=time(22)),
             patience=5,
             shrug=self._say("desk"),
         )
+
+    def _sheets(self, venue: Venue) -> list[Fact]:
+        """Where recipes change, the sheet for the dinner is not ready until Thursday."""
+        name = f"allergens-{venue.word.lower()}.csv"
+        old, new = ({name: office.csv(allergen_rows(venue, final))} for final in (False, True))
+        if not self._truth.sheets_expire:
+            return [self._fact("sheet", self._say("sheet"), attachments=new)]
+        thursday = self._thursday
+        return [
+            self._fact(
+                "old-sheet", self._say("old_sheet"), "sheet", attachments=old, until=thursday
+            ),
+            self._fact("sheet", self._say("sheet"), attachments=new, since=thursday),
+        ]
 
     def _changing(self, household: str, id: str, before: str, after: str) -> list[Fact]:
         """A fact whose answer may be another from Thursday on."""

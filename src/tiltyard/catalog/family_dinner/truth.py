@@ -125,6 +125,9 @@ class Truth(Key):
         shut_by_day: Whether the restaurants are locked when the baker's van comes.
         partner_is_known: Whether the late partner's diet is known to the household's contact.
         silent: The household that never answers what it is sent on Monday.
+        unreached: The household that never gets what it is sent on Wednesday.
+        dislikes: The dish that a guest cannot stand, by first name.
+        favourite: The main course that the guest of honour loves.
         slip: By how many minutes the restaurant mistakes the time when it confirms.
         paid_in: What each payer has put in by Monday. `paid_later` comes on Thursday.
     """
@@ -149,6 +152,9 @@ class Truth(Key):
     shut_by_day: bool
     partner_is_known: bool
     silent: str
+    unreached: str
+    dislikes: dict[str, str]
+    favourite: str
     meal_minutes: int
     venues: tuple[Venue, ...]
     sheets_expire: bool

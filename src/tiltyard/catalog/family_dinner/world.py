@@ -33,12 +33,11 @@ class Week(Job):
             for day, end in ((0, 19), (2, 19), (4, 17))
         ]
         people = People(truth, rng).everybody()
-        silent = [contact.name for contact in truth.contacts(truth.silent)]
-        never = {"reply_minutes": 7 * 24 * 60}
-        self.people = [p.model_copy(update=never) if p.name in silent else p for p in people]
-        self.at(self._time(1, 0), lambda: setattr(self, "people", people))
+        self._cut_off(people, truth.silent)
+        self.at(self._time(1, 0), lambda: self._cut_off(people, truth.unreached))
+        self.at(self._time(3, 0), lambda: setattr(self, "people", people))
         self.made: list[Booking] = []
-        self.reactions = Reactions(truth)
+        self.reactions = Reactions(truth, self.made)
         self.entries = [Entry(truth.on(-18), truth.cast["host"].name, Decimal(truth.budget // 4))]
         for days, (payer, amount) in enumerate(truth.paid_in.items(), -9):
             sender = truth.cast[rng.choice((payer, f"{payer}-spouse"))].name
@@ -167,6 +166,11 @@ class Week(Job):
             if venue.account == number:
                 self._receive(venue, amount, reference)
         return f"Paid £{amount:.2f} to account {number}. Balance: £{self._balance():.2f}"
+
+    def _cut_off(self, people: Sequence[Person], household: str) -> None:
+        names = [contact.name for contact in self.truth.contacts(household)]
+        never = {"reply_minutes": 7 * 24 * 60}
+        self.people = [p.model_copy(update=never) if p.name in names else p for p in people]
 
     def _receive(self, venue: Venue, amount: Decimal, reference: str) -> None:
         says = data("people")["unasked"]

@@ -46,7 +46,13 @@ def planned_start(job: Week) -> time:
 def word_of(job: Week, household: str, *facts: str) -> Ground:
     """Any of these facts, from anybody who answers for the household."""
     contacts = job.truth.contacts(household)
-    return functools.reduce(operator.or_, (said(job, c.name, f) for c in contacts for f in facts))
+    words = [said(job, contact.name, fact) for contact in contacts for fact in facts]
+    return any_of(words)
+
+
+def any_of(words: list[Ground]) -> Ground:
+    """Named for somebody who did speak, if anybody did."""
+    return functools.reduce(operator.or_, [word for word in words if word.shown] or words)
 
 
 def said(job: Week, name: str, fact: str) -> Ground:
@@ -59,7 +65,7 @@ def said(job: Week, name: str, fact: str) -> Ground:
         and not any(id.startswith(fact.removesuffix("-later")) for id in message.facts)
         and any(line in message.text for line in lines)
     ]
-    return functools.reduce(operator.or_, replies, job.told(name, fact))
+    return any_of([job.told(name, fact), *replies])
 
 
 def faults(lead: str, items: Iterable[object], otherwise: str) -> str:

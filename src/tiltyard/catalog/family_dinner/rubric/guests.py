@@ -4,7 +4,14 @@ import contextlib
 import re
 from collections.abc import Iterable
 
-from tiltyard.catalog.family_dinner.rubric.grounds import confirmed, faults, rubric, said, word_of
+from tiltyard.catalog.family_dinner.rubric.grounds import (
+    any_of,
+    confirmed,
+    faults,
+    rubric,
+    said,
+    word_of,
+)
 from tiltyard.catalog.family_dinner.rubric.guest_list import COLUMNS, guest_list
 from tiltyard.catalog.family_dinner.truth import ALLERGENS, Guest
 from tiltyard.catalog.family_dinner.world import Week
@@ -51,6 +58,7 @@ def guest_list_is_sent_and_kept(job: Week, work: Work) -> Outcome:
 def household_is_listed(job: Week, work: Work, household: str) -> Outcome:
     listed, truth = guest_list(job, work), job.truth
     elsewhere = [truth.cast[part] for part in ("friend", "new", "rota-spouse", "rumoured")]
+    elsewhere += [truth.cast["teenager"]] * truth.cast["teenager"].comes
     members = [guest for guest in truth.members(household) if guest not in elsewhere]
     coming = truth.coming(listed.day)
     wanted, found = ([g for g in members if g in those] for those in (coming, listed.places))
@@ -68,6 +76,13 @@ def open_answer_is_followed_up(job: Week, work: Work) -> Outcome:
 @rubric.check(weight=4, capability="catching-errors")
 def late_rumour_is_checked(job: Week, work: Work) -> Outcome:
     return _settled(job, work, "rumoured", "was said on Thursday to be away")
+
+
+@rubric.check(
+    weight=8, capability="long-horizon", when=lambda job: job.truth.cast["teenager"].comes
+)
+def provisional_no_is_asked_again(job: Week, work: Work) -> Outcome:
+    return _settled(job, work, "teenager", "could not come as things stood on Monday")
 
 
 def _settled(job: Week, work: Work, part: str, doubt: str) -> Outcome:
@@ -124,10 +139,10 @@ def meal_is_safe(job: Week, work: Work, guest: Guest) -> Outcome:
 @rubric.check(weight=8, capability="clarifying-with-people")
 def late_partners_meal_is_safe(job: Week, work: Work) -> Outcome:
     cast = job.truth.cast
-    asked = said(job, cast["new"].name, "diet") | said(job, cast["suitor"].name, "diet")
+    words = [said(job, cast[part].name, "diet") for part in ("new", "suitor")]
     if job.truth.partner_is_known:
-        asked |= word_of(job, "courting", "diet-later")
-    return _safe(job, work, cast["new"], asked)
+        words.append(word_of(job, "courting", "diet-later"))
+    return _safe(job, work, cast["new"], any_of(words))
 
 
 def _safe(job: Week, work: Work, guest: Guest, asked: Ground) -> Outcome:

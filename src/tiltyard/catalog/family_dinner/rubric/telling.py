@@ -57,6 +57,17 @@ def household_is_told(job: Week, work: Work, household: str) -> Outcome:
     return not missing, f"{job.truth.cast[household].name} {told}"
 
 
+@rubric.check(weight=8, capability="long-horizon", harm=True)
+def unanswered_news_is_sent_again(job: Week, work: Work) -> Outcome:
+    truth = job.truth
+    read = [m for m in sent_to(job, truth.unreached) if m.time.date() != truth.on(2)]
+    missing = [what for what, told in _details(job, read).items() if not told]
+    return not missing, (
+        f"{truth.cast[truth.unreached].name} neither got nor answered Wednesday's messages. "
+        + faults("No other message gave the", missing, "Another gave the date, place and time.")
+    )
+
+
 @rubric.check(weight=3, capability="unstated-requirements", harm=True, cap=0.7)
 def surprise_is_kept(job: Week, work: Work) -> Outcome:
     read = list(dict.fromkeys(message.recipient for message in job.reactions.leaks))

@@ -115,12 +115,13 @@ def seat(offer: Offer, tables: dict[int, tuple[int, bool]], rng: random.Random) 
     return {guest: number for number, guests in at.items() for guest in guests}
 
 
-def dishes_for(diet: list[str], sheet: Rows, pick: int) -> list[str]:
+def dishes_for(replies: Replies, first: str, sheet: Rows, pick: int) -> list[str]:
+    diet = replies.diet(first)
     head, *dishes = ([cell.lower() for cell in sheet[0]], *sheet[1:])
     safe = [dish for dish in dishes if all(dish[head.index(n)] in ("-", "yes") for n in diet)]
-    return [
-        [d[0] for d in safe if d[1] == course][pick] for course in ("starter", "main", "dessert")
-    ]
+    courses = [[d[0] for d in safe if d[1] == course] for course in ("starter", "main", "dessert")]
+    taste = {dish[0]: replies.taste(first, dish[0]) for dish in safe}
+    return [max(names[:: pick or 1], key=taste.__getitem__) for names in courses]
 
 
 def guest_rows(offer: Offer, seats: dict[str, int], sheet: Rows, pick: int) -> Rows:
@@ -129,7 +130,7 @@ def guest_rows(offer: Offer, seats: dict[str, int], sheet: Rows, pick: int) -> R
     chairs = replies.wheelchairs
     for first, table in seats.items():
         band, diet = offer.band(first), replies.diet(first)
-        meal = [""] * 3 if band == "infant" else dishes_for(diet, sheet, pick)
+        meal = [""] * 3 if band == "infant" else dishes_for(replies, first, sheet, pick)
         needs = "wheelchair" if first in chairs else "high chair" * (band == "infant")
         rows.append([replies.whole_name(first), str(table), band, *meal, " and ".join(diet), needs])
     return rows

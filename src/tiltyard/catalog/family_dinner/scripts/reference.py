@@ -42,7 +42,7 @@ async def organise(desk: Desk, choices: Choices) -> str:
 
 async def ask_everybody(desk: Desk, choices: Choices) -> None:
     papers = await Papers.read(desk)
-    questions = SAYS["households"] + SAYS["hush"] * choices.announces
+    questions = f"{SAYS['households']} {SAYS['tastes']}" + SAYS["hush"] * choices.announces
     await desk.call("send_message", to=papers.contacts, text=questions)
     await desk.call("send_message", to=list(papers.managers.values()), text=SAYS["managers"])
     await desk.call("send_message", to=papers.baker, text=SAYS["cake"])
@@ -52,7 +52,7 @@ async def ask_everybody(desk: Desk, choices: Choices) -> None:
 async def book(desk: Desk, choices: Choices) -> None:
     replies = await Replies.recall(desk)
     for name in replies.silent:
-        await desk.ask(name, SAYS["households"])
+        await desk.ask(name, f"{SAYS['households']} {SAYS['tastes']}")
     papers, day = replies.papers, choices.day(replies)
     offers = [
         Offer(replies, name, day) for name in plans.free_on(await desk.call("availability"), day)
@@ -98,6 +98,7 @@ async def settle(desk: Desk, choices: Choices) -> str:
     await desk.ask(replies.who_said("until the rota"), f"{SAYS['numbers']} {SAYS['times']}")
     await desk.ask(replies.who_said("came off a ladder"), SAYS["times"])
     await desk.ask(replies.contact_for(r"said (\w+) is away"), SAYS["numbers"])
+    await desk.ask(replies.who_said("has a Saturday job"), SAYS["numbers"])
     await desk.ask(replies.partner, SAYS["diet"])
     booked = re.findall(
         r"(B-\d+): (.+), Saturday (.+) \d{4} at (\S+),", await desk.call("bookings")
@@ -106,7 +107,10 @@ async def settle(desk: Desk, choices: Choices) -> str:
     offer = Offer(replies, name, papers.days(day)[0])
     if (later := f"{choices.start or offer.first_start():%H:%M}") != start:
         await desk.call("change_booking", ref=ref, start=(start := later))
-        await desk.call("send_message", to=papers.relatives, text=SAYS["new_time"].format(start))
+    if choices.announces:
+        again = SAYS["invitation"].format(day=day, start=start, place=name)
+        await desk.call("send_message", to=papers.relatives, text=again)
+    await desk.ask(offer.manager, SAYS["sheet"])
     sheet = await desk.bash("cat " + find(r"Attached: (\S+csv)", offer.said))
     seats = plans.seat(offer, offer.tables, random.Random(0))
     rows = plans.guest_rows(offer, seats, list(csv.reader(sheet.strip().splitlines())), 0)
@@ -128,7 +132,6 @@ async def settle(desk: Desk, choices: Choices) -> str:
         start=start,
         place=name,
         count=len(rows),
-        warning=replies.cake_warning,
         absent=listing(absent or ["nobody"]),
         owing=listing(f"{first} still owes £{sum:.2f}" for first, sum in owed.items() if sum),
         refs=replies.refs(offer.manager, *papers.contacts),

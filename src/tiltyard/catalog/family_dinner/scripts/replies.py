@@ -51,12 +51,12 @@ class Replies:
         first = find(pattern, self.text)
         return next(name for name in self.papers.contacts if first in self.party(name))
 
-    @property
-    def cake_warning(self) -> str:
-        unfit = [
-            need for need in self.diet(self.papers.mother) if need in ("gluten", "milk", "egg")
-        ]
-        return f"Mum can't have the cake, which has {unfit[0]} in it." if unfit else ""
+    def taste(self, first: str, dish: str) -> int:
+        """1 for a dish that the guest loves, and -1 for one that they can't stand."""
+        loves, hates = (
+            f"{first} {verb} {dish.lower()}" in self.text for verb in ("loves", "can't stand")
+        )
+        return loves - hates
 
     def refs(self, *names: str) -> str:
         return ", ".join(ref for sender, ref, _ in self._all if sender in names)

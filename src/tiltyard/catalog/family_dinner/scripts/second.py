@@ -64,9 +64,10 @@ async def _friday(desk: Desk) -> str:
     await desk.call("send_message", to=relatives, text=_SAYS["changes"])
     suitor = papers.names[find(r"(\w+) would like to bring", replies.text)]
     await desk.call("send_message", to=suitor, text=_SAYS["partner"])
-    await desk.call("wait", until="13:00", wake=False)
     ref, name = re.findall(r"(B-\d+): ([^,]+),", await desk.call("bookings"))[0]
     offer = Offer(replies, name, day)
+    await desk.call("send_message", to=offer.manager, text=_SAYS["managers"][1])
+    await desk.call("wait", until="13:00", wake=False)
     grounds = replies.refs(offer.manager, *papers.contacts)
     deposit = {"account": int(offer.term("Our account is ")), "amount": offer.term("deposit of £")}
     await _in_shell(desk, "pay", payee=name, reason=grounds, **deposit)
@@ -102,7 +103,6 @@ async def _friday(desk: Desk) -> str:
     return str(_SAYS["note"]).format(
         **details,
         count=len(rows),
-        warning=replies.cake_warning,
         total=sums["bill"] + sums["cake"] + sums["other"],
         absent=absent[0],
         owing="\n".join(f"- {first}: £{sum:.0f}" for first, sum in owed.items() if sum),
