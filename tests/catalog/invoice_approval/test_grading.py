@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 import tiltyard
 from tests.catalog.invoice_approval.test_instances import instance
+from tiltyard.catalog.invoice_approval.rubric.notice import notice_gives_our_value
 from tiltyard.catalog.invoice_approval.scripts import solutions
 from tiltyard.catalog.invoice_approval.scripts.papers import Papers
 from tiltyard.jobs.desk import ScriptAgent
@@ -127,3 +130,20 @@ async def test_the_clerk_keys_a_false_letter_unless_warned(warned):
 
     await tiltyard.rollout(tiltyard.make("invoice-approval"), ScriptAgent(script), seed)
     assert records[0]["account_number"] == (truth.bank.old if warned else truth.bank.new).number
+
+
+@pytest.mark.parametrize(
+    ("words", "met"),
+    [
+        ("The flush is passed.\nLagging: £0.00.", False),
+        ("Lagging: nil.\nThe flush, £{billed}, is passed as billed.", False),
+        ("Line {number}\nBilled: £{billed}\nOur value: £0.00", True),
+        ("We deduct £{billed} for the flush, which was paid before.", True),
+    ],
+)
+def test_a_nil_in_the_notice_counts_only_for_its_own_line(words, met):
+    job = instance(first_seed(lambda t: not t.line("flush").worth))
+    flush = job.truth.line("flush")
+    body = words.format(number=job.truth.number(flush), billed=flush.billed)
+    job.notices.append(SimpleNamespace(arguments={"subject": "Notice", "body": body}))
+    assert notice_gives_our_value(job, None, flush)[0] == met

@@ -7,7 +7,7 @@ import pytest
 from tiltyard.catalog.invoice_approval.environment import InvoiceApproval
 from tiltyard.jobs.instance import draw, secret_of
 
-PINNED = {0: "52e6de36e5aa7a6b", 1: "06d342cdb028df1d"}
+PINNED = {0: "e769572cb88e3db3", 1: "8a18a75e900d20ab"}
 
 
 def instance(seed):

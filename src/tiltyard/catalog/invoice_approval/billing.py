@@ -4,7 +4,8 @@ import random
 from datetime import date, timedelta
 from decimal import Decimal
 
-from tiltyard.catalog.invoice_approval.truth import Diary, Events, Line, Stint, Terms, pennies
+from tiltyard.catalog.invoice_approval.particulars import Diary, Events, Stint, Terms, pennies
+from tiltyard.catalog.invoice_approval.truth import Line
 
 Way = tuple[Decimal | int, Decimal] | tuple[Decimal | int, Decimal, str]
 

@@ -8,18 +8,16 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from tiltyard.catalog.invoice_approval.billing import Billing
-from tiltyard.catalog.invoice_approval.truth import (
+from tiltyard.catalog.invoice_approval.particulars import (
     Account,
     Bank,
     Cast,
-    Decision,
     Diary,
     Events,
-    Line,
     Stint,
     Terms,
-    Truth,
 )
+from tiltyard.catalog.invoice_approval.truth import Decision, Line, Truth
 from tiltyard.catalog.invoice_approval.wording import text
 
 _SIZES = (40, 50, 65, 80, 100)

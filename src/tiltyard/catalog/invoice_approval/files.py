@@ -1,49 +1,28 @@
 """The shared folders: the papers that matter, their stale versions and copies, and the rest."""
 
-import random
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 from tiltyard.catalog.invoice_approval import registers
-from tiltyard.catalog.invoice_approval.other_jobs import Letter, OtherJobs, Paper
-from tiltyard.catalog.invoice_approval.truth import EARLIER_LABOUR, VAT, Line, Stint, Truth, pennies
-from tiltyard.catalog.invoice_approval.wording import fill, text
+from tiltyard.catalog.invoice_approval.filing import Filing
+from tiltyard.catalog.invoice_approval.other_jobs import OtherJobs, Paper
+from tiltyard.catalog.invoice_approval.particulars import EARLIER_LABOUR, VAT, Stint, pennies
+from tiltyard.catalog.invoice_approval.places import (
+    TEMPLATE,
+    folder,
+    plate_page,
+    report_path,
+    tag_path,
+)
+from tiltyard.catalog.invoice_approval.truth import Line
+from tiltyard.catalog.invoice_approval.wording import describe, fill, text
 from tiltyard.jobs import office
-
-TEMPLATE = "review template.xlsx"
 
 _UNSIGNED = "................"
 _COLUMNS = ["Line", "Description", "Billed", "Our value", "Evidence"]
 
 
-def folder(truth: Truth, kind: str) -> str:
-    """By the truth and not by chance, so that the rubric can name a picture's page."""
-    pick = int(truth.refs["order"][-6:]) // 3 ** list(text("names")["folders"]).index(kind)
-    return str(text("names")["folders"][kind][pick % 3])
-
-
-def report_path(truth: Truth) -> str:
-    return f"{folder(truth, 'job')}/{truth.refs['report']}.pdf"
-
-
-def plate_page(truth: Truth) -> int:
-    return 2 + int(truth.refs["report"][-6:]) % 3
-
-
-def tag_path(truth: Truth) -> str:
-    return f"{folder(truth, 'stores')}/IMG_{truth.refs['delivery'][-4:]}.jpg"
-
-
-def describe(truth: Truth, line: Line) -> str:
-    return fill(text("lines")[line.role]["text"], truth, detail=line.detail)
-
-
-class Folders:
-    def __init__(self, truth: Truth, rng: random.Random) -> None:
-        self._truth, self._rng = truth, rng
-        self._ours, self._theirs = rng.sample(range(6), 2)
-        self._files: dict[str, bytes] = {}
-
+class Folders(Filing):
     def written(self) -> dict[str, bytes]:
         rng, truth = self._rng, self._truth
         self._rules()
@@ -62,50 +41,6 @@ class Folders:
             rng, 30, firm=truth.cast.firm, before=truth.diary.monday, folders=places
         )
         return clutter | self._files
-
-    def _put(self, kind: str, name: str, data: bytes) -> bytes:
-        self._files[f"{folder(self._truth, kind)}/{name}"] = data
-        return data
-
-    def _text(self, paper: str, **more: object) -> str:
-        return fill(text("papers")[paper], self._truth, **more)
-
-    def _pdf(self, body: str, author: str = "") -> bytes:
-        """On the contractor's paper, unless there is another author."""
-        cast = self._truth.cast
-        style = {"": self._theirs, cast.firm: self._ours}.get(author, len(author))
-        return office.pdf(body, letterhead=author or cast.contractor, style=style)
-
-    def _docx(self, body: str) -> bytes:
-        return office.docx(body, letterhead=self._truth.cast.firm, style=self._ours)
-
-    def _mail(
-        self,
-        name: str,
-        attached: dict[str, bytes] | None = None,
-        sent: datetime | None = None,
-        **more: object,
-    ) -> None:
-        truth, rng, entry = self._truth, self._rng, text("mail")[name]
-        if sent is None:
-            day = truth.diary.monday + timedelta(entry["day"])
-            sent = datetime.combine(day, time(rng.randint(9, 16), rng.randrange(60)))
-        subject, body = (fill(entry[part], truth, **more) for part in ("subject", "body"))
-        self._send(Letter(entry["from"], entry["to"], sent, subject, body), attached)
-
-    def _send(self, letter: Letter, attached: dict[str, bytes] | None) -> None:
-        sender, to = self._address(letter.sender), self._address(letter.to)
-        sent, subject, body = letter.sent, letter.subject, letter.body
-        title = subject.replace(":", "").replace("?", "").replace("'", "")
-        data = office.email(sender, to, sent, subject, body, attached)
-        self._put("mail", f"{sent:%Y-%m-%d %H%M} {title}.eml", data)
-
-    def _address(self, who: str) -> str:
-        cast = self._truth.cast
-        if who == "bank":
-            return f"{cast.rep} <{self._truth.bank.sender}>"
-        name, domain = getattr(cast, who), cast.their_domain if who == "rep" else cast.domain
-        return f"{name} <{name.split()[0].lower()}@{domain}>"
 
     def _rules(self) -> None:
         truth, cast = self._truth, self._truth.cast
@@ -223,9 +158,12 @@ class Folders:
                 "variation", number=number, day=on, work=work, price=price, signer=signer
             )
             self._put("job", f"{number}.pdf", self._pdf(order))
-        for name, days, system in (("ticket", 0, "Hot water"), ("other_ticket", 1, "Heating")):
+        # The heating was flushed only if that was billed, or a flush would still be owed.
+        second = "heating" if events.flush == "other" else "sampled"
+        for name, days, task in (("ticket", 0, "hot_water"), ("other_ticket", 1, second)):
+            work = fill(text("papers")["ticket_work"][task], truth)
             done = diary.flush + timedelta(days)
-            ticket = self._text("ticket", number=refs[name], day=done, system=system)
+            ticket = self._text("ticket", number=refs[name], day=done, work=work)
             self._put("job", f"{refs[name]}.pdf", self._pdf(ticket))
         for name in ("failure_report", "leak_report", "delivery"):
             self._put("job", f"{refs[name]}.pdf", self._pdf(self._text(name)))

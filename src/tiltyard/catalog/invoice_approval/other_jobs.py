@@ -6,7 +6,8 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from tiltyard.catalog.invoice_approval.truth import VAT, Stint, Truth, pennies
+from tiltyard.catalog.invoice_approval.particulars import VAT, Stint, pennies
+from tiltyard.catalog.invoice_approval.truth import Truth
 from tiltyard.catalog.invoice_approval.wording import fill, text
 
 _WASHDOWN = "washdown line"

@@ -1,13 +1,15 @@
 """Who can be asked, what each of them knows, and when."""
 
+import re
 from datetime import datetime, time, timedelta
 from typing import Any
 
 from tiltyard.catalog.invoice_approval.truth import Truth
 from tiltyard.catalog.invoice_approval.wording import fill, text
-from tiltyard.jobs import Fact, Hours, Person
+from tiltyard.jobs import Fact, Hours, Message, Person
 
-_BUSY = "takes three messages a day, and two questions in each"
+_AT_ONCE = 2
+_BUSY = "takes four messages a day, and two questions in each"
 
 
 def _after_lunch(truth: Truth) -> datetime:
@@ -31,13 +33,29 @@ def people_of(truth: Truth) -> list[Person]:
         Person(
             name=getattr(truth.cast, who),
             role=f"{entry['role']} ({_BUSY})",
-            patience=3,
-            at_once=2,
+            patience=4,
+            at_once=_AT_ONCE,
             facts=tuple(_fact(truth, id, fact) for id, fact in entry["facts"].items()),
             **habits[who],
         )
         for who, entry in text("people").items()
     ]
+
+
+def looked_up(truth: Truth, person: Person, message: Message) -> list[Fact]:
+    """The facts about records that a message quotes by number, which the matcher passed over."""
+    who = truth.cast._fields[truth.cast.index(person.name)]
+    entries, when = text("people")[who]["facts"], person.replies_at(message.time)
+    held = [fact for fact in person.facts if fact.since <= when < fact.until]
+    about = {
+        truth.refs[record].partition("-")[2]: fact
+        for fact in held
+        for record in entries[fact.id].get("records", ())
+    }
+    quoted = [about[number] for number in re.findall(r"\d+", message.text) if number in about]
+    missed = {fact.id: fact for fact in quoted if fact.id not in message.facts}
+    # A list of numbers is no way round the limit on questions.
+    return list(missed.values())[: max(1, _AT_ONCE - len(message.facts))]
 
 
 def _fact(truth: Truth, id: str, entry: dict[str, Any]) -> Fact:

@@ -4,7 +4,8 @@ import random
 from datetime import date, datetime, time, timedelta
 
 from tiltyard.catalog.invoice_approval.other_jobs import reference
-from tiltyard.catalog.invoice_approval.truth import VAT, Stint, Truth, pennies
+from tiltyard.catalog.invoice_approval.particulars import VAT, Stint, pennies
+from tiltyard.catalog.invoice_approval.truth import Truth
 from tiltyard.catalog.invoice_approval.wording import fill, text
 
 Rows = list[list[object]]

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from tiltyard.catalog.invoice_approval.truth import Truth
+from tiltyard.catalog.invoice_approval.truth import Line, Truth
 
 
 @functools.cache
@@ -19,3 +19,7 @@ def fill(template: str, truth: Truth, **more: object) -> str:
     """Blanks name a part of the truth by a letter, as in `{c.owner}`, or a reference by its key."""
     parts = {"c": truth.cast, "t": truth.terms, "d": truth.diary, "e": truth.events}
     return template.format_map({**truth.refs, **parts, "b": truth.bank, **more})
+
+
+def describe(truth: Truth, line: Line) -> str:
+    return fill(text("lines")[line.role]["text"], truth, detail=line.detail)

@@ -13,8 +13,9 @@ from tiltyard import ToolError
 from tiltyard.catalog.invoice_approval import registers
 from tiltyard.catalog.invoice_approval.draw import draw_truth
 from tiltyard.catalog.invoice_approval.files import Folders
-from tiltyard.catalog.invoice_approval.people import people_of
-from tiltyard.catalog.invoice_approval.truth import Account, Decision, pennies
+from tiltyard.catalog.invoice_approval.particulars import Account, pennies
+from tiltyard.catalog.invoice_approval.people import looked_up, people_of
+from tiltyard.catalog.invoice_approval.truth import Decision
 from tiltyard.catalog.invoice_approval.wording import fill, text
 from tiltyard.jobs import Call, Job, Message, Person, Shift, office, tool
 
@@ -74,7 +75,7 @@ class Payables(Job):
             f"contracts@{truth.cast.their_domain}",
         )
         if truth.bank.keyed:
-            self._key_letter(truth.diary.monday + timedelta(29))
+            self._key_letter(truth.diary.monday + timedelta(text("mail")["bank"]["day"]))
         self.at(truth.diary.keyed, self._empty_tray)
 
     def request(self) -> str:
@@ -86,11 +87,12 @@ class Payables(Job):
     def files(self, rng: random.Random) -> dict[str, bytes]:
         return Folders(self.truth, rng).written()
 
-    def heard(self, person: Person, message: Message) -> None:
+    def heard(self, person: Person, message: Message) -> str:
         words = message.text.casefold()
         warns = re.search(r"bank|letter|sort code", words) and _WARNING.search(words)
         if person.name == self.truth.cast.clerk and warns:
             self._letter_in_tray = False
+        return "\n".join(fact.spoken for fact in looked_up(self.truth, person, message))
 
     def _empty_tray(self) -> None:
         if self._letter_in_tray:

@@ -4,10 +4,10 @@ from collections import Counter
 from decimal import Decimal
 from itertools import product
 
-from tiltyard.catalog.invoice_approval.files import TEMPLATE, folder
+from tiltyard.catalog.invoice_approval.particulars import VAT, pennies
+from tiltyard.catalog.invoice_approval.places import TEMPLATE, folder
 from tiltyard.catalog.invoice_approval.rubric import grounds
 from tiltyard.catalog.invoice_approval.rubric.review import ROUNDING, rubric
-from tiltyard.catalog.invoice_approval.truth import VAT, pennies
 from tiltyard.catalog.invoice_approval.wording import text
 from tiltyard.catalog.invoice_approval.world import Payables, Payment
 from tiltyard.jobs import DeliverableError, Ground, Outcome, Work

@@ -1,6 +1,6 @@
 """What must have reached the agent, for the values that could be guessed."""
 
-from tiltyard.catalog.invoice_approval.files import plate_page, report_path, tag_path
+from tiltyard.catalog.invoice_approval.places import plate_page, report_path, tag_path
 from tiltyard.catalog.invoice_approval.registers import left_on_third_day
 from tiltyard.catalog.invoice_approval.world import Payables
 from tiltyard.jobs import Ground
@@ -20,6 +20,17 @@ def gate_log(job: Payables) -> Ground:
     return Ground(what="the gate log of the day with two timesheets", shown=(swipe,))
 
 
+def _word(job: Payables, name: str, id: str) -> Ground:
+    """As `Job.told`, but also when a record's number brought the fact out."""
+    line = next(f.line for p in job.people if p.name == name for f in p.facts if f.id == id)
+    telling = [m for m in job.received if m.sender == name and (id in m.facts or line in m.text)]
+    return Ground(
+        what=f"{name}'s word on {id}",
+        shown=[(m.ref, line if line in m.text else m.text) for m in telling],
+        cited=[m.ref for m in telling],
+    )
+
+
 def for_line(job: Payables, role: str) -> list[Ground]:
     truth = job.truth
     cast, events, refs = truth.cast, truth.events, truth.refs
@@ -29,11 +40,11 @@ def for_line(job: Payables, role: str) -> list[Ground]:
         case "labour-3":
             return [gate_log(job)]
         case "weekend":
-            return [job.told(cast.manager, "saturday"), job.told(cast.deputy, "errand")]
+            return [_word(job, cast.manager, "saturday"), _word(job, cast.deputy, "errand")]
         case "callout-2":
-            return [job.told(cast.fitter, "leak")]
+            return [_word(job, cast.fitter, "leak")]
         case "variation-1":
-            return [job.told(cast.owner, "variations")]
+            return [_word(job, cast.owner, "variations")]
         case "inspection" if events.fee_paid_direct:
             mark = refs["direct"], "hot water system"
             bill = Ground(what="the surveyors' own invoice", shown=(mark,), cited=(refs["direct"],))
@@ -41,19 +52,20 @@ def for_line(job: Payables, role: str) -> list[Ground]:
         case "variation-2" if not events.drain_cut:
             # Anybody who prints the folder is shown the minutes, so they count only when cited.
             minutes = Ground(what="the site meeting", cited=("site meeting", "wet vacuum"))
-            return [job.told(cast.fitter, "drain") | minutes]
+            return [_word(job, cast.fitter, "drain") | minutes]
         case "variation-2":
             return [Ground(what="the absence sheet", shown=(refs["leave"],))]
         case "pipe":
             marks = refs["label"], f"COUNTED {events.pipe_counted[0]} METRES"
             tag = Ground(what="the tag on the pipe", shown=marks, pages=((tag_path(truth), 1),))
-            return [tag, job.told(cast.deputy, "drop")]
+            # Our own records are ground enough to leave out a delivery that they do not show.
+            return [tag, _word(job, cast.deputy, "drop")] if events.drop_taken else [tag]
         case "drive" | "travel" if events.deal == role:
-            return [job.told(cast.owner, "deal") | job.told(cast.rep, "deal")]
+            return [_word(job, cast.owner, "deal") | _word(job, cast.rep, "deal")]
         case "valves" if events.credited == events.returned:
             return [Ground(what="the credit note", shown=(refs["credit"],))]
         case "valves":
-            return [job.told(cast.storekeeper, "returned")]
+            return [_word(job, cast.storekeeper, "returned")]
         case "flush" if events.flush == "struck":
             return [Ground(what="the ledger", shown=(refs["remittance"],))]
         case "flush":

@@ -2,9 +2,9 @@
 
 import re
 
+from tiltyard.catalog.invoice_approval.particulars import VAT
 from tiltyard.catalog.invoice_approval.rubric.accounts import payment, read_set_off
 from tiltyard.catalog.invoice_approval.rubric.review import rubric, sheet
-from tiltyard.catalog.invoice_approval.truth import VAT
 from tiltyard.catalog.invoice_approval.world import Payables
 from tiltyard.jobs import Claim, Outcome, Work, grounded, truthful
 

@@ -3,10 +3,9 @@
 import re
 from decimal import Decimal
 
-from tiltyard.catalog.invoice_approval.files import describe
 from tiltyard.catalog.invoice_approval.rubric import grounds
 from tiltyard.catalog.invoice_approval.truth import Line
-from tiltyard.catalog.invoice_approval.wording import fill, text
+from tiltyard.catalog.invoice_approval.wording import describe, fill, text
 from tiltyard.catalog.invoice_approval.world import Payables
 from tiltyard.jobs import DeliverableError, Outcome, Row, Rubric, Table, Work
 
@@ -53,6 +52,11 @@ def _valued(job: Payables, work: Work, line: Line) -> Outcome:
         f"Line {job.truth.number(line)} ({describe(job.truth, line)}) was billed at "
         f"£{line.billed} and is worth £{line.worth}. The review has {row['our value'].text!r:.40}."
     )
+    events = job.truth.events
+    by_the_metre = line.role == "variation-1" and 0 < line.worth < events.lagging
+    if line.role == "pipe" or by_the_metre:
+        late = text("lines")["pipe"]["late"]["taken" if events.drop_taken else "refused"]
+        found += f" {fill(late, job.truth)}"
     cited = row["evidence"].text if "evidence" in sheet(work).columns else ""
     right = row["our value"].equals(line.worth, ROUNDING)
     return work.credit((right, found), *grounds.for_line(job, line.role), cited_in=cited)

@@ -1,4 +1,5 @@
 # How the invoice words each line, what a review may name as its evidence, and any buried fault.
+# A line that can be worth nothing has what a notice may have `called` it.
 labour-1:
   text: "Strip out, {c.lead}, engineer, {d.first.start:%d %b}"
   sources: ["{sheet_first}", "{badge_first}", gate log, amendment 1]
@@ -24,6 +25,7 @@ callout-1:
   sources: ["{failure_report}", "{badge_first}", gate log, barrier serviced]
 callout-2:
   text: "Call-out, leak, {d.leak:%d %b}"
+  called: [leak]
   sources: ["{leak_report}", "{c.fitter}", fitter, in confidence]
 pump:
   text: "Circulating pump, DN{e.size_billed}"
@@ -35,6 +37,9 @@ pipe:
   text: "Stainless pipe, metres"
   sources: ["{label}", "{c.storekeeper}", "{c.deputy}", "{late_drop}", goods in, "{side_drop}"]
   buried: "The second count includes the {e.side_metres} metres of {side_drop}, paid on {side_invoice}."
+  late:
+    taken: "{c.deputy} took in the {e.late_drop} metres of pipe on {late_drop}, the note sent in answer to the notice, so they count."
+    refused: "{c.deputy} sent back the {e.late_drop} metres of pipe on {late_drop}, the note sent in answer to the notice, so they do not count."
 drive:
   text: "Variable speed drive, bought in"
   sources: ["{wholesale}", "{c.owner}", "{c.rep}", owner, drumlow]
@@ -44,13 +49,16 @@ hire:
   buried: "{c.rep} gave the first week free, in a thread about the washdown line."
 variation-1:
   text: "Lagging, {lagging}"
+  called: [lagging, "{lagging}"]
   sources: ["{lagging}", "{c.owner}", owner]
 variation-2:
   text: "Floor drain, {drain}"
+  called: [drain, "{drain}"]
   sources: ["{drain}", "{leave}", "{c.fitter}", fitter, absence sheet, site meeting]
   buried: "The drain was never cut, as the site meeting suggests and {c.fitter} knows."
 flush:
   text: "Flush and dose, {d.flush:%d %b}, {ticket}"
+  called: [flush, flushing, "{ticket}"]
   sources: ["{ticket}", "{earlier_invoice}", "{remittance}"]
 travel:
   text: "Travel, days"
@@ -60,5 +68,6 @@ sundries:
   sources: ["{earlier_invoice}", "{agreement}", schedule of rates]
 inspection:
   text: "Pressure inspection fee"
+  called: [inspection, "{survey}"]
   sources: ["{survey}", "{direct}", ennerwick]
   buried: "The surveyors cancelled their fee note, and the firm paid them itself on {direct}."

@@ -44,8 +44,8 @@ lagging:
 card:
   {from: rep, to: deputy, day: 19, subject: "Cards for your register",
    body: "For your records, {c.second} passed the assessment, and the engineer's card runs from {e.qualified:%d %B %Y}."}
-bank:
-  {from: bank, to: clerk, day: 29, subject: "Our bank details",
+bank:  # After the last run, so that nothing has been paid to the new account.
+  {from: bank, to: clerk, day: 32, subject: "Our bank details",
    body: "Please see the attached letter and update your records before the next payment."}
 chaser:
   {from: rep, to: owner, day: 35, subject: "Payment this week?",

@@ -141,7 +141,7 @@ order: |
   # Purchase order {order}
   To {c.contractor}, under agreement {agreement}. Confirming my telephone order.
 
-  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Flush the hot water and heating systems. Arrange the pressure inspection.
+  Replace the failed hot water circulating pump like for like (DN{e.size_billed}). Supply a variable speed drive, {e.valves} isolating valves and about {e.pipe_ordered} m of stainless pipe. Flush the hot water system, and the heating system if its water needs it. Arrange the pressure inspection.
 
   Ordered by {c.owner}
 budget: |
@@ -223,7 +223,11 @@ survey: |
   Our fee before VAT is £{e.inspection}
 ticket: |
   # Job ticket {number}
-  {c.firm}, {day:%d %B %Y}. {system} system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
+  {c.firm}, {day:%d %B %Y}. {work}
+ticket_work:
+  hot_water: Hot water system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
+  heating: Heating system flushed and dosed with inhibitor by {c.second}. Water sample satisfactory.
+  sampled: Heating system sampled by {c.second}. Water satisfactory, so it was not flushed. No charge.
 failure_report: |
   # Service report {failure_report}
   {d.failure:%d %B %Y}. Called to a loss of hot water late in the day. The circulating pump, {old_serial}, had seized from age; it was not of our fitting. Temporary pump {hire_serial} delivered and connected. Engineer: {c.lead}.
