@@ -1,6 +1,6 @@
 """How well the offline matcher releases facts: python -m benchmarks.matcher [FILE ...] [--errors]
 
-With no file it reads the validation set, and the shared questions where they are present.
+With no file it reads the validation and held-out sets, and the shared questions if present.
 """
 
 import argparse
@@ -48,7 +48,8 @@ def print_table(title: str, found: list[Outcome]) -> None:
 async def main(files: list[Path], errors: bool) -> None:
     offline.prepare(print)
     await offline.match("Ready?", [Fact("", "Yes.", "whether the models are loaded")])
-    for file in files or [path for path in (DATA / "validation.txt", SHARED) if path.exists()]:
+    usual = (DATA / "validation.txt", SHARED, DATA / "held_out.json")
+    for file in files or [path for path in usual if path.exists()]:
         began = time.process_time()
         found = await outcomes(load(file))
         print_table(file.name, found)
