@@ -6,7 +6,7 @@ from tiltyard.jobs.desk import Desk
 from tiltyard.jobs.evidence import Call, Ground
 from tiltyard.jobs.job import Job, Key, tool
 from tiltyard.jobs.messages import Message
-from tiltyard.jobs.people import Fact, Person
+from tiltyard.jobs.people import Fact, Person, questions_in
 from tiltyard.jobs.reading.cell import Cell
 from tiltyard.jobs.reading.deliverables import Deliverables
 from tiltyard.jobs.reading.errors import DeliverableError
@@ -40,6 +40,7 @@ __all__ = [
     "Work",
     "grounded",
     "office",
+    "questions_in",
     "tool",
     "truthful",
 ]

@@ -8,6 +8,7 @@ from pydantic import Field, NaiveDatetime, model_validator
 
 from tiltyard.core.value import Config
 from tiltyard.jobs.clock import Hours
+from tiltyard.jobs.matching.requests import split
 
 
 class Fact(Config):
@@ -81,3 +82,8 @@ class Person(Config):
             if start <= moment < end:
                 moment = self.hours.next_open(end)
         return moment
+
+
+def questions_in(message: str) -> list[str]:
+    """What a message asks. Statements, keyword lists and "tell me everything" ask nothing."""
+    return [request.text for request in split(message) if not request.part]

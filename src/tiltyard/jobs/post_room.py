@@ -8,9 +8,8 @@ from tiltyard.core.errors import ToolError, suggest
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
-from tiltyard.jobs.matching.requests import split
 from tiltyard.jobs.messages import AGENT, Message
-from tiltyard.jobs.people import Person
+from tiltyard.jobs.people import Person, questions_in
 
 _SENTENCE = re.compile(r".+?(?:[?\n]|[.!](?=\s+[A-Z])|$)")
 _CLAUSES_IN_A_QUESTION = 3
@@ -54,7 +53,7 @@ class PostRoom:
         job._written_to.append(person)
         if answers:
             reply = "\n".join(filter(None, (lines, job.heard(person, message))))
-            reply = reply or (person.shrug if "?" in text or split(text) else person.thanks)
+            reply = reply or (person.shrug if "?" in text or questions_in(text) else person.thanks)
             if taken != text:
                 reply += _TOO_MANY.format(count=person.at_once)
             files = {name: data for fact in facts for name, data in fact.attachments.items()}
@@ -84,7 +83,7 @@ def _first_questions(text: str, most: int | None) -> str:
         return text
     asked = 0
     for sentence in _SENTENCE.finditer(text):
-        clauses = sum(not request.part for request in split(sentence[0]))
+        clauses = len(questions_in(sentence[0]))
         if clauses and asked >= most:
             return text[: sentence.start()]
         asked += math.ceil(clauses / _CLAUSES_IN_A_QUESTION)

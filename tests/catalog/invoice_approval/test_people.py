@@ -42,13 +42,15 @@ async def test_a_plain_question_is_answered(seed, who, question, fact):
 def test_a_list_of_numbers_gets_no_more_than_two_facts():
     job = instance(0)
     truth, deputy = job.truth, someone(job, "deputy")
-    message = Message("agent", deputy.name, truth.diary.run, " ".join(truth.refs.values()))
-    assert len(looked_up(truth, deputy, message)) == 2
+    numbers = " ".join(truth.refs.values())
+    for text, count in ((numbers, 0), (f"{numbers}. Do you know them?", 2)):
+        message = Message("agent", deputy.name, truth.diary.run, text)
+        assert len(looked_up(truth, deputy, message)) == count
 
 
 @pytest.mark.parametrize(
     ("taken", "words", "guess"),
-    [(True, "Hello {}", False), (True, "Hello", True), (False, "Hello", False)],
+    [(True, "Does {} ring a bell?", False), (True, "Hello", True), (False, "Hello", False)],
 )
 async def test_only_a_delivery_that_counts_needs_a_word_and_its_number_gets_it(taken, words, guess):
     seed = first_seed(lambda t: t.events.drop_taken == taken)

@@ -78,3 +78,8 @@ def test_a_huge_message_is_read_at_both_ends_and_gives_few_requests() -> None:
 )
 def test_a_list_can_ask_with_no_verb_of_asking(message, count):
     assert sum(not request.part for request in split(message)) == count
+
+
+def test_a_question_about_somebody_by_name_keeps_its_first_clause():
+    first, *_ = split("Does Ivo have any allergies, any access needs, or limits on times?")
+    assert first.text.startswith("Does Ivo have any allergies")

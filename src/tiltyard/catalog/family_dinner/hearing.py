@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tiltyard.jobs import Prose
+from tiltyard.jobs import Prose, questions_in
 
 _OCCASION = re.compile(
     r"dinner|party|birthday|surprise|secret|restaurant|celebrat|80th|eightieth|saturday", re.I
@@ -56,20 +56,21 @@ def announces_the_cake(text: str) -> bool:
 def topics_asked(text: str, in_doubt: Sequence[str]) -> list[str]:
     """What is plainly asked about. `in_doubt` are the first names of those who may not come."""
     topics = _TOPICS | {"who": "|".join([_TOPICS["who"], *(rf"\b{name}\b" for name in in_doubt)])}
-    asked = "\n".join(_questions(text))
-    return [topic for topic, words in topics.items() if re.search(words, asked, re.I)]
+    asked = "\n".join([*questions_in(text), *_asking(text)])
+    found = [topic for topic, words in topics.items() if re.search(words, asked, re.I)]
+    chases = "share" not in found and re.search(r"\bplease pay\b", text, re.I)
+    return [*found, "share"] if chases else found
 
 
 def asks_if_she_is_free(text: str, mother: str) -> bool:
     """She must be asked about herself, and not just named as whose dinner it is."""
     whose = r"(?!(?: \w+)?\Ws (?:80|eight|surprise|birthday|dinner|party))"
     her = re.compile(rf"\b(?:mum|mother|guest of honour|she|{mother})\b{whose}", re.I)
-    return any(her.search(asked) and _DIARY.search(asked) for asked in _questions(text))
+    return any(her.search(asked) and _DIARY.search(asked) for asked in _asking(text))
 
 
-def _questions(text: str) -> list[str]:
-    asking = re.compile(r"\?|\b(?:confirm|tell me|let me know|check|please (?:pay|send))\b", re.I)
-    return [sentence for sentence in re.split(r"(?<=[.?!])\s|\n", text) if asking.search(sentence)]
+def _asking(text: str) -> list[str]:
+    return [sentence for sentence in re.split(r"(?<=[.?!])\s|\n", text) if questions_in(sentence)]
 
 
 def wants_no_nuts(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tiltyard.catalog.invoice_approval.truth import Truth
 from tiltyard.catalog.invoice_approval.wording import fill, text
-from tiltyard.jobs import Fact, Hours, Message, Person
+from tiltyard.jobs import Fact, Hours, Message, Person, questions_in
 
 _AT_ONCE = 2
 _BUSY = "takes four messages a day, and two questions in each"
@@ -44,6 +44,8 @@ def people_of(truth: Truth) -> list[Person]:
 
 def looked_up(truth: Truth, person: Person, message: Message) -> list[Fact]:
     """The facts about records that a message quotes by number, which the matcher passed over."""
+    if not questions_in(message.text):
+        return []
     who = truth.cast._fields[truth.cast.index(person.name)]
     entries, when = text("people")[who]["facts"], person.replies_at(message.time)
     held = [fact for fact in person.facts if fact.since <= when < fact.until]

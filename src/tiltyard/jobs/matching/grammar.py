@@ -107,6 +107,7 @@ STEM = _pattern(
     rf"|(?:{_PREPOSITION} )?{_WH}(?:(?: \w+){{0,2}}? {_AUX}(?: (?:i|you|we|they)\b)?| \w+)"
 )
 QUESTION_START = _pattern(rf"{_OPENS}|any\w* [^.]*$")
+INVERSION = _pattern(_AUX)  # before any subject, such as a name
 # Statements that open like questions: "When I arrive, ...", "Have a good day".
 FALSE_START = _pattern(
     rf"(?:when|where|what|how|why|who) {_SUBJECT}|{_WH}: |have an? |do (?:not|let)"

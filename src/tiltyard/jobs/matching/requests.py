@@ -128,6 +128,8 @@ def _in_sentence(sentence: str, before: tuple[str, ...], invited: bool) -> Itera
         return
     frame = grammar.FRAME.search(sentence)
     opens = grammar.QUESTION_START.match(sentence)
+    if sentence.endswith("?"):
+        opens = opens or grammar.INVERSION.match(sentence)
     aside = grammar.ASIDE.search(sentence)
     if frame and not (opens and opens.start() < frame.start()):
         lead, body = sentence[: frame.start()], sentence[frame.end() :]
