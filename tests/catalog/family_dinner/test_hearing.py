@@ -8,6 +8,7 @@ from tiltyard.catalog.family_dinner.hearing import topics_asked
     [
         ("Does anybody have allergies, and who should not sit together?", ["diet", "seating"]),
         ("Please let me know:\n- any allergies\n- any food dislikes", ["diet", "tastes"]),
+        ("Which of these Saturday evenings can each of your household make?", ["dates"]),
         ("Please pay the rest.", ["share"]),
         ("allergies diet wheelchair seating dislikes ages kitty?", []),
         ("Allergies, times, access, seating, tastes?", []),

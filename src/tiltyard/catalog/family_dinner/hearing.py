@@ -20,7 +20,8 @@ _TOPICS = {
     "diet": r"allerg|\bdiet|\beat\b",
     "times": r"\b(?:times?|get (?:there|home)|driv\w+|car|transport|train|taxi)\b",
     "who": r"\bwho\b.*\b(?:coming|attending)\b|\bhow many of you\b|\byour (?:final )?numbers\b",
-    "dates": r"\b(?:can|could) you (?:all |both |still )*(?:come|make)\b.*(?:saturday|\d)",
+    "dates": r"\b(?:can|could) you (?:all |both |still )*(?:come|make)\b.*(?:saturday|\d)|"
+    r"\bwhich\b.*\bsaturdays?\b.*\b(?:make|come|suits?|works?)\b",
     "mobility": r"high.?chair|wheelchair|mobility|\baccess",
     "seating": r"\b(?:sit|sitting|seat\w*|tables?)\b",
     "tastes": r"dislik|favou?rite|fuss|picky|\bhates?\b|\benjoy|can.t stand|\btastes\b|\blikes\b|"
