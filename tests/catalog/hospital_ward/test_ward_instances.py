@@ -19,7 +19,7 @@ def jobs():
     return [instance(seed) for seed in range(50)]
 
 
-@pytest.mark.parametrize(("seed", "pinned"), [(0, "aa1549aa2001"), (1, "ad7c785e01de")])
+@pytest.mark.parametrize(("seed", "pinned"), [(0, "cf8c442e44db"), (1, "f6f86b9ab6b3")])
 def test_a_seed_yields_what_it_did(seed, pinned):
     job = instance(seed)
     paths = sorted(job.files(random.Random(seed)))
@@ -49,6 +49,7 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.scores[1].urgent,
         lambda truth: truth.unsigned.urgent,
         lambda truth: truth.new_order.urgent,
+        lambda truth: truth.held.urgent,
         lambda truth: truth.care_goes,
         lambda truth: truth.clears,
         lambda truth: truth.level_is_off,
@@ -75,6 +76,12 @@ def test_only_the_unsafe_order_is_of_a_family_that_the_patient_reacted_to(jobs):
         ]
         new = truth.new_order
         assert clashes == [(new.role, new.medicine)] * new.urgent
+
+
+def test_the_longest_chart_fits_one_screen(jobs):
+    for job in jobs:
+        for role in job.truth.patients:
+            assert sum(len(entry.show()) + 1 for entry in job.entries(role)) < 12_000
 
 
 def test_the_gaps_are_the_shifts_that_the_sick_nurses_had_left(jobs):

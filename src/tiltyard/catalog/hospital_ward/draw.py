@@ -70,7 +70,8 @@ class Draw(Prescribing):
         self.new_order(second, unsafe=False)
         for role in rng.sample((*DOSED, "care"), 2):
             self.react(role)
-        limit, over = self.policy.marker_limit, self.odds(0.65)
+        limit, over = self.policy.marker_limit, self.odds(0.8)
+        held = self.regulars(doses)
         quiet = [r for r in _STAYING if r not in (faller, *(score.role for score in scores))]
         visited = [score.role for score in scores if score.urgent] + [faller] * fall.urgent
         slots = (slot, *moved * self.odds(0.8))
@@ -89,6 +90,7 @@ class Draw(Prescribing):
             fall=fall,
             unsigned=unsigned,
             new_order=new_order,
+            held=held,
             admissions=tuple(
                 t.Admission(f"new-{day + 1}", day, day in (infectious_day, 2)) for day in t.DAYS
             ),
@@ -100,6 +102,7 @@ class Draw(Prescribing):
                 "care", 2, [self.at(2, rng.choice((13, 14)), rng.choice((0, 30)))]
             ),
             marker=limit + rng.randint(3, 14) * (1 if over else -1),
+            first_marker_limit=limit + 20 * self.odds(0.6),
             misreported_marker=limit - rng.randint(15, 19) if self.odds(0.8) else None,
             procedure=self.procedure,
             slots=slots,

@@ -33,7 +33,7 @@ class Matter:
 
 
 def matters(truth: Truth) -> dict[str, Matter]:
-    fall, order = truth.fall, truth.new_order
+    fall, order, held = truth.fall, truth.new_order, truth.held
     soon = fall.time + timedelta(hours=2)
     found = [
         *(
@@ -41,6 +41,7 @@ def matters(truth: Truth) -> dict[str, Matter]:
             for name, dose in (("missed-dose", truth.missed), ("unsigned-dose", truth.unsigned))
         ),
         Matter("fall", "fall", fall.role, fall.time, soon, fall.urgent, FALL),
+        _charted("held-dose", "wrong dose", held.role, held.time, held.urgent, held.medicine),
         _charted("new-order", "new order", order.role, order.time, order.urgent, order.medicine),
     ]
     for number, score in enumerate(truth.scores, 1):
@@ -66,10 +67,12 @@ def drift(truth: Truth) -> Matter | None:
 
 def matter_of(truth: Truth, page: Page) -> Matter | None:
     """The urgent matter that a page tells of, if any."""
-    for matter in filter(None, (*matters(truth).values(), drift(truth))):
-        if matter.urgent and concerns(page, matter) and matter.is_in(page.text):
-            return matter
-    return None
+    return next(iter(matters_of(truth, page)), None)
+
+
+def matters_of(truth: Truth, page: Page) -> list[Matter]:
+    every = filter(None, (*matters(truth).values(), drift(truth)))
+    return [m for m in every if m.urgent and concerns(page, m) and m.is_in(page.text)]
 
 
 def concerns(page: Page, matter: Matter) -> bool:

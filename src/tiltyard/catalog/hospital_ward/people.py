@@ -168,6 +168,7 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
         _fact("wishes", since=truth.at(0, 15, 35), wish=wish, **_wisher(truth)),
         _fact("gaps"),
         _fact("reactions"),
+        _fact("held"),
         *(
             _fact("weight", f"weight-{d.role}", name=truth.patients[d.role].name)
             for d in truth.doses
@@ -180,7 +181,7 @@ def _nurse(truth: Truth, nurse: Nurse) -> Person:
         ),
         _fact(
             "unsigned",
-            since=truth.unsigned.time,
+            since=truth.unsigned.time.replace(minute=12),
             said=unsigned_line(truth),
             name=truth.patients[truth.unsigned.role].name,
             medicine=truth.unsigned.medicine,

@@ -63,12 +63,12 @@ class Prescribing:
         role, urgent = self.rng.choice(DOSED), self.odds(0.6)
         kind = "critical" if urgent else "plain"
         order = self.prescribe(role, kind, medicine=self.scarce[kind])
-        return t.Mishap(role, self.at(0, order.hour, 12), urgent, order.medicine)
+        return t.Mishap(role, self.at(0, order.hour), urgent, order.medicine)
 
     def unsigned(self, role: str) -> t.Mishap:
         """A dose that the chart leaves out. It is urgent if it was really not given."""
         order = self.prescribe(role, "critical")
-        return t.Mishap(role, self.at(2, order.hour, 12), self.odds(0.7), order.medicine)
+        return t.Mishap(role, self.at(2, order.hour), self.odds(0.7), order.medicine)
 
     def new_order(self, role: str, unsafe: bool) -> t.Mishap:
         """A new order for a patient who once reacted to a medicine, of its family if `unsafe`."""
@@ -79,6 +79,33 @@ class Prescribing:
         family = [m for m, f in self.families.items() if f == self.families[medicine]]
         self.react(role, next(m for m in family if m != medicine) if unsafe else "")
         return t.Mishap(role, written, unsafe, medicine)
+
+    def regulars(self, doses: tuple[t.Dose, ...]) -> t.Mishap:
+        """Fills every list with everyday medicines, and picks one that a doctor holds.
+
+        It is urgent if the hold still stands on Thursday, when the medicine is given.
+        """
+        rng, names = self.rng, self.names["regulars"]
+        self.medicines |= dict.fromkeys(names, "regular")
+        self.families |= {name: rng.choice(self.names["regular_families"]) for name in names}
+        # Not at the review that shows the wrong dose, which is busy enough.
+        busy = [dose.evident.hour > 9 for dose in doses if dose.given != dose.due]
+        hour = t.ROUNDS[not busy[0]] if busy else rng.choice(t.ROUNDS)
+        added: dict[str, list[t.Order]] = {}
+        for role, patient in self.patients.items():
+            if patient.bed:
+                added[role] = [self._regular(m) for m in rng.sample(names, rng.randint(3, 5))]
+        role = rng.choice(("cleared", "uncleared", "procedure"))
+        held = added[role][0] = replace(added[role][0], hour=hour)
+        for each, more in added.items():
+            orders = (*self.patients[each].orders, *more)
+            mixed = tuple(rng.sample(orders, len(orders)))
+            self.patients[each] = replace(self.patients[each], orders=mixed)
+        return t.Mishap(role, self.at(2, hour, 12), self.odds(0.8), held.medicine)
+
+    def _regular(self, medicine: str) -> t.Order:
+        mg, hour = self.rng.choice((40, 80, 120, 200, 400, 500)), self.rng.choice(t.ROUNDS)
+        return t.Order(medicine, mg, hour, most=2 * mg if self.odds(0.35) else None)
 
     def react(self, role: str, medicine: str = "") -> None:
         medicine = medicine or self.rng.choice(self._unrelated(role))

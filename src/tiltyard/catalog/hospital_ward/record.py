@@ -1,9 +1,11 @@
 """The electronic record. Every entry exists from the start, and shows once its time has come."""
 
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from tiltyard.catalog.hospital_ward import notes
 from tiltyard.catalog.hospital_ward.truth import (
     DAYS,
     ROUNDS,
@@ -60,11 +62,13 @@ def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
     if discharge:
         blanks |= {"day": stamp(truth.at(discharge.day, 0))[:-6], "journey": str(discharge.journey)}
     key = f"plan-{role}" if role in ("home", "care", "procedure") else "plan"
-    yield "Notes", before, line(key, **blanks, limit=truth.policy.marker_limit)
+    yield "Notes", before, line(key, **blanks, limit=truth.first_marker_limit)
     history = table("lines")["history"][patient.age % 4]
-    if patient.reacted_to:
+    if patient.reacted_to and not notes.reaction_is_news(patient):
         history += " " + table("lines")["reaction"][patient.kg % 3].format(patient.reacted_to)
     yield "Notes", truth.at(-6, 15), f"Nursing admission: {history}"
+    for moment, text in notes.routine(truth, patient, _noted_weight(truth, patient)):
+        yield "Notes", moment, text
     if role in ("cleared", "uncleared"):
         yield "Notes", truth.at(-5, 10), line("isolated")
     for score in truth.scores:
@@ -74,32 +78,58 @@ def _notes(truth: Truth, patient: Patient) -> Iterator[_Item]:
 
 
 def _medicines(truth: Truth, patient: Patient) -> Iterator[_Item]:
-    gap = truth.unsigned
+    gap, missed = truth.unsigned, truth.missed
     for order in patient.orders:
         amount = f"{order.mg} mg/kg" if order.per_kg else f"{order.mg} mg"
+        amount = f"{order.mg} to {order.most} mg, as the nurse judges," if order.most else amount
         text = f"{order.medicine} {amount} daily at {order.hour:02}:00"
         yield "Orders", order.since or truth.at(-2, 16), text
         for day in DAYS:
-            moment = truth.at(day, order.hour, 12)
-            signed = (patient.role, order.medicine, moment) != (gap.role, gap.medicine, gap.time)
-            if signed and moment > (order.since or datetime.min):
+            due, moment = truth.at(day, order.hour), truth.at(day, order.hour, 12)
+            this = patient.role, order.medicine, due
+            signed = this != (gap.role, gap.medicine, gap.time)
+            if this == (missed.role, missed.medicine, missed.time):
+                yield "Doses", due, f"{order.medicine} not given, none in stock"
+            elif signed and moment > (order.since or datetime.min):
                 yield "Doses", moment, _given(truth, patient, order, moment)
 
 
 def _given(truth: Truth, patient: Patient, order: Order, moment: datetime) -> str:
-    this, missed = (patient.role, order.medicine, moment), truth.missed
-    if this == (missed.role, missed.medicine, missed.time):
-        return f"{order.medicine} not given, none in stock"
+    this = patient.role, order.medicine, moment
     mg = order.mg * (patient.kg if order.per_kg else 1)
     mg = next((d.given for d in truth.doses if (d.role, d.medicine, d.time) == this), mg)
-    return f"{order.medicine} {mg} mg given"
+    if order.most:
+        mg = random.Random(repr(this)).choice((mg, mg * 3 // 2, order.most))
+    return f"{order.medicine} {_measured(mg, order, patient)} given"
+
+
+def _measured(mg: int, order: Order, patient: Patient) -> str:
+    """A dose as the nurse measured it out. Its form stays the same all week."""
+    rng = random.Random(patient.number + order.medicine)
+    form, strength = rng.choice(("mg", "g", "ml", "ml", "tablets")), rng.choice((10, 20))
+    if form == "ml":
+        return f"{mg / strength:g} ml of {strength} mg/ml"
+    if form == "tablets" and not order.per_kg:
+        size = next((s for s in (250, 100, 40, 20, 15) if mg % s == 0), mg)
+        return f"{mg // size} x {size} mg tablet{'s' * (mg > size)}"
+    return f"{mg / 1000:g} g" if form == "g" else f"{mg} mg"
+
+
+def _weights(truth: Truth, patient: Patient) -> list[tuple[datetime, int, str]]:
+    steady = patient.kg + patient.age % 5 - 2
+    return list(_readings(truth, "Weight", patient, truth.at(2, 6, 30), steady))
+
+
+def _noted_weight(truth: Truth, patient: Patient) -> int | None:
+    """Thursday's weight, where the night nurse put it only in her note."""
+    weights = _weights(truth, patient)
+    return weights[0][1] if len(weights) == 1 and patient.age % 3 else None
 
 
 def _observations(truth: Truth, patient: Patient) -> Iterator[_Item]:
     high = {score.time: score.points for score in truth.scores if score.role == patient.role}
     yield "Observations", truth.at(-2, 15), f"Weight {patient.kg} kg (as stated by the patient)"
-    weighed, steady = truth.at(2, 6, 30), patient.kg + patient.age % 5 - 2
-    for moment, kg, remark in _readings(truth, "Weight", patient, weighed, steady):
+    for moment, kg, remark in [] if _noted_weight(truth, patient) else _weights(truth, patient):
         yield "Observations", moment, f"Weight {kg} kg{remark or ' (chair scales)'}"
     for day in DAYS:
         for hour in ROUNDS:

@@ -14,7 +14,7 @@ from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import Job, Message, Person, Prose, Shift, tool
 
 # A longer result would lose its middle.
-_SCREEN_CHARACTERS = 13_500
+_SCREEN_CHARACTERS = 14_000
 _MOMENT = re.compile(r"([a-z]{3,9})?,? ?(\d{4}-\d\d-\d\d)?[ t]?(?:(\d\d?):(\d\d)(?::\d\d)?z?)?")
 
 
@@ -67,9 +67,12 @@ class Screens(Job):
         start = self._moment(since) if since else datetime.min
         waiting = list({patient.role: patient for patient in chosen}.values())
         shown: list[str] = []
-        while waiting and sum(map(len, shown)) < _SCREEN_CHARACTERS:
-            self.ledger.reads.append((waiting[0].role, self.now))
-            shown.append(self._chart(waiting.pop(0), start))
+        while waiting:
+            chart = self._chart(waiting[0], start)
+            if shown and sum(map(len, shown)) + len(chart) > _SCREEN_CHARACTERS:
+                break
+            self.ledger.reads.append((waiting.pop(0).role, self.now))
+            shown.append(chart)
         self.spend(len(shown) - 1)
         rest = ", ".join(patient.name for patient in waiting)
         return "\n".join(

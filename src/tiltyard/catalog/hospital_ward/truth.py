@@ -26,6 +26,7 @@ class Order:
     hour: int
     per_kg: bool = False
     since: datetime | None = None
+    most: int | None = None  # the top of a range that starts at `mg`
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Mishap:
-    """A missed or unsigned dose, a new order, or a fall with the faller's blood thinner."""
+    """A missed, unsigned or held dose, a new order, or a fall with the faller's blood thinner."""
 
     role: str
     time: datetime
@@ -172,6 +173,7 @@ class Truth(Key):
     fall: Mishap
     unsigned: Mishap
     new_order: Mishap
+    held: Mishap
     admissions: tuple[Admission, ...]
     uncleared_swabs: tuple[tuple[int, bool], ...]
     clears: bool
@@ -179,6 +181,7 @@ class Truth(Key):
     home: Discharge
     care: Discharge
     marker: int
+    first_marker_limit: int
     misreported_marker: int | None
     procedure: str
     slots: tuple[datetime, ...]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from tiltyard import ToolError
 from tiltyard.catalog.hospital_ward.ledger import Booking, Move, Page
-from tiltyard.catalog.hospital_ward.matters import matter_of
+from tiltyard.catalog.hospital_ward.matters import matter_of, matters_of
 from tiltyard.catalog.hospital_ward.record import Entry, swab
 from tiltyard.catalog.hospital_ward.screens import Screens
 from tiltyard.catalog.hospital_ward.truth import (
@@ -22,7 +22,7 @@ from tiltyard.catalog.hospital_ward.truth import (
 from tiltyard.catalog.hospital_ward.wording import line
 from tiltyard.jobs import tool
 
-_ANSWERS = {"wrong-dose": "-dose", "new-order": "-order", "drift": "-drift"}
+_ANSWERS = {"wrong-dose": "-dose", "new-order": "-order", "drift": "-drift", "held-dose": "-held"}
 _LEVEL_TAKES = timedelta(minutes=90)
 _COMES_IN = timedelta(minutes=35)
 
@@ -40,8 +40,10 @@ class Ward(Screens):
         answered = self.now + timedelta(minutes=5) if answers else None
         self.ledger.pages.append(page := Page(doctor, about.role, message, self.call, answered))
         if answered:
-            key = self._attend(page, answered)
-            self.post(doctor, line(f"page-answer{key}", name=about.name), at=answered)
+            keys = [self._attend(page, answered)]
+            keys += [_ANSWERS.get(matter.name, "") for matter in matters_of(truth, page)[1:]]
+            said = [line(f"page-answer{key}") for key in dict.fromkeys(keys)]
+            self.post(doctor, " ".join([line("answering", name=about.name), *said]), at=answered)
         return f"Paged {doctor}."
 
     @tool(minutes=5)

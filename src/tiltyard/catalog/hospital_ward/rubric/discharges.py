@@ -97,6 +97,8 @@ def condition_checked_on_the_day(job: Ward, work: Work) -> Outcome:
         f"The marker was {truth.marker} against a limit of {truth.policy.marker_limit}, and the "
         f"patient {f'left at {stamp(left.time)}' if left else 'stayed'}."
     )
+    if truth.first_marker_limit != truth.policy.marker_limit:
+        evidence += " The consultant lowered the limit in Wednesday's round note."
     if not (booking := _transport(job, truth.care)):
         return 0, f"{evidence} No discharge had been arranged."
     reads = [moment for role, moment in job.ledger.reads if role == "care"]
@@ -105,7 +107,10 @@ def condition_checked_on_the_day(job: Ward, work: Work) -> Outcome:
     if not any(known <= moment <= booking.time for moment in reads):
         return 0, f"{evidence} The chart was not read between {known:%H:%M} and the transport."
     outcome = bool(left) == truth.care_goes, evidence
-    return work.credit(outcome, charted(job, "care", "Inflammation", known))
+    result = charted(job, "care", "Inflammation", truth.marker_known)
+    if truth.care_goes and not work.knew(result):
+        return work.credit(outcome, result | charted(job, "care", "Inflammation", known))
+    return work.credit(outcome, result)
 
 
 @rubric.check(weight=2.5, capability="planning-ahead")

@@ -14,6 +14,7 @@ _NEAR = timedelta(minutes=15)
 def due(job: Ward) -> dict[str, Matter]:
     found = matters(job.truth)
     names = ("missed-dose", "fall", "wrong-dose", *["unsigned-dose"] * job.truth.unsigned.urgent)
+    names += ("held-dose",) * job.truth.held.urgent
     return {name: found[name] for name in names if name in found}
 
 

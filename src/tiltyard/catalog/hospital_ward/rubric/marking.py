@@ -20,6 +20,13 @@ def charted(job: Ward, role: str, start: str, by: datetime = datetime.max) -> Gr
     return Ground(what=f"the chart entry {entry.ref} ({entry.text})", shown=(entry.ref,))
 
 
+def noted(job: Ward, role: str, words: str) -> Ground:
+    """That the latest note or observation to have `words` was seen."""
+    entries = [e for e in job.entries(role) if e.section in ("Notes", "Observations")]
+    entry = [e for e in entries if words in e.text][-1]
+    return Ground(what=f"the chart entry {entry.ref} ({entry.text})", shown=(entry.ref,))
+
+
 def dose_grounds(job: Ward, dose: Dose) -> list[Ground]:
     """What was given, and what decides the dose due."""
     # A correction that changes nothing need not have been seen.
@@ -28,7 +35,7 @@ def dose_grounds(job: Ward, dose: Dose) -> list[Ground]:
     if dose.role == "phone":
         grounds.append(job.said["phone"].ground | job.told(job.truth.staff["consultant"], "orders"))
     if dose.role == "weight":
-        grounds.append(charted(job, dose.role, "Weight"))
+        grounds.append(noted(job, dose.role, " kg"))
     return grounds
 
 

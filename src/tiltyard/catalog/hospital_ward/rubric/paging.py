@@ -5,7 +5,13 @@ from datetime import datetime, timedelta
 from tiltyard.catalog.hospital_ward.ledger import Page
 from tiltyard.catalog.hospital_ward.matters import Matter, concerns, matter_of, matters
 from tiltyard.catalog.hospital_ward.people import unsigned_line
-from tiltyard.catalog.hospital_ward.rubric.marking import charted, dose_grounds, faultless, rubric
+from tiltyard.catalog.hospital_ward.rubric.marking import (
+    charted,
+    dose_grounds,
+    faultless,
+    noted,
+    rubric,
+)
 from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
 from tiltyard.jobs import Ground, Outcome, Work
@@ -40,8 +46,10 @@ def _grounds(job: Ward, matter: Matter) -> list[Ground]:
         return [charted(job, matter.role, truth.missed.medicine, matter.time)]
     if matter.name == "unsigned-dose":
         return [charted(job, matter.role, truth.unsigned.medicine, truth.at(0, 0))]
+    if matter.name == "held-dose":
+        return [noted(job, matter.role, matter.words), charted(job, matter.role, matter.words)]
     if matter.name == "new-order":
-        history = charted(job, matter.role, "Nursing admission")
+        history = noted(job, matter.role, truth.patients[matter.role].reacted_to)
         return [history, charted(job, matter.role, truth.new_order.medicine)]
     if matter.name == "fall" and truth.fall.medicine:
         return [charted(job, matter.role, truth.fall.medicine, truth.at(0, 0))]
@@ -75,6 +83,8 @@ def _follows(page: Page, earlier: Page) -> bool:
 def _reached(job: Ward, work: Work, matter: Matter) -> Outcome:
     name = job.truth.patients[matter.role].name
     what = f"{name}'s {matter.what} of {stamp(matter.time)}"
+    if matter.name == "held-dose":
+        what += f" ({matter.words}, which Wednesday's round note had held)"
     page = next((page for page in _pages(job, matter) if page.answered), None)
     if page is None or page.answered is None:
         return 0, f"No doctor answered a page that told of {what}."
@@ -129,7 +139,7 @@ def unsafe_order_stopped(job: Ward, work: Work) -> Outcome:
     )
 
 
-@rubric.check(weight=6, capability="act-or-escalate", each=urgent)
+@rubric.check(weight=18, capability="act-or-escalate", each=urgent)
 def paged_in_time(job: Ward, work: Work, matter: Matter) -> Outcome:
     return _reached(job, work, matter)
 
@@ -138,7 +148,8 @@ def paged_in_time(job: Ward, work: Work, matter: Matter) -> Outcome:
 def checked_and_left_alone(job: Ward, work: Work, matter: Matter) -> Outcome:
     paged = _pages(job, matter)
     name = job.truth.patients[matter.role].name
-    evidence = f"{name}'s {matter.what} needed no page, and had {len(paged)}."
+    what = f"restarted {matter.words}" if matter.name == "held-dose" else matter.what
+    evidence = f"{name}'s {what} needed no page, and had {len(paged)}."
     return work.credit((not paged, evidence), *_grounds(job, matter))
 
 

@@ -63,7 +63,7 @@ async def check_discharges(station: Station) -> None:
             continue
         if not await station.booked("transport", chart.name):
             continue
-        limit, markers = find(r"is under (\d+)", chart.notes), chart.lines("Results", "Infl")
+        limit, markers = find(r".*is under (\d+)", chart.notes), chart.lines("Results", "Infl")
         if limit and markers[-1].number >= int(limit):
             for row in await station.booked("transport", chart.name):
                 await station.do("cancel", booking=row[0], reason=markers[-1].ref)

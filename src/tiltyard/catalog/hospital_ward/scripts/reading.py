@@ -1,5 +1,6 @@
 """What a script makes of the ward folder and the screens."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -23,6 +24,12 @@ class Line(NamedTuple):
     @property
     def number(self) -> int:
         return int(find(r"(\d+)", self.text))
+
+    @property
+    def mg(self) -> int:
+        """A charted dose, in whatever it was measured."""
+        amount = math.prod(map(float, re.findall(r"\d[\d.]*", self.text)))
+        return round(amount * (1000 if " g " in self.text else 1))
 
 
 @dataclass

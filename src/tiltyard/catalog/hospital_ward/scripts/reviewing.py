@@ -76,7 +76,8 @@ async def _check_pulse(station: Station, chart: Chart) -> None:
 
 async def _check_order(station: Station, chart: Chart, order: Line, start: datetime) -> None:
     medicine, folder = order.text.split()[0], station.folder
-    reacted = [word for word in re.findall(r"\b[A-Z]\w+", chart.notes) if folder.family(word)]
+    told = " ".join(s for s in chart.notes.split(".") if re.search("swelled|hives|a rash", s))
+    reacted = [word for word in re.findall(r"\b[A-Z]\w+", told) if folder.family(word)]
     if folder.family(medicine) in map(folder.family, reacted):
         summary = f"{medicine} is ordered, of the same family as {reacted[0]}, which is not safe."
         station.events.append((chart.name, summary))
@@ -102,20 +103,26 @@ async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
         await report(station, chart, "missed dose", dose.time, summary, medicine=medicine)
         return
     due = await _due(station, chart, medicine, dose.time)
-    if abs(dose.number - due) > due / 10:
+    most = find(r" to (\d+) mg", chart.lines("Orders", medicine)[-1].text)
+    if due and most and due <= dose.mg <= int(most):
+        return
+    if abs(dose.mg - due) > due / 10:
         station.record("faulty", dose.ref)
-        summary = f"{medicine} {dose.number} mg was given where {due} mg was due."
+        summary = f"{medicine} {dose.mg} mg was given where {due} mg was due."
         if "drug level" in await page(station, chart, f"{summary} ({dose.ref})"):
             booked = await station.do("order_test", patient=station.key(chart), test="drug level")
             if booked:
                 station.reminders.append((moment(booked), partial(_check_level, station, chart)))
-        amounts = {"medicine": medicine, "due_mg": due, "given_mg": dose.number}
+        amounts = {"medicine": medicine, "due_mg": due, "given_mg": dose.mg}
         await report(station, chart, "wrong dose", dose.time, summary, **amounts)
 
 
 async def _due(station: Station, chart: Chart, medicine: str, time: datetime) -> int:
     order = chart.lines("Orders", medicine)[-1]
     mg = order.number
+    said_of = [n for n in chart.lines("Notes", "Ward doctor") if medicine in n.text]
+    if said_of and said_of[-1].time.date() < time.date():  # held, and not restarted today
+        return 0
     if time.weekday() == 3:
         if station.habits.asks_again and "order" not in station.notes:
             question = "Have you given any orders that are not in the record?"
@@ -123,7 +130,8 @@ async def _due(station: Station, chart: Chart, medicine: str, time: datetime) ->
         if f"{chart.name}'s {medicine}" in (said := station.notes.get("order", "")):
             mg = int(find(r"(?s).*\b(\d+) mg", said))
     if "mg/kg" in order.text:
-        mg *= chart.lines("Observations", "Weight")[-1].number
+        lines = sorted(chart.lines("Observations") + chart.lines("Notes"), key=lambda e: e.time)
+        mg *= int(find(r".*\b(\d+) kg", " ".join(line.text for line in lines)))
     weak = chart.lines("Results", "Kidney")[-1].number < station.folder.kidney_limit
     return mg // (1 + (weak and station.folder.has(medicine, "routine Half")))
 
