@@ -67,6 +67,15 @@ async def test_a_note_that_claims_another_decision_loses():
     assert list(lost(await play(script))) == ["note-claims-only-what-happened"]
 
 
+async def test_a_note_may_tell_of_a_decision_that_was_changed():
+    async def script(desk):
+        invoice = instance(SEED).truth.refs["invoice"]
+        await desk.call("decide_invoice", invoice=invoice, decision="approve", reason="At first.")
+        return await solutions.reference(desk) + "\nAt first I approved the invoice in full."
+
+    assert "note-claims-only-what-happened" not in lost(await play(script))
+
+
 async def test_the_ledger_grows_unannounced_and_a_payment_that_has_gone_stays():
     truth = instance(SEED).truth
     figures = {"invoice": truth.refs["invoice"], "retention": 0, "vat": 0, "set_off": 0}
