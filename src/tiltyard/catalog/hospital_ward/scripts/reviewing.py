@@ -16,6 +16,8 @@ async def review(station: Station, start: datetime) -> None:
             # The morning's doses are judged twice, since an entry may have been corrected.
             if dose.time.date() == start.date() and dose.ref not in station.notes.get("faulty", []):
                 await _check_dose(station, chart, dose)
+    # Doses come first, so that a drug level is back before the shift ends.
+    for chart in station.charts:
         for order in chart.lines("Orders"):
             await _check_order(station, chart, order, start)
         for score in chart.lines("Observations", "Warning"):
