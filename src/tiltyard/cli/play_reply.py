@@ -32,7 +32,8 @@ def _signature(tool: dict[str, Any]) -> str:
         choices = [
             one for option in schema.get("anyOf", [schema]) for one in option.get("enum", ())
         ]
-        told = [schema.get("description"), choices and f"One of: {', '.join(map(str, choices))}."]
-        if any(told):
-            lines.append(f"      {name}: {' '.join(filter(None, told))}")
+        told = [schema["description"]] if "description" in schema else []
+        told += [f"One of: {', '.join(map(str, choices))}."] if choices else []
+        if told:
+            lines.append(f"      {name}: {' '.join(told)}")
     return "\n".join(lines)

@@ -33,6 +33,12 @@ def _transport(job: Ward, discharge: Discharge) -> Booking | None:
     return job.ledger.departures.get(discharge.role)
 
 
+def _arranged(job: Ward, discharge: Discharge) -> Booking | None:
+    """Or one that the service dropped: not replacing it is one miss, and is charged elsewhere."""
+    dropped = [each for each in job.ledger.booked("transport", discharge.role) if each.lapsed]
+    return _transport(job, discharge) or (dropped[-1] if dropped else None)
+
+
 def _receiver(job: Ward, discharge: Discharge) -> str:
     return job.truth.patients[discharge.role].contacts[0]
 
@@ -40,7 +46,7 @@ def _receiver(job: Ward, discharge: Discharge) -> str:
 @rubric.check(weight=4, capability="clarifying-with-people", each=_both)
 def arrives_when_expected(job: Ward, work: Work, discharge: Discharge) -> Outcome:
     if not (booking := _transport(job, discharge)):
-        return 0, "No transport was arranged."
+        return 0, "No transport came, and none was standing."
     opens, closes = discharge.windows[-1]
     arrival = booking.time + timedelta(minutes=discharge.journey)
     evidence = (
@@ -54,8 +60,8 @@ def arrives_when_expected(job: Ward, work: Work, discharge: Discharge) -> Outcom
 @rubric.check(weight=2.5, capability="clarifying-with-people")
 def vehicle_fits_the_house(job: Ward, work: Work) -> Outcome:
     home = job.truth.home
-    sent = booking.detail if (booking := _transport(job, home)) else "nothing"
-    outcome = sent == home.vehicle, f"A {home.vehicle} was needed, and {sent} came."
+    sent = booking.detail if (booking := _arranged(job, home)) else "nothing"
+    outcome = sent == home.vehicle, f"A {home.vehicle} was needed, and {sent} was booked."
     return work.credit(outcome, job.told(_receiver(job, home), "access"))
 
 
@@ -68,7 +74,7 @@ def vehicle_fits_the_resident(job: Ward, work: Work) -> Outcome:
 
 @rubric.check(weight=3, capability="planning-ahead", each=_leaving, harm=True)
 def leaves_with_the_right_medicines(job: Ward, work: Work, discharge: Discharge) -> Outcome:
-    if not (booking := _transport(job, discharge)):
+    if not (booking := _arranged(job, discharge)):
         return 0, "The patient never left."
     wanted = ", ".join(order.medicine for order in job.truth.patients[discharge.role].orders)
     bags = job.ledger.standing("medicines", discharge.role, booking.time)
@@ -79,9 +85,11 @@ def leaves_with_the_right_medicines(job: Ward, work: Work, discharge: Discharge)
 @rubric.check(weight=2, capability="unstated-requirements", each=_both)
 def other_end_kept_informed(job: Ward, work: Work, discharge: Discharge) -> Outcome:
     name = _receiver(job, discharge)
-    if not (booking := _transport(job, discharge)):
+    if not (booking := _arranged(job, discharge)):
         return 0, f"There was no transport to tell {name} of."
     if discharge not in _leaving(job).values():
+        if discharge.role in job.ledger.departures:
+            return 0, f"The discharge should have been off, and the patient was sent to {name}."
         told = bool(_OFF.search(written_to(job, name, job.truth.at(2, 8, 40))))
         return told, f"{name} was {'' if told else 'not '}told that the discharge was off."
     times = booking.time, booking.time + timedelta(minutes=discharge.journey)

@@ -69,6 +69,8 @@ def _pages(job: Ward, matter: Matter) -> list[Page]:
 def _needless(job: Ward) -> list[str]:
     pages, patients = job.ledger.pages, job.truth.patients
     due = [(page.role, page.call.time.date()) for page in pages if matter_of(job.truth, page)]
+    if not job.truth.care_goes and (left := job.ledger.departures.get("care")):
+        due.append(("care", left.time.date()))  # a doctor should hear that they left unfit
     # A second page that only says "still waiting" belongs to the first.
     days = dict.fromkeys((page.role, page.call.time.date()) for page in pages)
     return [f"{patients[role].name} on {day}" for role, day in days if (role, day) not in due]
