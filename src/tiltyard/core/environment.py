@@ -13,7 +13,10 @@ from tiltyard.core.value import Value
 
 
 class Spec(Value):
-    """What an environment is. Change `version` whenever a seed's task or its grading changes."""
+    """What an environment is. Change `version` whenever a seed's task or its grading changes.
+
+    `tasks` is how many there are, if they are a fixed list. A seed is then an index into it.
+    """
 
     name: str
     version: str = "1"
@@ -24,6 +27,7 @@ class Spec(Value):
     briefings: tuple[str, ...] = ("request",)
     reference: Literal["full", "partial", "none"] = "none"
     restore: Literal["exact", "replay", "none"] = "none"
+    tasks: int | None = None
 
 
 def check_briefing(spec: Spec, briefing: str) -> None:
@@ -58,6 +62,20 @@ class Environment(Protocol):
 
 
 EnvironmentFactory = Callable[[], Environment]
+
+
+@runtime_checkable
+class NamesTasks(Protocol):
+    def task_id(self, seed: int) -> str | None:
+        """The name of a seed's task. Two seeds with one name are one task."""
+
+
+def task_of(environment: Environment, task: Task | int) -> Task:
+    """`task`, with its id if the environment has one for it."""
+    task = Task.of(task)
+    if task.id is None and isinstance(environment, NamesTasks):
+        return task.model_copy(update={"id": environment.task_id(task.seed)})
+    return task
 
 
 @runtime_checkable

@@ -1,0 +1,1 @@
+"""Make 24 from four numbers."""

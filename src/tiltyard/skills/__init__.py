@@ -1,0 +1,1 @@
+"""Lessons distilled from trajectories, and retrieved into an agent's prompt."""
