@@ -1,0 +1,3 @@
+format: 1
+layers:
+  - flaky: {tool: look_up, chance: 0.5}
