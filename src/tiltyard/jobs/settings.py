@@ -48,7 +48,9 @@ class JobSettings(Config):
 
     def check_models(self) -> None:
         """A missing key should stop a run before its first episode, not fail its grading."""
-        from tiltyard.models.providers import find_key
+        from tiltyard.models.providers import find_key, open_model
 
         for model in filter(None, (self.judge, self.matcher, self.voice)):
             find_key(model)
+            if model.manual_folder:
+                open_model(model)  # makes the folder, and holds nothing to close

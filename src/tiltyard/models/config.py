@@ -1,7 +1,9 @@
 """Which model to ask, and how. It is stored with every run, so it never holds a key."""
 
 import difflib
+import os
 import re
+from pathlib import Path
 from typing import Literal, Self, get_args
 from urllib.parse import urlsplit
 
@@ -12,18 +14,19 @@ from tiltyard.core.value import Config
 
 Provider = Literal["openai", "anthropic", "gemini", "vertex_ai"]
 PROVIDERS: tuple[Provider, ...] = get_args(Provider)
+MANUAL = "manual:"
 
 
 class ModelConfig(Config):
     """
     Attributes:
-        name: `PROVIDER/MODEL`, or with `base_url` the name that a compatible server knows.
+        name: `PROVIDER/MODEL`, `manual:FOLDER`, or with `base_url` the name that a server knows.
         api_key_env: The name of the variable that holds the key.
         context_tokens: The window to stay within. By default the provider's errors tell.
         system_prompt: Replaces the agent's own.
         retries: How often one request is sent again after a fault that may pass.
         backoff_seconds: The first pause between tries. It doubles, up to a minute.
-        timeout_seconds: For one try.
+        timeout_seconds: For one try. A manual model waits without limit unless this is given.
         extra: Further fields of the request's body, as the provider names them.
     """
 
@@ -49,6 +52,13 @@ class ModelConfig(Config):
         """The name that is sent to the provider."""
         return self.name.removeprefix(f"{self.provider}/")
 
+    @property
+    def manual_folder(self) -> Path | None:
+        """Where prompts and replies are exchanged as files, in place of asking a provider."""
+        if not self.name.startswith(MANUAL):
+            return None
+        return Path(os.path.expanduser(self.name.removeprefix(MANUAL).strip()))
+
     @field_validator("base_url")
     @classmethod
     def _is_a_plain_url(cls, url: str | None) -> str | None:
@@ -71,6 +81,12 @@ class ModelConfig(Config):
     @model_validator(mode="after")
     def _names_a_model(self) -> Self:
         prefix, slash, _ = self.name.partition("/")
+        if self.name.strip() in (MANUAL, "manual") and not self.base_url:
+            raise ValueError("manual: needs a folder for its files, as in manual:prompts.")
+        if self.manual_folder:
+            return self
+        if prefix == "manual" and not self.base_url:
+            raise ValueError(f"write it with a colon, as in {self.name.replace('/', ':', 1)}.")
         if not self.model.strip() or self.name in PROVIDERS:
             raise ValueError(f"{self.name!r} names no model. Write it as in openai/gpt-4.1-mini.")
         if prefix in PROVIDERS:

@@ -5,6 +5,7 @@ import os
 from tiltyard.core.errors import UsageError
 from tiltyard.models.chat import ChatModel
 from tiltyard.models.config import ModelConfig, Provider
+from tiltyard.models.manual import ManualModel
 from tiltyard.models.retries import Endpoint, RetryingModel
 
 KEY_VARIABLES: dict[Provider, tuple[str, ...]] = {
@@ -17,6 +18,9 @@ KEY_VARIABLES: dict[Provider, tuple[str, ...]] = {
 
 def open_model(config: ModelConfig) -> ChatModel:
     """Raises `UsageError` if a key or a package is missing. Nothing is sent until `chat`."""
+    if folder := config.manual_folder:
+        limited = "timeout_seconds" in config.model_fields_set
+        return ManualModel(folder, config.timeout_seconds if limited else None)
     key = find_key(config)
     # The SDKs insist on a key, even for a server that wants none.
     sent = key or ("none" if config.base_url else "")
@@ -24,6 +28,8 @@ def open_model(config: ModelConfig) -> ChatModel:
 
 
 def find_key(config: ModelConfig) -> str | None:
+    if config.manual_folder:
+        return None
     variables = (config.api_key_env,) if config.api_key_env else KEY_VARIABLES[config.provider]
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
