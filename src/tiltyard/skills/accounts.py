@@ -1,0 +1,80 @@
+"""An episode in a bounded number of characters, for a model to read."""
+
+import json
+import re
+
+from tiltyard.core.canary import PATTERN
+from tiltyard.core.interaction import Image, Observation
+from tiltyard.runs.episode import Episode, Step
+from tiltyard.sandbox.tools import clip
+
+_MOST_MISSES = 12
+_LEAST_STEP_CHARACTERS = 300
+
+
+def account_of(episode: Episode, number: int, characters: int) -> str:
+    """It holds no id and no time, so the same play gives the same prompt."""
+    first, *steps = episode.trajectory
+    ending = (episode.ending or "").replace("_", " ")
+    blocks = [
+        f"=== Episode {number}: task {episode.task.seed}, reward {episode.reward:.2f}, "
+        f"{episode.steps} steps, {ending} ===",
+        f"REQUEST\n{_seen(first.observation, characters // 5)}",
+        *_steps([step for step in steps if step.move], characters * 3 // 5),
+        *_misses(episode, characters // 5),
+    ]
+    return re.sub(PATTERN, "[removed]", "\n\n".join(blocks))
+
+
+def tools_of(episodes: list[Episode]) -> str:
+    steps = (step for episode in episodes for step in episode.trajectory)
+    tools = {spec.name: spec.description for step in steps for spec in step.observation.tools}
+    return "\n".join(f"- {name}: {' '.join(text.split()):.200}" for name, text in tools.items())
+
+
+def _steps(steps: list[Step], characters: int) -> list[str]:
+    """If not all fit: the first and the last, and the errors in between."""
+    room = max(3, characters // _LEAST_STEP_CHARACTERS)
+    last = len(steps) - 1
+    errors = [at for at, step in enumerate(steps) if step.observation.is_error][: room // 3]
+    from_the_ends = sorted(range(len(steps)), key=lambda at: min(at, last - at))
+    kept = sorted(list(dict.fromkeys([*errors, *from_the_ends]))[:room])
+    blocks = []
+    for before, at in zip([-1, *kept], kept, strict=False):
+        if left_out := steps[before + 1 : at]:
+            tools = dict.fromkeys(f"{s.move.action.name:.30}" for s in left_out if s.move)
+            blocks.append(f"[{len(left_out)} steps left out: {', '.join(tools):.200}]")
+        blocks.append(_step(steps[at], characters // len(kept)))
+    return blocks
+
+
+def _step(step: Step, characters: int) -> str:
+    assert step.move
+    action = step.move.action
+    arguments = json.dumps(action.arguments, ensure_ascii=False)
+    lines = [f"STEP {step.number}: {action.name:.60} {clip(arguments, characters // 3)}"]
+    if step.move.text:
+        lines.append(f"The agent said: {clip(step.move.text, characters // 5)}")
+    label = "Error" if step.observation.is_error else "Result"
+    lines.append(f"{label}: {_seen(step.observation, characters - sum(map(len, lines)))}")
+    if step.observation.new_shift:
+        lines.append("[A new shift began: the agent kept its files, and forgot all else.]")
+    return "\n".join(lines)
+
+
+def _seen(observation: Observation, characters: int) -> str:
+    images = sum(isinstance(part, Image) for part in observation.parts)
+    return clip(observation.text, max(80, characters)) + " [an image]" * min(images, 3)
+
+
+def _misses(episode: Episode, characters: int) -> list[str]:
+    rows = episode.grade.requirements if episode.grade else ()
+    missed = sorted((r for r in rows if not r.met), key=lambda r: (r.blocked, r.earned - r.weight))
+    kinds = {row.kind or row.id: row for row in reversed(missed)}
+    shown = [row for row in missed if kinds[row.kind or row.id] is row][:_MOST_MISSES]
+    lines = [f"GRADE: {len(rows) - len(missed)} of {len(rows)} requirements were met."]
+    for row in shown:
+        # A project's evidence holds results of held-out tests, which no agent may learn.
+        evidence = "" if episode.environment.kind == "project" else row.evidence
+        lines.append(f"- Missed {row.id}. {clip(evidence, max(80, characters // len(shown)))}")
+    return ["\n".join(lines)]
