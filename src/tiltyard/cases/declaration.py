@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, ValidationError
 
+from tiltyard.cases.reading import columns_in
 from tiltyard.core.errors import UsageError
 from tiltyard.core.value import Value, explain
 
@@ -34,7 +35,7 @@ class Declaration(Value):
             declared = cls.model_validate({"NAME": file.stem, **given})
         except ValidationError as error:
             raise UsageError(f"{file}: {explain(error)}") from None
-        if isinstance(declared.prompt, str) and "{" not in declared.prompt:
+        if isinstance(declared.prompt, str) and not columns_in(declared.prompt):
             raise UsageError(f"{file}: PROMPT shows no column. Name one in braces, as {{input}}.")
         for tool in declared.tools:
             if not inspect.isroutine(tool):

@@ -25,14 +25,14 @@ def read_cases(file: Path, prompt: Prompt | None = None, id: str | None = None) 
     """`prompt` makes a case's request, and `id` is the column that names it."""
     text = read_text(file)
     ids = (column_name(id),) if id else _IDS
-    expected = {*ids, *(_fields(prompt) or _INPUTS)}
+    expected = {*ids, *(columns_in(prompt) or _INPUTS)}
     as_json = is_json(text) or file.suffix.lower() in (".json", ".jsonl", ".ndjson")
     rows = (json_rows if as_json else csv_rows)(text, file, expected)
     if not rows:
         raise UsageError(f"{file} has no cases. CSV needs a header, and a row for each case.")
     names = list(dict.fromkeys(name for row in rows for name in row.columns))
     prompt = prompt or _plain_prompt(names, file)
-    for needed in [*_fields(prompt), *(ids if id else ())]:
+    for needed in [*columns_in(prompt), *(ids if id else ())]:
         if needed not in names:
             raise UsageError(f"{file} has no column {needed!r}. {suggest(needed, names)}")
     id_column = next((name for name in ids if name in names), None)
@@ -61,15 +61,15 @@ def _plain_prompt(names: list[str], file: Path) -> str:
     return f"{{{found[0]}}}"
 
 
-def _fields(prompt: Prompt | None) -> list[str]:
+def columns_in(prompt: Prompt | None) -> list[str]:
     return [column_name(name) for name in _FIELD.findall(prompt)] if isinstance(prompt, str) else []
 
 
 def _case(row: Row, prompt: Prompt, id_column: str | None, where: str) -> Case:
     columns = row.columns
-    shown = [_spelt(columns.get(name)) for name in sorted(set(_fields(prompt)))]
+    shown = [_spelt(columns.get(name)) for name in sorted(set(columns_in(prompt)))]
     if shown and not "".join(shown).strip():
-        raise UsageError(f"{where} has no {_fields(prompt)[0]}. Fill it in, or delete the case.")
+        raise UsageError(f"{where} has no {columns_in(prompt)[0]}. Fill it in, or delete the case.")
     digest = digest_of({name: value for name, value in columns.items() if value not in ("", None)})
     if id_column:
         id = _id(columns.get(id_column))

@@ -29,7 +29,8 @@ def read_text(file: Path) -> str:
         raise UsageError(f"{file} is a workbook or an archive. Save the cases as CSV UTF-8.")
     text = _decode(data, file).rstrip("\0\x1a")
     if "\0" in text:
-        raise UsageError(f"{file} is not text. Save the cases as CSV or JSONL, in UTF-8.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UsageError(f"{file}, line {line}: a NUL is not text. Save it as UTF-8, without any.")
     # Files that were joined with `cat` have a mark at the start of each part.
     return re.sub("(?m)^\ufeff+", "", re.sub(r"\r+\n|\r", "\n", text))
 
