@@ -155,7 +155,7 @@ async def test_episodes_in_error_or_with_a_canary_teach_nothing(store, episodes)
     spoilt = await play_into(store, Toy24, lambda _: Script(write(CANARY)), [7])
     spoilt += await play_into(store, Toy24, lambda _: None, [8])
     distilled = await distil(store, episodes + spoilt, Writing())
-    assert distilled.skills.seeds == (0, 1, 2) and "2 episodes" in distilled.notes[0]
+    assert distilled.skills.seeds == (0, 1, 2) and "canary: 2" in distilled.notes[0]
     with pytest.raises(tiltyard.UsageError, match="None of the 2 episodes"):
         await distil(store, spoilt, Writing())
 
@@ -166,7 +166,7 @@ async def test_a_long_episode_keeps_its_ends_and_its_errors_and_fits_a_small_win
     played = await play_into(store, Toy24, lambda _: script, [0])
     account = account_of(store.episode(played[0].id), 1, 4000)
     assert len(account) < 4000
-    for piece in ("Make 24", '"first"', "steps left out", "unknown tool 'erase'", '"last"'):
+    for piece in ("Make 24", '"first"', "Steps left out", "unknown tool 'erase'", '"last"'):
         assert piece in account
     distilled, served = await written(store, played, [says(GOOD)], window=3000)
     assert served.overflows and texts(distilled)
@@ -185,3 +185,12 @@ async def test_single_attempts_are_contrasted_across_tasks(store):
     played += await play_into(store, Toy24, lambda _: Script(), range(3))
     (batch,) = contrasts(played, 1, store.episode)
     assert [episode.reward for episode in batch] == [1, 0] * 3
+
+
+async def test_the_step_in_which_two_attempts_differ_is_shown(store):
+    filler = [write(str(number)) for number in range(30)]
+    scripts = iter([Script(*filler, write("odd"), *filler), Script(*filler, *filler)])
+    played = await play_into(store, Toy24, lambda _: next(scripts), [0], attempts=2)
+    one, other = (store.episode(episode.id) for episode in played)
+    assert "odd" not in account_of(one, 1, 3000)
+    assert "odd" in account_of(one, 1, 3000, beside=other)

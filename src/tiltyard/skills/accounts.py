@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 
 from tiltyard.core.canary import PATTERN
 from tiltyard.core.interaction import Image, Observation
@@ -9,19 +10,25 @@ from tiltyard.runs.episode import Episode, Step
 from tiltyard.sandbox.tools import clip
 
 _MOST_MISSES = 12
-_LEAST_STEP_CHARACTERS = 300
+_LEAST_STEP_CHARACTERS = 350
 
 
-def account_of(episode: Episode, number: int, characters: int) -> str:
-    """It holds no id and no time, so the same play gives the same prompt."""
+def account_of(
+    episode: Episode, number: int, characters: int, beside: Episode | None = None
+) -> str:
+    """It holds no id and no time, so the same play gives the same prompt.
+
+    `beside` is another attempt at the task. What the two share is the first to be left out.
+    """
     first, *steps = episode.trajectory
     ending = (episode.ending or "").replace("_", " ")
+    shared = {_call(step) for step in beside.trajectory if step.move} if beside else set()
     blocks = [
         f"=== Episode {number}: task {episode.task.seed}, reward {episode.reward:.2f}, "
         f"{episode.steps} steps, {ending} ===",
-        f"REQUEST\n{_seen(first.observation, characters // 5)}",
-        *_steps([step for step in steps if step.move], characters * 3 // 5),
-        *_misses(episode, characters // 5),
+        f"REQUEST\n{_seen(first.observation, characters // 6)}",
+        *_steps([step for step in steps if step.move], shared, characters * 2 // 3),
+        *_misses(episode, characters // 6),
     ]
     return re.sub(PATTERN, "[removed]", "\n\n".join(blocks))
 
@@ -32,28 +39,37 @@ def tools_of(episodes: list[Episode]) -> str:
     return "\n".join(f"- {name}: {' '.join(text.split()):.200}" for name, text in tools.items())
 
 
-def _steps(steps: list[Step], characters: int) -> list[str]:
-    """If not all fit: the first and the last, and the errors in between."""
+def _steps(steps: list[Step], shared: set[str], characters: int) -> list[str]:
+    """If not all fit: the ends, the errors, and then each tool's earliest and latest uses."""
     room = max(3, characters // _LEAST_STEP_CHARACTERS)
-    last = len(steps) - 1
+    uses: dict[str, list[int]] = defaultdict(list)
+    for at, step in enumerate(steps):
+        uses[_call(step).partition(" ")[0]].append(at)
+    depth = {at: min(n, len(one) - 1 - n) for one in uses.values() for n, at in enumerate(one)}
+    ends = [0, len(steps) - 1] if steps else []
     errors = [at for at, step in enumerate(steps) if step.observation.is_error][: room // 3]
-    from_the_ends = sorted(range(len(steps)), key=lambda at: min(at, last - at))
-    kept = sorted(list(dict.fromkeys([*errors, *from_the_ends]))[:room])
+    others = sorted(depth, key=lambda at: (_call(steps[at]) in shared, depth[at], at))
+    kept = sorted(list(dict.fromkeys([*ends, *errors, *others]))[:room])
     blocks = []
     for before, at in zip([-1, *kept], kept, strict=False):
         if left_out := steps[before + 1 : at]:
             tools = dict.fromkeys(f"{s.move.action.name:.30}" for s in left_out if s.move)
-            blocks.append(f"[{len(left_out)} steps left out: {', '.join(tools):.200}]")
+            blocks.append(f"[Steps left out: {len(left_out)}, with {', '.join(tools):.200}]")
         blocks.append(_step(steps[at], characters // len(kept)))
     return blocks
 
 
-def _step(step: Step, characters: int) -> str:
+def _call(step: Step) -> str:
     assert step.move
     action = step.move.action
-    arguments = json.dumps(action.arguments, ensure_ascii=False)
-    lines = [f"STEP {step.number}: {action.name:.60} {clip(arguments, characters // 3)}"]
-    if step.move.text:
+    return f"{action.name:.60} {json.dumps(action.arguments, ensure_ascii=False)}"
+
+
+def _step(step: Step, characters: int) -> str:
+    # A short result leaves its room to the call, which may be a whole message.
+    room = max(characters // 2, characters - len(step.observation.text))
+    lines = [f"STEP {step.number}: {clip(_call(step), room)}"]
+    if step.move and step.move.text:
         lines.append(f"The agent said: {clip(step.move.text, characters // 5)}")
     label = "Error" if step.observation.is_error else "Result"
     lines.append(f"{label}: {_seen(step.observation, characters - sum(map(len, lines)))}")

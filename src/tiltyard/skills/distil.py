@@ -16,6 +16,7 @@ from tiltyard.models.providers import open_model
 from tiltyard.runs.episode import Episode
 from tiltyard.runs.store import Store
 from tiltyard.skills.drafts import Draft, Screen
+from tiltyard.skills.embedding import open_embedder
 from tiltyard.skills.file import Lesson, Retrieval, Skills
 from tiltyard.skills.model_writer import TRIES, ModelWriter, contrasts
 from tiltyard.skills.plain_writer import write_plainly
@@ -32,6 +33,12 @@ class Writing(Config):
     @classmethod
     def _takes_a_name(cls, given: object) -> object:
         return {"name": given} if isinstance(given, str) else given
+
+    async def check_models(self) -> None:
+        """A missing key should stop the protocol before its first episode."""
+        open_embedder(self.retrieval.embedder)
+        if self.writer:
+            await open_model(self.writer).close()
 
 
 class Distilled(Value):
@@ -56,7 +63,7 @@ async def distil(store: Store, episodes: Sequence[Episode], writing: Writing) ->
         raise UsageError(f"A skills file is of one environment, not of {' and '.join(names)}.")
     kept = _Kept(Screen(store.episode(episode.id) for episode in usable))
     if skipped := len(episodes) - len(usable):
-        kept.notes.append(f"{skipped} episodes with no grade or with a canary were left out.")
+        kept.notes.append(f"Episodes left out, with no grade or with a canary: {skipped}.")
     if writing.writer:
         read, usage = await _ask_a_model(store, usable, writing.writer, writing.prompts, kept)
     else:

@@ -68,7 +68,10 @@ class ModelWriter:
         blocks = [
             f"The environment is {spec.name}. {spec.description}".strip(),
             f"The agent's tools:\n{tools_of(episodes)}",
-            *(account_of(episode, number, each) for number, episode in enumerate(episodes, 1)),
+            *(
+                account_of(e, number, each, _beside(e, episodes))
+                for number, e in enumerate(episodes, 1)
+            ),
             "=== Lessons already written ===\n" + ("\n".join(f"- {k}" for k in known) or "None."),
         ]
         return [
@@ -107,6 +110,10 @@ def contrasts(
     order += [rest[-1 - at // 2 if at % 2 else at // 2] for at in range(len(rest))]
     for start in range(0, min(len(order), prompts * EPISODES_A_PROMPT), EPISODES_A_PROMPT):
         yield [load(episode.id) for episode in order[start : start + EPISODES_A_PROMPT]]
+
+
+def _beside(episode: Episode, episodes: Sequence[Episode]) -> Episode | None:
+    return next((e for e in episodes if e.task == episode.task and e is not episode), None)
 
 
 def _read(text: str) -> _Answer | str:

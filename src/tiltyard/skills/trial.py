@@ -1,14 +1,10 @@
 """Plays the protocol: train, distil, then measure each arm on the held-out tasks."""
 
 import contextlib
-import fcntl
-import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
-
-from pydantic import JsonValue
 
 from tiltyard.agents.choice import ChosenAgent
 from tiltyard.core.environment import EnvironmentFactory
@@ -17,12 +13,10 @@ from tiltyard.runs.episode import Episode
 from tiltyard.runs.runner import Runner, Watcher
 from tiltyard.runs.store import Run, WritableStore
 from tiltyard.skills.distil import Writing, distil, teaches
-from tiltyard.skills.file import read_skills, write_skills, write_whole
+from tiltyard.skills.file import read_skills, write_skills
 from tiltyard.skills.plan import Plan
 from tiltyard.skills.results import ArmName, Played
 from tiltyard.skills.retrieval import with_skills
-
-FORMAT = 1
 
 
 class Ground(NamedTuple):
@@ -92,7 +86,7 @@ class Trial:
                 equal = [e for e in episodes if (e.task.seed, e.attempt) in usable]
                 distilled = await distil(self.store, equal, self.writing)
                 write_skills(distilled.skills, file)
-                for line in (*distilled.notes, f"{file}: {len(distilled.skills.lessons)} lessons"):
+                for line in (*distilled.notes, f"Wrote {file}."):
                     self.tell(line)
         return training
 
@@ -121,40 +115,4 @@ def _graded_in_all(training: Mapping[ArmName, Sequence[Episode]]) -> set[tuple[i
     """An episode that one arm lost is taken from the other too, so both learn from as many."""
     return set.intersection(
         *({(e.task.seed, e.attempt) for e in arm if teaches(e)} for arm in training.values())
-    )
-
-
-@contextlib.contextmanager
-def claim(folder: Path, settings: Mapping[str, JsonValue], resume: bool) -> Iterator[None]:
-    """Keep `folder` for one process, and for the `settings` that it began with."""
-    file = folder / "trial.json"
-    with open(folder / ".lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"Another process is at work in {folder}.") from None
-        if not file.exists():
-            write_whole(file, json.dumps({"format": FORMAT, "settings": settings}, indent=1) + "\n")
-        elif not resume:
-            raise UsageError(f"{folder} holds a trial. Add --resume, or name another --out.")
-        else:
-            had = _stored_settings(file)
-            for key in [*had, *settings]:
-                if had.get(key) != settings.get(key):
-                    raise UsageError(
-                        f"Cannot resume {folder}: its {key} was {had.get(key)!r:.200}, not "
-                        f"{settings.get(key)!r:.200}. Use the same settings, or another --out."
-                    )
-        yield
-
-
-def _stored_settings(file: Path) -> dict[str, JsonValue]:
-    try:
-        stored = json.loads(file.read_bytes())
-        if stored["format"] <= FORMAT:
-            return dict(stored["settings"])
-    except (ValueError, LookupError, TypeError):
-        raise UsageError(f"{file} is damaged. Begin again with another --out.") from None
-    raise UsageError(
-        f"{file} has format {stored['format']}, and this Tiltyard reads up to {FORMAT}. Upgrade it."
     )
