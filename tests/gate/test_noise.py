@@ -34,6 +34,11 @@ def test_more_attempts_allow_a_tighter_limit_and_no_noise_needs_none():
     assert steady.max_drop == steady.max_climb == 0
 
 
+def test_an_agent_that_varies_is_allowed_a_rare_failure_that_was_not_seen():
+    history = [results(passing(), steps=steps) for steps in (2, 3)]
+    assert 0.05 < suggest_limits("plain", history, None, 1).max_drop < 0.15
+
+
 def test_whole_runs_that_move_together_widen_the_limit():
     history = [results(passing(100), steps=steps) for steps in (10, 12, 11)]
     assert suggest_limits("plain", history, None, 1).max_climb == pytest.approx(0.3)

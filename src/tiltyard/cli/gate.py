@@ -121,6 +121,8 @@ def _show_suggestions(output: Output, suggestions: list["Suggestion"], stored: b
     output.text("\nChance alone should break each of these in about one run in a hundred.")
     if any(one.max_drop > 0.1 for one in suggestions):
         output.text("A smaller drop is lost in noise. To see one, add cases or --attempts.")
+    if any(one.max_drop == one.max_climb == 0 for one in suggestions):
+        output.text("Limits of 0 mean that no repeat differed. That is sure only of a script.")
     if not stored:
         output.text("To store them with the latest results, add --update.")
 

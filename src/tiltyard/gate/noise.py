@@ -9,7 +9,7 @@ from tiltyard.core.value import Value
 from tiltyard.gate.baseline import Condition
 from tiltyard.gate.results import Attempts, Results
 
-FALSE_ALARMS = 0.01
+_Z = NormalDist().inv_cdf(0.99)
 
 Measure = Callable[[Attempts], Sequence[float]]
 
@@ -49,6 +49,12 @@ def suggest_limits(
     steps = fmean(fmean(attempts.steps) for attempts in played.values())
     drop = _margin(past, weights, len(played), lambda one: [r >= pass_at for r in one.rewards])
     climb = _margin(past, weights, len(played), lambda one: one.steps) / steps if steps else 0
+    if drop or climb:
+        # An agent that varies at all may fail too rarely for these runs to show it. Allow for one
+        # more pair of attempts that disagree, which has a variance of a half.
+        repeats = sum(len(run[id].rewards) for run in past for id in repeated if id in run)
+        unseen = 0.5 / (repeats - len(repeated)) * fmean(weights.values()) / len(played)
+        drop = math.hypot(drop, _Z * math.sqrt(unseen))
     return Suggestion(
         condition=name,
         runs=len(history),
@@ -69,7 +75,7 @@ def _margin(
     whole = [run for run in past if weights.keys() <= run.keys()]
     means = [fmean(fmean(measure(run[id])) for id in weights) for run in whole]
     by_runs = 2 * variance(means) if len(means) > 2 else 0
-    return NormalDist().inv_cdf(1 - FALSE_ALARMS) * math.sqrt(max(by_cases / cases, by_runs))
+    return _Z * math.sqrt(max(by_cases / cases, by_runs))
 
 
 def _rounded_up(share: float) -> float:

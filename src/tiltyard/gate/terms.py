@@ -56,8 +56,8 @@ class Terms(Value):
 def _portable(data: JsonValue) -> JsonValue:
     """A Link names its environment by a whole path, which differs from checkout to checkout."""
     match data:
-        case {"environment": str(path)} if PurePath(path).is_absolute():
-            return _portable({**data, "environment": PurePath(path).name})
+        case {"environment": str(path), **rest} if PurePath(path).is_absolute():
+            return _portable({**rest, "environment": PurePath(path).name})
         case dict():
             return {key: _portable(value) for key, value in data.items()}
         case list():
