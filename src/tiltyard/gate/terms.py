@@ -55,14 +55,14 @@ class Terms(Value):
 
 def _portable(data: JsonValue) -> JsonValue:
     """A Link names its environment by a whole path, which differs from checkout to checkout."""
-    match data:
-        case {"environment": str(path), **rest} if PurePath(path).is_absolute():
-            return _portable({**rest, "environment": PurePath(path).name})
-        case dict():
-            return {key: _portable(value) for key, value in data.items()}
-        case list():
-            return [_portable(value) for value in data]
-    return data
+    if isinstance(data, list):
+        return [_portable(value) for value in data]
+    if not isinstance(data, dict):
+        return data
+    kept = {key: _portable(value) for key, value in data.items()}
+    if isinstance(path := kept.get("environment"), str) and PurePath(path).is_absolute():
+        kept["environment"] = PurePath(path).name
+    return kept
 
 
 def _change(what: str, was: object, now: object) -> str:
