@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tiltyard.core.interaction import Action, Image, Observation, Task, Text, ToolSpec
     from tiltyard.core.snapshot import File, Snapshot
     from tiltyard.core.tools import Toolbox
+    from tiltyard.layer_files import load_layers, save_layers
+    from tiltyard.layers import Blocked, Link, Rules, Setup
     from tiltyard.lookup import make
     from tiltyard.projects.context import run, session_path, session_sandbox
     from tiltyard.projects.declare import (
@@ -52,6 +54,8 @@ _HOMES = {
     "core.interaction": "Action Image Observation Task Text ToolSpec",
     "core.snapshot": "File Snapshot",
     "core.tools": "Toolbox",
+    "layer_files": "load_layers save_layers",
+    "layers": "Blocked Link Rules Setup",
     "lookup": "make",
     "projects.context": "run session_path session_sandbox",
     "projects.declare": "Suite clear_environment project setup suite teardown test",
@@ -70,6 +74,7 @@ _HOMES = {
 __all__ = [
     "Action",
     "Agent",
+    "Blocked",
     "Budget",
     "Client",
     "Documents",
@@ -80,14 +85,17 @@ __all__ = [
     "Image",
     "InfrastructureError",
     "Limits",
+    "Link",
     "Mount",
     "Move",
     "Observation",
     "Requirement",
+    "Rules",
     "RunResult",
     "Sandbox",
     "SandboxConfig",
     "Session",
+    "Setup",
     "SetupError",
     "Snapshot",
     "Spec",
@@ -108,11 +116,13 @@ __all__ = [
     "connect_session",
     "connect_session_sync",
     "connect_sync",
+    "load_layers",
     "make",
     "open_sandbox",
     "project",
     "rollout",
     "run",
+    "save_layers",
     "session_path",
     "session_sandbox",
     "setup",

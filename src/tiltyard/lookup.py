@@ -4,30 +4,113 @@ import functools
 import importlib.util
 import inspect
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from pydantic import JsonValue
 
-from tiltyard.core.environment import Environment, EnvironmentFactory
+from tiltyard.core.environment import Environment, EnvironmentFactory, check_briefing
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
 from tiltyard.core.registry import registered
+from tiltyard.core.value import Value
 from tiltyard.jobs.environment import JobEnvironment
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.settings import JobSettings
+from tiltyard.layer_files import load_layers
+from tiltyard.layers.environment import LayeredEnvironment
+from tiltyard.layers.layer import Layer, as_data, as_layer
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.projects.project import MAIN_FILES, Project
 from tiltyard.projects.session import check_call
 from tiltyard.projects.source import Source
+from tiltyard.runs.episode import Budget
+from tiltyard.runs.store import Run
+
+_Path = str | os.PathLike[str]
+_Found = EnvironmentFactory | ModuleType  # a module with a verifier, which still needs its cases
 
 
-def make(env: str | os.PathLike[str], **settings: object) -> Environment:
+def make(
+    env: _Path | Environment,
+    *,
+    layers: _Path | Iterable[object] = (),
+    data: _Path | None = None,
+    **settings: object,
+) -> Environment:
     """A new environment, from a registered name, the path of a file or folder, or a URL.
 
     A job takes the settings `salt`, `judge`, `matcher` and `voice`.
+
+    Args:
+        env: With `layers`, it may also be an environment that you have made.
+        layers: Innermost first: layers, objects of `Rules`, and paths of layer files.
+        data: The file of tasks, for an environment that reads one.
     """
-    return factory(env, JobSettings.parse(settings, "make") if settings else None)()
+    job_settings = JobSettings.parse(settings, "make") if settings else None
+    if isinstance(env, str | os.PathLike):
+        env = factory(env, job_settings, None if data is None else Path(data))()
+    elif settings or data:
+        raise UsageError("An environment that is made already takes only layers.")
+    stack = [
+        layer
+        for given in ([layers] if isinstance(layers, str | os.PathLike | Layer) else layers)
+        for layer in (load_layers(given) if isinstance(given, str | os.PathLike) else [given])
+    ]
+    return _in_layers(env, [as_layer(layer) for layer in stack], job_settings)
+
+
+class Recipe(Value):
+    """How a command makes its environments. `layer_files` lie within any further layers."""
+
+    env: str
+    settings: JobSettings = JobSettings()
+    data: Path | None = None
+    layer_files: tuple[Path, ...] = ()
+
+    @functools.cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return tuple(layer for file in self.layer_files for layer in load_layers(file))
+
+    def factory(self, layers: Iterable[Layer] = (), *, lenient: bool = False) -> EnvironmentFactory:
+        """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""
+        make_one, stack = self._frozen, (*self.layers, *layers)
+        if isinstance(sample := make_one(), ProjectEnvironment):
+            sample.project.require_prepared()
+            if not lenient:
+                check_call(sample.project, "", {})
+        if not stack:
+            return make_one
+        _in_layers(sample, stack, self.settings)  # A layer that cannot fit is refused now.
+        return lambda: _in_layers(make_one(), stack, self.settings)
+
+    def run(
+        self,
+        agent: str,
+        agent_settings: Mapping[str, JsonValue],
+        budget: Budget,
+        briefing: str = "request",
+        layers: Sequence[Layer] = (),
+    ) -> Run:
+        frozen = self._frozen()
+        check_briefing(frozen.spec, briefing)
+        return Run(
+            source=locate(self.env),
+            environment=self.factory(layers)().spec,
+            agent=agent,
+            agent_settings=dict(agent_settings),
+            budget=budget,
+            briefing=briefing,
+            environment_settings=self.settings.record() if _is_job(frozen) else {},
+            layers=tuple(as_data((*self.layers, *layers))),
+            condition="+".join([*(f.stem for f in self.layer_files), *(x.kind for x in layers)]),
+            data=str(self.data.expanduser().resolve()) if self.data else None,
+        )
+
+    @functools.cached_property
+    def _frozen(self) -> EnvironmentFactory:
+        return factory(self.env, self.settings, self.data)
 
 
 def is_url(env: str) -> bool:
@@ -41,35 +124,55 @@ def locate(env: str) -> str:
     return str(_main_file(Path(env).expanduser().resolve()))
 
 
-def ready_factory(
-    env: str, settings: JobSettings | None = None, *, lenient: bool = False
+def factory(
+    env: _Path, settings: JobSettings | None = None, data: Path | None = None
 ) -> EnvironmentFactory:
-    """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""
-    make_one = factory(env, settings)
-    if isinstance(sample := make_one(), ProjectEnvironment):
-        sample.project.require_prepared()
-        if not lenient:
-            check_call(sample.project, "", {})
-    return make_one
-
-
-def factory(env: str | os.PathLike[str], settings: JobSettings | None = None) -> EnvironmentFactory:
-    make_one = _find(env)
+    make_one = _find(env, data)
     if settings is None or not (given := [name for name, value in settings if value]):
         return make_one
-    if not isinstance(sample := make_one(), JobEnvironment):
+    if not _is_job(sample := make_one()):
         where = "Give it to `tiltyard serve`." if is_url(str(env)) else "Only a job does."
         raise UsageError(f"{env} takes no {given[0]} here. {where}")
     settings.check_models()
     return functools.partial(JobEnvironment, sample.job, settings)
 
 
-def settings_of(environment: Environment) -> dict[str, JsonValue]:
-    """What a run stores of the settings that its environment was made with."""
-    return environment.settings.record() if isinstance(environment, JobEnvironment) else {}
+def _is_job(environment: Environment) -> TypeGuard[JobEnvironment]:
+    return isinstance(environment, JobEnvironment)
 
 
-def _find(env: str | os.PathLike[str]) -> EnvironmentFactory:
+def _in_layers(
+    environment: Environment, layers: Sequence[Layer], settings: JobSettings | None
+) -> Environment:
+    def linked(env: str) -> Environment:
+        other = factory(env)()
+        return JobEnvironment(other.job, settings) if _is_job(other) else other
+
+    if not layers:
+        return environment
+    if isinstance(environment, LayeredEnvironment):
+        return LayeredEnvironment(environment.frozen, (*environment.layers, *layers), linked)
+    return LayeredEnvironment(environment, layers, linked)
+
+
+def _find(env: _Path, data: Path | None) -> EnvironmentFactory:
+    found = _open(env)
+    if isinstance(found, ModuleType):
+        from tiltyard.cases.environment import cases_factory
+
+        return cases_factory(found, data)
+    if _takes_data(found):
+        return _checked(functools.partial(found, **({"data": data} if data else {})), str(env))
+    if data:
+        raise UsageError(f"{env} has its own tasks, and takes no data.")
+    return found
+
+
+def _takes_data(found: object) -> bool:
+    return inspect.isclass(found) and "data" in inspect.signature(found).parameters
+
+
+def _open(env: _Path) -> _Found:
     if isinstance(env, str) and is_url(env):
         from tiltyard.server.remote import remote_factory
 
@@ -92,7 +195,7 @@ def _names() -> frozenset[str]:
 
 
 @functools.cache
-def _registered(name: str) -> EnvironmentFactory:
+def _registered(name: str) -> _Found:
     entry = registered()[name]
     try:
         if entry.attr:
@@ -107,11 +210,11 @@ def _registered(name: str) -> EnvironmentFactory:
 
 
 @functools.cache
-def _from_file(file: Path, edition: tuple[int, int]) -> EnvironmentFactory:
+def _from_file(file: Path, edition: tuple[int, int]) -> _Found:
     return _load(Source(file), afresh_per_session=True)
 
 
-def _load(source: Source, afresh_per_session: bool) -> EnvironmentFactory:
+def _load(source: Source, afresh_per_session: bool) -> _Found:
     module, declarations = source.execute()
     if not declarations.tests:
         return _environment_class(module)
@@ -131,7 +234,7 @@ def _main_file(path: Path) -> Path:
     return (usual or others)[0]
 
 
-def _environment_class(module: ModuleType) -> EnvironmentFactory:
+def _environment_class(module: ModuleType) -> _Found:
     classes: list[type] = [
         value
         for value in vars(module).values()
@@ -140,16 +243,21 @@ def _environment_class(module: ModuleType) -> EnvironmentFactory:
         and (hasattr(value, "step") or issubclass(value, Job))
     ]
     leaves = [one for one in classes if not any(one in other.__mro__[1:] for other in classes)]
+    if not leaves and callable(getattr(module, "verify", None)):
+        return module
     if len(leaves) != 1:
         raise UsageError(
             f"{module.__file__} must declare at least one test, or define exactly one class "
-            f"that is a Job or an Environment. It has no tests and {len(leaves)} such classes."
+            "that is a Job or an Environment, or a function verify. "
+            f"It has no tests and {len(leaves)} such classes."
         )
     return _checked(leaves[0], str(module.__file__))
 
 
 def _checked(found: Any, where: str) -> EnvironmentFactory:
     make_one: EnvironmentFactory = found
+    if _takes_data(found):
+        return make_one
     if inspect.isclass(found) and issubclass(found, Job):
         make_one = functools.partial(JobEnvironment, found)
     try:

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from tiltyard.cli.options import Backend, Briefing, Env, Json, Judge, judge_settings
+from tiltyard.cli.options import (
+    Backend,
+    Briefing,
+    Data,
+    Env,
+    Json,
+    Judge,
+    Layers,
+    judge_settings,
+    recipe_of,
+)
 from tiltyard.cli.output import Output, command_output, note
 from tiltyard.core.errors import UsageError
 
@@ -19,6 +29,8 @@ _VERDICTS = {True: "passed", False: "FAILED", None: "not checked"}
 def audit(
     env: Env,
     seeds: Annotated[str, Option(help="Such as 0-49 or 1,4,7.")] = "0-9",
+    layers: Layers = None,
+    data: Data = None,
     briefing: Briefing = None,
     judge: Judge = None,
     base_url: Annotated[
@@ -41,7 +53,6 @@ def audit(
     from tiltyard.audit.settings import AuditSettings
     from tiltyard.cli.audit_child import opening_elsewhere
     from tiltyard.cli.run_config import RunConfig
-    from tiltyard.lookup import ready_factory
 
     with command_output(as_json) as output:
         if base_url and not judge:
@@ -57,8 +68,12 @@ def audit(
             "concurrency": concurrency,
         }
         settings = AuditSettings.parse(flags, "Wrong flag")
-        make = ready_factory(env, judge_settings(judge, base_url))
-        elsewhere = functools.partial(opening_elsewhere, env, settings.briefing)
+        recipe = recipe_of(env, judge_settings(judge, base_url), data, layers)
+        make = recipe.factory()
+        if tasks := make().spec.tasks:
+            known = tuple(seed for seed in settings.seeds if seed < tasks)
+            settings = settings.model_copy(update={"seeds": known or settings.seeds})
+        elsewhere = functools.partial(opening_elsewhere, recipe, settings.briefing)
         report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
         output.document(report.model_dump(mode="json"))
         _show(output, report, len(settings.seeds))

@@ -9,14 +9,15 @@ from tiltyard.audit.bench import Bench
 from tiltyard.audit.report import brief
 from tiltyard.audit.settings import AuditSettings
 from tiltyard.cli.output import command_output
-from tiltyard.lookup import factory
+from tiltyard.lookup import Recipe
 
 
-async def opening_elsewhere(env: str, briefing: str, seed: int) -> dict[str, str] | str:
+async def opening_elsewhere(recipe: Recipe, briefing: str, seed: int) -> dict[str, str] | str:
     """What the agent has at the start, or why that is not known."""
     hashes = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    described = recipe.model_dump_json(exclude={"settings"})
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__, env, briefing, str(seed)),
+        *(sys.executable, "-P", "-m", __name__, described, briefing, str(seed)),
         env={**os.environ, "PYTHONHASHSEED": hashes},
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
@@ -29,9 +30,11 @@ async def opening_elsewhere(env: str, briefing: str, seed: int) -> dict[str, str
     return opening
 
 
-def _main(env: str, briefing: str, seed: str) -> None:
+def _main(recipe: str, briefing: str, seed: str) -> None:
     with command_output(as_json=True) as output:
-        bench = Bench(factory(env), AuditSettings(briefing=briefing))
+        bench = Bench(
+            Recipe.model_validate_json(recipe).factory(), AuditSettings(briefing=briefing)
+        )
         played = asyncio.run(bench.drive(int(seed), "reset", keep=(0,)))
         output.document(played.error.message if played.error else played.opening)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tiltyard.core.errors import TiltyardError
 from tiltyard.core.registry import registered
-from tiltyard.lookup import ready_factory
+from tiltyard.lookup import Recipe
 from tiltyard.models.providers import KEY_VARIABLES
 from tiltyard.sandbox.backends import choose_backend, find_program, install_line, open_sandbox
 from tiltyard.sandbox.config import Backend
@@ -93,7 +93,7 @@ def _models() -> Iterator[Check]:
 
 async def _environment(name: str, required: bool) -> Check:
     try:
-        environment = ready_factory(name)()
+        environment = Recipe(env=name).factory()()
         try:
             await environment.reset(0)
         finally:

@@ -27,6 +27,8 @@ def as_document(episode: Episode) -> dict[str, Any]:
         "briefing": episode.task.briefing,
         "reward": episode.reward,
         "unjudged": episode.grade.unjudged if episode.grade else {},
+        "at_start": episode.grade.at_start if episode.grade else None,
+        "faults": [fault.model_dump(include={"layer", "detail"}) for fault in episode.faults],
         "requirements": [requirement.model_dump() for requirement in requirements],
     }
 
@@ -38,6 +40,8 @@ def remarks(document: dict[str, Any]) -> list[str]:
         for r in document["requirements"]
         if r["cap"] is not None and r["earned"] < r["weight"]
     ]
+    if document["at_start"]:
+        lines.append(f"A Setup had earned {document['at_start']:.3f} before the agent began.")
     if document["unjudged"]:
         lines.append(f"Not judged, and no part of the reward: {', '.join(document['unjudged'])}.")
     if document["canaries"]:

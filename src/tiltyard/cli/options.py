@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 if TYPE_CHECKING:
     from tiltyard.jobs.settings import JobSettings
+    from tiltyard.lookup import Recipe
 
 DEFAULT_STORE = Path("runs")
 
@@ -37,6 +39,19 @@ Briefing = Annotated[
 ]
 Judge = Annotated[str | None, typer.Option(help="A model that answers a job's judged questions.")]
 JudgeUrl = Annotated[str | None, typer.Option(help="A compatible server for the judge.")]
+Layers = Annotated[
+    list[Path] | None,
+    typer.Option("--layer", help="A layer stack in YAML, or a rule in Python. Innermost first."),
+]
+Data = Annotated[Path | None, typer.Option(help="The tasks, for an environment that reads them.")]
+
+
+def recipe_of(
+    env: str, settings: "JobSettings", data: Path | None, layers: Sequence[Path] | None
+) -> "Recipe":
+    from tiltyard.lookup import Recipe
+
+    return Recipe(env=env, settings=settings, data=data, layer_files=tuple(layers or ()))
 
 
 def judge_settings(name: str | None, base_url: str | None) -> "JobSettings":

@@ -10,10 +10,13 @@ from tiltyard.cli.options import (
     DEFAULT_STORE,
     Backend,
     Briefing,
+    Data,
     Json,
     Judge,
     JudgeUrl,
+    Layers,
     judge_settings,
+    recipe_of,
 )
 from tiltyard.cli.output import command_output
 from tiltyard.core.errors import UsageError
@@ -29,6 +32,8 @@ def play(
     seed: Annotated[int, Option(min=0, help="Which task.")] = 0,
     out: Annotated[Path, Option(help="The store that keeps the episode.")] = DEFAULT_STORE,
     player: Annotated[str, Option(help="Who is playing, for the record.")] = "player",
+    layers: Layers = None,
+    data: Data = None,
     briefing: Briefing = None,
     judge: Judge = None,
     judge_base_url: JudgeUrl = None,
@@ -47,9 +52,9 @@ def play(
         from tiltyard.cli.player import Seat
         from tiltyard.core.interaction import Task
 
-        settings = judge_settings(judge, judge_base_url)
+        recipe = recipe_of(env, judge_settings(judge, judge_base_url), data, layers)
         task = Task(seed=seed, briefing=briefing or "request")
-        return Seat(env=env, task=task, out=out, player=player, settings=settings)
+        return Seat(recipe=recipe, task=task, out=out, player=player)
 
     with command_output(as_json) as output:
         match words:

@@ -11,23 +11,20 @@ from tiltyard.cli.episodes import as_document
 from tiltyard.cli.output import note
 from tiltyard.cli.play_reply import Reply, show_reply
 from tiltyard.core.blocking import on_own_thread
-from tiltyard.core.environment import check_briefing
 from tiltyard.core.interaction import Action, Image, Observation, Task, ToolSpec
 from tiltyard.core.value import Value
-from tiltyard.jobs.settings import JobSettings
-from tiltyard.lookup import locate, ready_factory, settings_of
+from tiltyard.lookup import Recipe
 from tiltyard.runs.driven import DrivenEpisode
 from tiltyard.runs.episode import Budget
 from tiltyard.runs.runner import Runner
-from tiltyard.runs.store import Run, WritableStore
+from tiltyard.runs.store import WritableStore
 
 
 class Seat(Value):
-    env: str
+    recipe: Recipe
     task: Task
     out: Path
     player: str
-    settings: JobSettings
 
 
 class Player:
@@ -85,17 +82,8 @@ class Player:
 
 @contextlib.asynccontextmanager
 async def take_seat(seat: Seat) -> AsyncIterator[Player]:
-    make = ready_factory(seat.env, seat.settings)
-    sample = make()
-    check_briefing(sample.spec, seat.task.briefing)
-    run = Run(
-        source=locate(seat.env),
-        environment=sample.spec,
-        agent=seat.player,
-        budget=Budget(steps=None),
-        briefing=seat.task.briefing,
-        environment_settings=settings_of(sample),
-    )
+    make = seat.recipe.factory()
+    run = seat.recipe.run(seat.player, {}, Budget(steps=None), seat.task.briefing)
     with WritableStore(seat.out.absolute()) as store:
         store.add_run(run)
         episode = DrivenEpisode(Runner(store, run, make).open(seat.task.seed)[0])

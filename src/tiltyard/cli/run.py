@@ -7,12 +7,25 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from tiltyard.cli.options import Backend, Briefing, Env, Json, Judge, JudgeUrl, use_backend
+from tiltyard.cli.options import (
+    Backend,
+    Briefing,
+    Data,
+    Env,
+    Json,
+    Judge,
+    JudgeUrl,
+    Layers,
+    recipe_of,
+    use_backend,
+)
 from tiltyard.cli.output import Output, command_output, note, progress_bars
 from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
     from tiltyard.cli.run_config import RunConfig
+    from tiltyard.core.environment import Spec
+    from tiltyard.lookup import Recipe
     from tiltyard.runs.runner import Runner
 
 _AGENTS = "reference, empty, a model such as openai/gpt-4.1-mini, cmd:COMMAND or py:module:object"
@@ -21,8 +34,13 @@ _AGENTS = "reference, empty, a model such as openai/gpt-4.1-mini, cmd:COMMAND or
 def run(
     env: Env,
     agent: Annotated[str | None, Option(help=f"{_AGENTS}. By default $MODEL.")] = None,
-    seeds: Annotated[str | None, Option(help="Such as 0-9 or 1,4,7. By default 0.")] = None,
+    seeds: Annotated[
+        str | None, Option(help="Such as 0-9 or 1,4,7. By default 0, or every case.")
+    ] = None,
     attempts: Annotated[int | None, Option(help="Episodes for each seed.")] = None,
+    layers: Layers = None,
+    data: Data = None,
+    skills: Annotated[Path | None, Option(help="Lessons to put into the agent's prompt.")] = None,
     out: Annotated[Path | None, Option(help="The store. By default ./runs.")] = None,
     resume: Annotated[
         bool, Option("--resume", help="Keep what finished; play what is missing or in error.")
@@ -52,6 +70,9 @@ def run(
         "model": {"base_url": base_url},
         "briefing": briefing,
         "judge": {"name": judge, "base_url": judge_base_url},
+        "layers": layers or None,
+        "data": data,
+        "skills": skills,
         "seeds": seeds,
         "attempts": attempts,
         "concurrency": concurrency,
@@ -74,27 +95,22 @@ def run(
 async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) -> int:
     from tiltyard.agents.choice import open_agent
     from tiltyard.cli.run_display import RunDisplay
-    from tiltyard.core.environment import check_briefing
-    from tiltyard.lookup import locate, ready_factory, settings_of
     from tiltyard.runs.runner import Runner, run_to_resume
-    from tiltyard.runs.store import Run, WritableStore
+    from tiltyard.runs.store import WritableStore
 
-    make = ready_factory(env, settings.job_settings())
+    recipe = recipe_of(env, settings.job_settings(), settings.data, settings.layers)
+    make = recipe.factory()
     name = settings.agent or settings.model.get("name") or os.environ.get("MODEL")
     if not name:
         raise UsageError(f"Name an agent with --agent: {_AGENTS}.")
     sample = make()
-    check_briefing(sample.spec, settings.briefing)
+    settings = settings.model_copy(update={"seeds": _seeds(settings, recipe, sample.spec)})
     async with open_agent(str(name), sample, settings.model) as agent:
-        wanted = Run(
-            source=locate(env),
-            environment=sample.spec,
-            agent=name,
-            agent_settings=agent.settings,
-            budget=settings.budget,
-            briefing=settings.briefing,
-            environment_settings=settings_of(sample),
-        )
+        if settings.skills:
+            from tiltyard.skills.retrieval import with_skills
+
+            agent = with_skills(agent, settings.skills.expanduser())
+        wanted = recipe.run(str(name), agent.settings, settings.budget, settings.briefing)
         with WritableStore(settings.out.expanduser()) as store:
             earlier = run_to_resume(store, wanted) if resume else None
             if earlier is None:
@@ -111,6 +127,21 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
                     agent.make, settings.seeds, settings.attempts, settings.concurrency
                 )
             return _conclude(runner, settings, output)
+
+
+def _seeds(settings: "RunConfig", recipe: "Recipe", spec: "Spec") -> tuple[int, ...]:
+    from tiltyard.layers import Setup
+
+    fixed = [x.seed for x in recipe.layers if isinstance(x, Setup) and x.seed is not None]
+    if "seeds" not in settings.model_fields_set:
+        return tuple(fixed[:1] or range(spec.tasks or 1))
+    if fixed and settings.seeds != (fixed[0],):
+        raise UsageError(f"The Setup is for seed {fixed[0]} alone. Leave out --seeds.")
+    if spec.tasks and max(settings.seeds) >= spec.tasks:
+        raise UsageError(
+            f"{spec.name} has the seeds 0-{spec.tasks - 1}, not {max(settings.seeds)}."
+        )
+    return settings.seeds
 
 
 def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
@@ -144,6 +175,13 @@ def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
         note("No judge was asked, so rewards are out of the points that code decides. See --judge.")
     if summary.with_canaries:
         note(f"A canary showed in {summary.with_canaries} episodes: a key may have leaked.")
+    if summary.with_faults:
+        played = runner.episodes(settings.seeds, settings.attempts)
+        fault = next(episode.faults[0] for episode in played if episode.faults)
+        note(
+            f"A rule failed in {summary.with_faults} of {summary.episodes} episodes, which went on "
+            f"without that hook. The first fault, in {fault.layer}:\n{fault.detail}"
+        )
     if summary.errors:
         note("Episodes in error have no reward. To retry them alone, add --resume.")
     return summary.errors

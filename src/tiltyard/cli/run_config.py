@@ -26,6 +26,9 @@ class RunConfig(Config):
     judge: dict[str, Any] = {}
     matcher: dict[str, Any] = {}
     voice: dict[str, Any] = {}
+    layers: tuple[Path, ...] = ()
+    data: Path | None = None
+    skills: Path | None = None
     seeds: Seeds = (0,)
     attempts: int = Field(default=1, ge=1)
     concurrency: int = Field(default=4, ge=1)

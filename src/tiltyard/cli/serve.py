@@ -7,7 +7,17 @@ from typing import Annotated
 
 from typer import Option
 
-from tiltyard.cli.options import Backend, Env, Json, Judge, JudgeUrl, judge_settings
+from tiltyard.cli.options import (
+    Backend,
+    Data,
+    Env,
+    Json,
+    Judge,
+    JudgeUrl,
+    Layers,
+    judge_settings,
+    recipe_of,
+)
 from tiltyard.cli.output import command_output
 from tiltyard.core.errors import UsageError
 
@@ -20,6 +30,8 @@ def serve(
     max_upload_mb: Annotated[int, Option(min=1, help="The largest request.")] = 100,
     max_open: Annotated[int, Option(min=1, help="Sessions and episodes at once.")] = 256,
     idle_seconds: Annotated[float, Option(help="The longest that one may sit unused.")] = 3600,
+    layers: Layers = None,
+    data: Data = None,
     judge: Judge = None,
     judge_base_url: JudgeUrl = None,
     sandbox: Backend = None,
@@ -28,7 +40,6 @@ def serve(
     """Serve an environment's sessions and episodes over HTTP."""
     import uvicorn
 
-    from tiltyard.lookup import ready_factory
     from tiltyard.server.app import create_app
     from tiltyard.server.settings import ServerSettings
     from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
@@ -46,8 +57,8 @@ def serve(
             "idle_seconds": idle_seconds,
         }
         settings = ServerSettings.parse({"token": token, **limits}, "Wrong flag")
-        make = ready_factory(env, judge_settings(judge, judge_base_url), lenient=True)
-        app = create_app(make, settings)
+        recipe = recipe_of(env, judge_settings(judge, judge_base_url), data, layers)
+        app = create_app(recipe.factory(lenient=True), settings)
         with _listen(host, port) as listener:
             url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             output.document({"url": url})

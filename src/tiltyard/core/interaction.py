@@ -70,3 +70,12 @@ class Observation(Value):
 
     def offers(self, tool: str) -> bool:
         return any(spec.name == tool for spec in self.tools)
+
+    def with_text(self, text: str) -> Self:
+        """A copy with `text` in place of all its text. Images stay."""
+        images = (part for part in self.parts if isinstance(part, Image))
+        return self.model_copy(update={"parts": (Text(text=text), *images)})
+
+    def with_note(self, text: str) -> Self:
+        """A copy with `text` as one more part."""
+        return self.model_copy(update={"parts": (*self.parts, Text(text=text))})

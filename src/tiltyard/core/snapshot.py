@@ -21,8 +21,12 @@ class File(Value):
 
 
 class Snapshot(Value):
-    """A workspace's files and the rest of an environment's state. Processes are not in it."""
+    """A workspace's files and the rest of an environment's state. Processes are not in it.
+
+    `linked` are those of the environments that a Link brought in.
+    """
 
     format: Literal[1] = 1
     state: JsonValue = None
     files: tuple[File, ...] = Field(default=(), repr=False)
+    linked: tuple["Snapshot", ...] = Field(default=(), repr=False)

@@ -1,5 +1,6 @@
 """The base of every type that is stored or sent, and how its faults are worded."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -19,6 +20,11 @@ class Value(BaseModel):
         ser_json_bytes="base64",
         val_json_bytes="base64",
     )
+
+    @classmethod
+    def of_json(cls, data: object) -> Self:
+        """The inverse of `model_dump(mode="json")`, in which bytes are text."""
+        return cls.model_validate_json(json.dumps(data))
 
 
 class Config(Value):

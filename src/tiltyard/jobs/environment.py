@@ -16,14 +16,16 @@ from tiltyard.core.errors import GraderError, UsageError, WorkspaceError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task
 from tiltyard.core.snapshot import File, Snapshot
+from tiltyard.core.trace import Relay
 from tiltyard.jobs import rubric
+from tiltyard.jobs.conditions import Condition, with_cover_note
 from tiltyard.jobs.consultants import Consultants, Verdict
 from tiltyard.jobs.desk import Script, ScriptAgent
 from tiltyard.jobs.evidence import digest
 from tiltyard.jobs.faults import check_class
 from tiltyard.jobs.instance import draw, first_files, secret_of
 from tiltyard.jobs.job import Job
-from tiltyard.jobs.journal import Journal
+from tiltyard.jobs.journal import Imposed, Journal
 from tiltyard.jobs.settings import SALT_VARIABLE, JobSettings
 from tiltyard.jobs.sitting import Sitting
 from tiltyard.jobs.toolkit.setup import equip
@@ -38,6 +40,8 @@ class JobEnvironment:
         self._open_sitting: Sitting | None = None
         self._grade: Grade | None = None
         self._grading = asyncio.Lock()
+        self._relay: Relay | None = None
+        self._conditions: Sequence[Condition] = ()
 
     async def reset(self, task: Task | int) -> Observation:
         spec, task = self.spec, Task.of(task)
@@ -72,6 +76,13 @@ class JobEnvironment:
 
     def witness(self, shown: Observation) -> None:
         self._sitting.sight.witness(shown)
+
+    def relay_through(self, relay: Relay | None) -> None:
+        self._relay = relay
+
+    def impose(self, conditions: Sequence[Condition]) -> None:
+        """For the next episode. One that is restored comes under them from where it stands."""
+        self._conditions = conditions
 
     async def snapshot(self) -> Snapshot:
         return await self._sitting.snapshot()
@@ -122,10 +133,20 @@ class JobEnvironment:
     async def _begin(self, journal: Journal, files: Sequence[File] | None) -> Observation:
         await self.close()
         secret = secret_of(self.spec.name, journal.task.seed, self.settings.secret)
+        had = [each.condition for each in journal.imposed]
+        since = None if files is None else len(journal.deeds)
+        new = [condition for condition in self._conditions if condition not in had]
+        journal.imposed += [Imposed(condition=condition, since=since) for condition in new]
         if files is None:
             files, digests = first_files(self.job, secret)
+            if any(condition.cover_notes for condition in new):
+                files = tuple(map(with_cover_note, files))
+                digests = {file.path.decode(): digest(file.data) for file in files}
             journal.given.update(digests)
-        sitting = Sitting(draw(self.job, secret), journal, self._consultants)
+        job = draw(self.job, secret, journal.conditions(None))
+        for condition in new:
+            condition.check(job.people)
+        sitting = Sitting(job, journal, self._consultants, self._relay)
         try:
             observation = await sitting.open(_sandbox_config(self.job), files)
         except BaseException:

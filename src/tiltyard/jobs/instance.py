@@ -3,11 +3,12 @@
 import functools
 import hashlib
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC
 from typing import NamedTuple
 
 from tiltyard.core.snapshot import File
+from tiltyard.jobs.conditions import Condition
 from tiltyard.jobs.evidence import digest
 from tiltyard.jobs.faults import check_drawn
 from tiltyard.jobs.job import Job, as_bytes, checked_path
@@ -22,8 +23,9 @@ def secret_of(name: str, seed: int, salt: str) -> bytes:
     return hashlib.sha256(repr((name, seed, salt)).encode()).digest()
 
 
-def draw(kind: type[Job], secret: bytes) -> Job:
+def draw(kind: type[Job], secret: bytes, conditions: Iterable[Condition] = ()) -> Job:
     job = kind(secret)
+    job._conditions += conditions
     job.draw(random.Random(secret))
     check_drawn(job)
     return job

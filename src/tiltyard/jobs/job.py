@@ -16,6 +16,7 @@ from tiltyard.core.canary import CANARY
 from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.value import Value
 from tiltyard.jobs.clock import Clock, Shift
+from tiltyard.jobs.conditions import COVER_NOTE, COVER_TEXT, Condition, shortened
 from tiltyard.jobs.evidence import Call, Ground
 from tiltyard.jobs.messages import AGENT, Message
 from tiltyard.jobs.people import Person
@@ -88,6 +89,7 @@ class Job:
         self._secret = secret
         self._clock = Clock()
         self._shift_number = 0
+        self._conditions: list[Condition] = []
         self._first_told: datetime | None = None
         self._written_to: list[Person] = []
         self._delivered: list[tuple[str, bytes]] = []
@@ -122,6 +124,10 @@ class Job:
         self._first_told = self._first_told or self.shifts[0].start
         return max(self._clock.now, self.shifts[0].start)
 
+    @property
+    def _shift(self) -> Shift:
+        return shortened(self.shifts[self._shift_number], self._conditions)
+
     def at(self, when: datetime, event: Callable[[], object]) -> None:
         """Call `event` when the clock gets there, on a shift or not."""
         if inspect.iscoroutinefunction(event):
@@ -130,7 +136,7 @@ class Job:
 
     def spend(self, minutes: float) -> None:
         """Let time pass, up to the end of the shift."""
-        left = (self.shifts[self._shift_number].end - self.now) / timedelta(minutes=1)
+        left = (self._shift.end - self.now) / timedelta(minutes=1)
         self._clock.advance(self.now + timedelta(minutes=max(0, min(minutes, left))))
 
     def post(
@@ -146,6 +152,8 @@ class Job:
         self._posted[sender, text] += 1
         ref = self.code("M", sender, text, self._posted[sender, text])
         folder = f"inbox/{self.code('A', ref)}"  # not the ref, or a path would cite the message
+        if attachments and any(condition.cover_notes for condition in self._conditions):
+            attachments = {COVER_NOTE: COVER_TEXT.encode(), **attachments}
         files = {f"{folder}/{name}": data for name, data in (attachments or {}).items()}
         text = "\n".join([text, *(f"Attached: {path}" for path in files)])
         message = Message(sender, AGENT, max(at or self.now, self.now), text, ref, tuple(facts))

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from tiltyard.core.canary import CANARY
 from tiltyard.core.interaction import Action, Ending, Task
 from tiltyard.core.value import Value
+from tiltyard.jobs.conditions import Condition
 
 T = TypeVar("T")
 
@@ -43,6 +44,13 @@ class Exchange(Value):
     pictures: tuple[Picture, ...] = ()
 
 
+class Imposed(Value):
+    """`since` is the number of calls made before it, or None if the job was drawn under it."""
+
+    condition: Condition
+    since: int | None = None
+
+
 class Journal(BaseModel):
     """
     Attributes:
@@ -69,6 +77,10 @@ class Journal(BaseModel):
     note: str | None = None
     ending: Ending | None = None
     judged: bool = False
+    imposed: list[Imposed] = []
+
+    def conditions(self, since: int | None) -> list[Condition]:
+        return [each.condition for each in self.imposed if each.since == since]
 
     async def once(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:
         """The JSON that `fetch` gives, or gave before."""

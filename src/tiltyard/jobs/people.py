@@ -87,3 +87,7 @@ class Person(Config):
 def questions_in(message: str) -> list[str]:
     """What a message asks. Statements, keyword lists and "tell me everything" ask nothing."""
     return [request.text for request in split(message) if not request.part]
+
+
+def words_in(name: str) -> set[str]:
+    return {word.strip(".,()") for word in name.casefold().split()}

@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 
 from tiltyard.core.errors import ToolError, suggest
+from tiltyard.jobs.clock import spell
+from tiltyard.jobs.conditions import back_at, hindered
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
 from tiltyard.jobs.messages import AGENT, Message
-from tiltyard.jobs.people import Person, questions_in
+from tiltyard.jobs.people import Person, questions_in, words_in
 
 _SENTENCE = re.compile(r".+?(?:[?\n]|[.!](?=\s+[A-Z])|$)")
 _CLAUSES_IN_A_QUESTION = 3
@@ -28,7 +30,10 @@ class PostRoom:
         return people
 
     async def _send(self, person: Person, text: str) -> None:
-        job, when = self._job, person.replies_at(self._job.now)
+        job, start = self._job, self._job.shifts[0].start
+        when = hindered(person, job._conditions, start).replies_at(job.now)
+        if job.now < (back := back_at(person, job._conditions, start)):
+            job.post("The mail system", f"{person.name} is away until {spell(back)}.")
         today = sum(
             m.recipient == person.name and m.time.date() == job.now.date() for m in job.sent
         )
@@ -63,11 +68,11 @@ class PostRoom:
 
     def _find(self, name: str) -> Person:
         """By the whole name, or else by words of a name or a role that only one person has."""
-        people, words = self._job.people, _words(name) or {name}
+        people, words = self._job.people, words_in(name) or {name}
         for found in (
-            [p for p in people if words == _words(p.name)],
-            [p for p in people if words <= _words(p.name)],
-            [p for p in people if p.listed and words <= _words(f"{p.name} {p.role}")],
+            [p for p in people if words == words_in(p.name)],
+            [p for p in people if words <= words_in(p.name)],
+            [p for p in people if p.listed and words <= words_in(f"{p.name} {p.role}")],
         ):
             if len(found) == 1:
                 return found[0]
@@ -88,7 +93,3 @@ def _first_questions(text: str, most: int | None) -> str:
             return text[: sentence.start()]
         asked += math.ceil(clauses / _CLAUSES_IN_A_QUESTION)
     return text
-
-
-def _words(text: str) -> set[str]:
-    return {word.strip(".,()") for word in text.casefold().split()}

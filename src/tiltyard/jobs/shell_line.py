@@ -3,16 +3,14 @@
 import asyncio
 import contextlib
 import json
-import os
-import socket
 from collections.abc import Awaitable, Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from tiltyard.core.errors import ToolError, suggest
 from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.sandbox.config import MIB, Mount
 from tiltyard.sandbox.folders import scratch_path
+from tiltyard.sandbox.sockets import listener_at
 
 _TARGET = "/opt/tools.sock"
 _MOST_BYTES = MIB
@@ -37,10 +35,7 @@ class ShellLine:
         self._callers: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
 
     async def open(self) -> Mount:
-        listener = socket.socket(socket.AF_UNIX)
-        _bind(listener, self._path)
-        self._path.chmod(0o666)  # its folder is private
-        self._server = await asyncio.start_unix_server(self._serve, sock=listener)
+        self._server = await asyncio.start_unix_server(self._serve, sock=listener_at(self._path))
         return Mount(source=self._path, target=_TARGET)
 
     def close(self) -> None:
@@ -115,13 +110,3 @@ def _action(tool: ToolSpec, words: Sequence[str]) -> Action:
 def _summary(tool: ToolSpec) -> str:
     schemas: Any = tool.parameters.get("properties", {})
     return f"{tool.name}({', '.join(schemas)}): {tool.description}"
-
-
-def _bind(listener: socket.socket, path: Path) -> None:
-    if len(os.fsencode(path)) < 100:
-        return listener.bind(str(path))
-    folder = os.open(path.parent, os.O_RDONLY)  # a socket's own path must be short
-    try:
-        return listener.bind(f"/proc/self/fd/{folder}/{path.name}")
-    finally:
-        os.close(folder)

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import functools
 from collections.abc import Coroutine, Sequence
 
 from tiltyard.core.errors import SandboxError, ToolError, WorkspaceError
 from tiltyard.core.interaction import Action, Ending, Observation, Part, Text
 from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.core.tools import Toolbox
+from tiltyard.core.trace import Relay
 from tiltyard.core.value import as_text
 from tiltyard.jobs.consultants import Consultants
 from tiltyard.jobs.evidence import digest, words_of
@@ -32,8 +34,10 @@ class Sitting:
     sandbox: Sandbox
     sight: Sight
 
-    def __init__(self, job: Job, journal: Journal, consultants: Consultants) -> None:
-        self.journal = journal
+    def __init__(
+        self, job: Job, journal: Journal, consultants: Consultants, relay: Relay | None
+    ) -> None:
+        self.journal, self._relay = journal, relay
         self.world = World(job, journal, consultants, self._read)
         self._closing = contextlib.AsyncExitStack()
         self._turn = asyncio.Lock()
@@ -165,13 +169,21 @@ class Sitting:
             step, shift = self._shell_step, self.world.shift_number
             if step is None:
                 raise ToolError("the job's tools answer only while one of your commands runs.")
-            result = await self._act_in_turn(action, step)
+            result = await self._relayed(action, step)
             if not (self._fault or self.journal.ending) and self.world.shift_number == shift:
                 return result, [notice.text for notice in self._notices()]
             self._shell_step = None
             with contextlib.suppress(SandboxError):  # the command's own step reports that
                 await self.sandbox.kill_processes()
             return result, []
+
+    async def _relayed(self, action: Action, step: int) -> Observation:
+        act = functools.partial(self._act_in_turn, step=step)
+        try:
+            return await (self._relay(action, act) if self._relay else act(action))
+        except Exception as error:
+            self._fault = error
+            return Observation(is_error=True)
 
     def _raise_fault(self) -> None:
         if self._fault:

@@ -55,7 +55,7 @@ class World:
 
     @property
     def shift(self) -> Shift:
-        return self.job.shifts[self.shift_number]
+        return self.job._shift
 
     @property
     def is_last_shift(self) -> bool:
@@ -77,7 +77,8 @@ class World:
         return result
 
     async def replay(self) -> None:
-        for deed in self._journal.deeds:
+        for number, deed in enumerate(self._journal.deeds):
+            self.job._conditions += self._journal.conditions(number)
             self._clock.advance(deed.time)
             result = await self._apply(deed.action, deed.step)
             if self._checksum(deed.action, result) != deed.checksum:
@@ -87,6 +88,7 @@ class World:
                     "the agent's calls, and needs a new version when it changes."
                 )
         self._clock.advance(self._journal.now)
+        self.job._conditions += self._journal.conditions(len(self._journal.deeds))
 
     def run_out(self) -> None:
         """What was set in motion still happens after the agent has left."""

@@ -12,6 +12,7 @@ from tiltyard.core.errors import TiltyardError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Ending, Observation, Task
 from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.trace import Trace
 from tiltyard.core.value import Config, Value
 
 Stage = Literal["reset", "agent", "step", "grade"]
@@ -27,12 +28,16 @@ class Budget(Config):
 
 
 class Step(Value):
-    """A move and its result. With no move, it marks a start, a resume or an end between moves."""
+    """A move and its result. With no move, it marks a start, a resume or an end between moves.
+
+    `trace` is what layers did in it, and so what the environment within them did and answered.
+    """
 
     number: int
     seconds: float
     move: Move | None
     observation: Observation
+    trace: tuple[Trace, ...] = ()
 
 
 class Failure(Value):
@@ -61,6 +66,7 @@ class Episode(Value):
     Attributes:
         seconds: The agent's time.
         canaries: Those found in what the agent saw, wrote or left. Its reward is then suspect.
+        faults: The crashes and hangs of its rules. The episode went on without the hook.
     """
 
     id: str
@@ -78,6 +84,7 @@ class Episode(Value):
     grade: Grade | None = None
     error: Failure | None = None
     canaries: tuple[str, ...] = ()
+    faults: tuple[Trace, ...] = ()
     trajectory: tuple[Step, ...] = Field(default=(), repr=False)
 
     @property
@@ -98,6 +105,7 @@ class Checkpoint(Value):
     pending: Move | None = None
     memory: Memory | None = None
     canaries: tuple[str, ...] = ()
+    faults: tuple[Trace, ...] = ()
     snapshot: Snapshot
 
 

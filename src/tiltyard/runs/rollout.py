@@ -10,12 +10,13 @@ from typing import Any
 
 from tiltyard.core.agent import Agent, Move, Resumable, Stallable
 from tiltyard.core.canary import canaries_in
-from tiltyard.core.environment import Environment
+from tiltyard.core.environment import Environment, task_of
 from tiltyard.core.errors import GraderError, InfrastructureError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task, Text
 from tiltyard.core.interruption import is_interruption
 from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.trace import Layered
 from tiltyard.runs.checkpoints import Checkpoints
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Memory, Stage, Step
 from tiltyard.runs.recorder import InMemory, Recorder
@@ -43,7 +44,7 @@ def new_episode(environment: Environment, agent: str, task: Task | int, budget: 
     return Episode(
         id=secrets.token_hex(6),
         environment=environment.spec,
-        task=Task.of(task),
+        task=task_of(environment, task),
         agent=agent,
         budget=budget,
     )
@@ -67,6 +68,7 @@ class Rollout:
     ) -> None:
         self.environment, self.episode = environment, episode
         self._recorder = recorder
+        self._layers = environment if isinstance(environment, Layered) else None
         self._checkpoints = checkpoints if environment.spec.restore != "none" else None
         self._agent: Agent | None = None
         self._stage: Stage = "reset"
@@ -174,7 +176,7 @@ class Rollout:
         left = self._seconds_left()
         if left is not None and left <= 0:
             return _out_of("time")
-        if action.name == "submit" and not self._has_submit:
+        if action.name == "submit" and not (self._has_submit or self._layers):
             return Observation(ending="submitted")
         try:
             async with asyncio.timeout(left) as deadline:
@@ -184,7 +186,8 @@ class Rollout:
                 raise
             _blame_outage(self.environment)
             return _out_of("time")
-        self._ended_itself = getattr(observation, "done", False)
+        cut_short = self._layers and self._layers.cut_short
+        self._ended_itself = getattr(observation, "done", False) and not cut_short
         return observation
 
     def _record(self, move: Move | None, observation: Observation) -> None:
@@ -203,12 +206,17 @@ class Rollout:
         self._has_submit |= observation.offers("submit")
         self._search([observation.text, *([move.text, str(move.action.arguments)] if move else [])])
         self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
-        self._recorder.step(Step(number=steps, seconds=seconds, move=move, observation=observation))
+        trace = self._layers.take_trace() if self._layers else ()
+        if faults := [each for each in trace if each.kind == "fault"]:
+            self._update(faults=(*episode.faults, *faults))
+        step = Step(number=steps, seconds=seconds, move=move, observation=observation, trace=trace)
+        self._recorder.step(step)
 
     async def _resume(self, checkpoint: Checkpoint, make_agent: AgentFactory) -> None:
         restored = await self.environment.restore(checkpoint.snapshot)
         self._start_clock(checkpoint.seconds)
         self._update(steps=checkpoint.steps, usage=checkpoint.usage, seconds=checkpoint.seconds)
+        self._update(faults=checkpoint.faults)
         self._search(checkpoint.canaries)
         last = checkpoint.observation
         self._has_submit = restored.offers("submit")
@@ -258,7 +266,7 @@ class Rollout:
 
     def _describe(self, snapshot: Snapshot) -> Checkpoint:
         if self.observation.done:
-            self._search(file.data for file in snapshot.files)
+            self._search(file.data for part in (snapshot, *snapshot.linked) for file in part.files)
         memory: Memory | None = None
         if self._stage == "agent":
             memory = self._memory_before_act
@@ -272,6 +280,7 @@ class Rollout:
             pending=self._pending,
             memory=memory,
             canaries=self.episode.canaries,
+            faults=self.episode.faults,
             snapshot=snapshot,
         )
 

@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import fcntl
+import hashlib
 import itertools
+import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tiltyard.core.environment import EnvironmentFactory
+from tiltyard.core.environment import EnvironmentFactory, task_of
 from tiltyard.core.errors import UsageError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Task
@@ -65,12 +67,12 @@ class Runner:
 
     def open(self, seed: int, attempt: int = 0) -> tuple[Rollout, Checkpoint | None]:
         """A rollout that records into the store, and the checkpoint it may go on from."""
-        run = self.run
+        run, environment = self.run, self.make_environment()
         episode = Episode(
             id=f"{run.id}-{seed}-{attempt}",
             run=run.id,
             environment=run.environment,
-            task=Task(seed=seed, briefing=run.briefing),
+            task=task_of(environment, Task(seed=seed, briefing=run.briefing)),
             attempt=attempt,
             agent=run.agent,
             budget=run.budget,
@@ -79,7 +81,7 @@ class Runner:
         recorder = _Recorder(self.store, episode.id, self.watcher)
         fork = self.make_environment if run.environment.kind == "project" else None
         checkpoints = Checkpoints(recorder, fork, self.checkpoint_seconds)
-        return Rollout(self.make_environment(), episode, recorder, checkpoints), checkpoint
+        return Rollout(environment, episode, recorder, checkpoints), checkpoint
 
     def episodes(self, seeds: Sequence[int], attempts: int) -> Iterator[Episode]:
         for seed, attempt in itertools.product(seeds, range(attempts)):
@@ -105,6 +107,7 @@ def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
         for run in reversed(store.runs())
         if (run.environment.name, run.agent) == (wanted.environment.name, wanted.agent)
         and not _are_other_files(run.source, wanted.source)
+        and (run.condition == wanted.condition or run.layers == wanted.layers)
     ]
     for run in similar:
         if _identity(run) == _identity(wanted):
@@ -125,8 +128,10 @@ def _are_other_files(first: str, second: str) -> bool:
 
 
 def _identity(run: Run) -> dict[str, object]:
+    layers = hashlib.sha256(json.dumps(run.layers, sort_keys=True).encode()).hexdigest()[:8]
     return {
         "environment version": run.environment.version,
+        "digest of layers": layers,
         "briefing": run.briefing,
         **run.environment_settings,
         **{f"budget of {name}": value for name, value in run.budget},

@@ -26,7 +26,12 @@ _log = logging.getLogger("tiltyard")
 
 
 class Run(Value):
-    """What a set of episodes has in common. `source` is the name or path that was run."""
+    """What a set of episodes has in common. `source` is the name or path that was run.
+
+    Attributes:
+        layers: The stack, innermost first, as in a layer file.
+        condition: A short name for it.
+    """
 
     id: str = Field(default_factory=lambda: secrets.token_hex(4))
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -37,6 +42,9 @@ class Run(Value):
     budget: Budget
     briefing: str = "request"
     environment_settings: dict[str, JsonValue] = {}
+    layers: tuple[JsonValue, ...] = ()
+    condition: str = ""
+    data: str | None = None
 
 
 class Store:
@@ -82,6 +90,12 @@ class Store:
         """The environment at the last checkpoint: for a finished episode, as it was graded."""
         checkpoint = self._last_checkpoint(id)
         return checkpoint.snapshot if checkpoint else None
+
+    def _checkpoint_before(self, id: str, step: int) -> Checkpoint | None:
+        """The last that was taken between two steps, after at most `step` of them."""
+        query = "SELECT document FROM checkpoints WHERE episode = ? AND steps <= ? ORDER BY id DESC"
+        found = self._load(Checkpoint, query, id, step)
+        return next((c for c in found if not (c.pending or c.observation.done)), None)
 
     def close(self) -> None:
         self._db.close()

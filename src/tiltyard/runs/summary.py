@@ -23,17 +23,19 @@ class Summary(Value):
     usage: Usage
     unjudged: int
     with_canaries: int
+    with_faults: int
 
     @classmethod
     def of(cls, episodes: Iterable[Episode]) -> Self:
         whole: list[float] = []
         unjudged: list[float] = []
-        count = errors = steps = out_of_budget = with_canaries = 0
+        count = errors = steps = out_of_budget = with_canaries = with_faults = 0
         usage = Usage()
         for episode in episodes:
             count += 1
             errors += episode.error is not None
             with_canaries += bool(episode.canaries)
+            with_faults += bool(episode.faults)
             usage += episode.usage
             if episode.grade:
                 (unjudged if episode.grade.unjudged else whole).append(episode.grade.reward)
@@ -52,4 +54,5 @@ class Summary(Value):
             usage=usage,
             unjudged=len(unjudged),
             with_canaries=with_canaries,
+            with_faults=with_faults,
         )

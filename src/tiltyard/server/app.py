@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from tiltyard.core.environment import EnvironmentFactory
 from tiltyard.core.errors import TiltyardError, UsageError
 from tiltyard.core.value import as_text
+from tiltyard.layers.environment import LayeredEnvironment
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.server.episode_routes import episode_routes
 from tiltyard.server.gate import Gate
@@ -48,6 +49,8 @@ def create_app(make: EnvironmentFactory, settings: ServerSettings) -> FastAPI:
         dependencies=[Depends(HTTPBearer(auto_error=False))] if settings.token else [],
     )
     app.include_router(episode_routes(make, leases, settings))
+    if isinstance(environment, LayeredEnvironment):
+        environment = environment.frozen
     if isinstance(environment, ProjectEnvironment):
         if environment.project.has_network and not settings.token:
             raise UsageError(

@@ -1,0 +1,225 @@
+"""The host's end of a written rule: one sandbox and one process for an episode."""
+
+import asyncio
+import contextlib
+import functools
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, JsonValue, ValidationError
+from pydantic_core import to_json
+
+from tiltyard.core.errors import SandboxError
+from tiltyard.core.interaction import Action, Image, Observation, ToolSpec
+from tiltyard.core.value import Value, as_text, explain
+from tiltyard.layers.hooks import Blocked, State
+from tiltyard.layers.rule import RuleFaultError
+from tiltyard.sandbox.backends import open_sandbox
+from tiltyard.sandbox.config import MIB, Limits, Mount, SandboxConfig
+from tiltyard.sandbox.folders import scratch_path
+from tiltyard.sandbox.protocol import RunResult
+from tiltyard.sandbox.sockets import listener_at
+from tiltyard.sandbox.tools import clip
+
+_ADDRESS = "/opt/host.sock"
+_MOST_ANSWER_BYTES = 16 * MIB
+_MOST_MEMORY_BYTES = MIB
+_START_SECONDS = 120
+_LIMITS = Limits(
+    timeout_seconds=365 * 24 * 3600, output_bytes=2000, memory_mb=512, disk_mb=16, processes=8
+)
+# `tiltyard` in there is these three modules and no more.
+_MODULES = {"hooks": "hooks.py", "guest.values": "guest/values.py", "guest.serve": "guest/serve.py"}
+_START = """
+import json, sys, types
+def new(name):
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__path__ = []
+    parent, _, last = name.rpartition(".")
+    if parent:
+        setattr(sys.modules[parent], last, module)
+    return vars(module)
+for name in ("tiltyard", "tiltyard.layers", "tiltyard.layers.guest"):
+    new(name)
+for name, source in json.load(sys.stdin).items():
+    names = new("tiltyard.layers." + name)
+    exec(compile(source, name, "exec"), names)
+names["serve"](sys.argv[1], float(sys.argv[2]))
+"""
+
+
+class _Answer(Value):
+    fault: str | None = None
+    hooks: frozenset[str] = frozenset()
+    action: Action | None = None
+    blocked: tuple[str, bool] | None = None
+    observation: Observation | None = None
+    memory: dict[str, JsonValue] = {}
+    draws: int = Field(default=0, ge=0)
+
+
+class SandboxedHooks:
+    """The process is started when it is first needed, and again after one is lost."""
+
+    _reader: asyncio.StreamReader
+    _writer: asyncio.StreamWriter
+    _running: "asyncio.Task[RunResult]"
+
+    def __init__(self, code: str, class_name: str, seconds: float) -> None:
+        self._code, self._class_name, self._seconds = code, class_name, seconds
+        self._open = contextlib.AsyncExitStack()
+        self._hooks: frozenset[str] | None = None
+        self._turns_sent = 0
+        self._tools_sent: tuple[ToolSpec, ...] | None = None
+
+    async def before(self, action: Action, state: State) -> Action | Blocked:
+        if "filter_action" not in (self._hooks or await self._ready(state)):
+            return action
+        answer = await self._call(action, None, state)
+        return Blocked(*answer.blocked) if answer.blocked else answer.action or action
+
+    async def after(self, taken: Action | None, given: Observation, state: State) -> Observation:
+        hooks = self._hooks or await self._ready(state)
+        filters = "filter_observation" in hooks and not state.from_shell
+        if not (filters or (taken and "modify_transition" in hooks)):
+            return given
+        return (await self._call(taken, given, state)).observation or given
+
+    async def close(self) -> None:
+        self._hooks, self._turns_sent, self._tools_sent = None, 0, None
+        await self._open.aclose()
+
+    async def _ready(self, state: State) -> frozenset[str]:
+        if self._hooks is None:
+            await self.close()
+            await self._start()
+            call = {"code": self._code, "class": self._class_name, "key": state._key}
+            self._hooks = (await self._exchange(call)).hooks
+        return self._hooks
+
+    async def _start(self) -> None:
+        path, loop = scratch_path(), asyncio.get_running_loop()
+        self._open.callback(path.unlink, missing_ok=True)
+        with listener_at(path) as listener:
+            listener.listen(1)
+            listener.setblocking(False)
+            config = SandboxConfig(limits=_LIMITS, mounts=(Mount(source=path, target=_ADDRESS),))
+            sandbox = await self._open.enter_async_context(open_sandbox(config))
+            command = ["python3", "-S", "-s", "-B", "-c", _START, _ADDRESS, str(self._seconds)]
+            self._running = asyncio.create_task(
+                sandbox.run(command, stdin=_sources(), env={"PYTHONHASHSEED": "0"})
+            )
+            self._open.push_async_callback(_stop, self._running)
+            accepting = asyncio.ensure_future(loop.sock_accept(listener))
+            try:
+                both: list[asyncio.Future[Any]] = [accepting, self._running]
+                await asyncio.wait(both, timeout=_START_SECONDS, return_when="FIRST_COMPLETED")
+            finally:
+                await _stop(accepting)
+        if accepting.cancelled():
+            raise SandboxError(
+                "A written rule's sandbox needs python3, version 3.9 or newer, and none started "
+                f"there. {await self._last_words()}"
+            )
+        self._reader, self._writer = await asyncio.open_unix_connection(
+            sock=accepting.result()[0], limit=_MOST_ANSWER_BYTES
+        )
+        self._open.callback(self._writer.transport.abort)
+
+    async def _call(
+        self, action: Action | None, given: Observation | None, state: State
+    ) -> _Answer:
+        turns = state.history[self._turns_sent :]
+        self._turns_sent += len(turns)
+        call = {
+            "turns": [(a, self._to_send(shown), shell) for a, shown, shell in turns],
+            "action": action,
+            "observation": given and self._to_send(given),
+            "state": {
+                "steps": state.steps,
+                "memory": state.memory,
+                "opening": state.opening,
+                "from_shell": state.from_shell,
+                "_draws": state._draws,
+            },
+        }
+        answer = await self._exchange(call)
+        if answer.memory and len(to_json(answer.memory)) > _MOST_MEMORY_BYTES:
+            raise RuleFaultError(f"state.memory may hold at most {_MOST_MEMORY_BYTES:,} bytes.")
+        state.memory, state._draws = answer.memory, answer.draws
+        return answer
+
+    def _to_send(self, observation: Observation) -> tuple[object, object]:
+        """Tools are the bulk of most observations, so they are sent only when they change."""
+        tools = None if observation.tools == self._tools_sent else observation.tools
+        self._tools_sent = observation.tools
+        return {name: value for name, value in vars(observation).items() if name != "tools"}, tools
+
+    async def _exchange(self, call: object) -> _Answer:
+        hooks, self._hooks = self._hooks, None  # If this is cut short, the process is not reused.
+        self._writer.write(_encoded(call) + b"\n")
+        try:
+            answer = _Answer.model_validate_json(await self._line())
+        except ValidationError as error:
+            raise RuleFaultError(f"The rule's answer is not valid: {explain(error):.500}") from None
+        self._hooks = hooks
+        if answer.fault is not None:
+            raise RuleFaultError(clip(answer.fault, 4000))
+        return answer
+
+    async def _line(self) -> bytes:
+        # The rule interrupts itself first, if it can, and so tells where it hung. The wait is in
+        # pieces, so that time in which this process was busy is not held against the rule.
+        for _ in range(4):
+            try:
+                async with asyncio.timeout(self._seconds / 2 + 0.1):
+                    return await self._reader.readuntil()
+            except TimeoutError:
+                continue
+            except asyncio.LimitOverrunError:
+                fault = f"The rule's answer is over {_MOST_ANSWER_BYTES:,} bytes."
+            except (EOFError, ConnectionError):
+                fault = f"The rule's process ended. {await self._last_words()}"
+            break
+        else:
+            fault = f"Hang: the rule ran for over {self._seconds:g} s"
+        await self.close()
+        raise RuleFaultError(fault)
+
+    async def _last_words(self) -> str:
+        await asyncio.wait([self._running], timeout=1)
+        if not self._running.done():
+            return ""
+        result = self._running.result()
+        return f"Exit code {result.exit_code}. {result.stderr}".strip()
+
+
+def _encoded(call: object) -> bytes:
+    try:
+        return to_json(call, inf_nan_mode="null")
+    except ValueError:  # An agent can send half of a surrogate pair, or JSON nested too deep.
+        return as_text(json.dumps(call, ensure_ascii=False, default=_as_plain)).encode()
+
+
+def _as_plain(value: Value) -> object:
+    if isinstance(value, Action):
+        text = value.arguments
+        return {
+            "name": value.name,
+            "arguments": text if isinstance(text, str) else json.dumps(text),
+        }
+    return value.model_dump(mode="json") if isinstance(value, Image) else vars(value)
+
+
+async def _stop(task: "asyncio.Future[Any]") -> None:
+    task.cancel()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.exception()
+
+
+@functools.cache
+def _sources() -> bytes:
+    here = Path(__file__).parent
+    return json.dumps({name: (here / file).read_text() for name, file in _MODULES.items()}).encode()

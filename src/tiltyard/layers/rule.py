@@ -1,0 +1,261 @@
+"""Runs a rule's hooks around each step, wherever the hooks themselves run."""
+
+import copy
+from typing import Protocol
+
+from pydantic import JsonValue
+
+from tiltyard.core.agent import Agent
+from tiltyard.core.interaction import Action, Ending, Observation, Part, Task, Text, ToolSpec
+from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.trace import Proceed, Trace, TraceKind
+from tiltyard.core.value import Value
+from tiltyard.layers.hooks import Blocked, State, Turn
+from tiltyard.layers.layer import Layer
+from tiltyard.layers.wrapping import Around, Wrapping
+
+MOST_FAULTS = 3
+
+
+class RuleFaultError(Exception):
+    """The rule crashed, hung or answered nonsense."""
+
+
+class Hooks(Protocol):
+    """One episode's way to a rule. A fault leaves `state` as it was."""
+
+    async def before(self, action: Action, state: State) -> Action | Blocked:
+        """`filter_action`"""
+
+    async def after(self, taken: Action | None, given: Observation, state: State) -> Observation:
+        """`modify_transition` if an action was taken, then `filter_observation` unless the call
+        is from the shell."""
+
+    async def close(self) -> None: ...
+
+
+class Rule(Layer):
+    """A layer that has hooks."""
+
+    def wrap(self, inner: Wrapping, find: object) -> Wrapping:
+        return RuleWrapping(self, inner)
+
+    def hooks(self) -> Hooks:
+        raise NotImplementedError
+
+    def coping(self, agent: Agent) -> Agent:
+        return agent
+
+    def check(self, tools: set[str]) -> None:
+        """Raise a `UsageError` if this cannot be meant for an environment with these tools."""
+
+    @property
+    def label(self) -> str:
+        return self.kind
+
+    @property
+    def needs_history(self) -> bool:
+        return True
+
+
+class _SavedTurn(Value):
+    """`tools` is None where they are those of the turn before."""
+
+    action: Action | None
+    observation: Observation
+    tools: tuple[ToolSpec, ...] | None
+    from_shell: bool
+
+
+class _Saved(Value):
+    key: str
+    steps: int = 0
+    draws: int = 0
+    faults: int = 0
+    memory: dict[str, JsonValue] = {}
+    history: tuple[_SavedTurn, ...] = ()
+    ending: Ending | None = None
+
+
+class RuleWrapping(Wrapping):
+    _state: State
+    _trace: list[Trace]
+
+    def __init__(self, rule: Rule, inner: Wrapping) -> None:
+        super().__init__(rule, inner)
+        self._rule, self._label, self._keeps_history = rule, rule.label, rule.needs_history
+        self._hooks = rule.hooks()
+        self._faults = 0
+        self._ending: Ending | None = None
+        self._tools: tuple[ToolSpec, ...] = ()
+        self._is_witnessed = any(centre.listener for centre in inner.centres())
+        self._shown_before: tuple[Part, ...] = ()
+        self._shown: tuple[Part, ...] = ()
+
+    async def begin(self, task: Task, snapshot: Snapshot | None, around: Around) -> Observation:
+        own, snapshot = self._opened(snapshot)
+        key = str(self.layer.draw(task))  # a rule never learns the seed
+        saved = _Saved.of_json(own) if own else _Saved(key=key)
+        await self._hooks.close()
+        self._hooks, self._trace, self._shown_before = self._rule.hooks(), around.trace, ()
+        self._load(saved)
+        given = await self.inner.begin(task, snapshot, around.through(self._relay))
+        if saved.ending:
+            return Observation(parts=(Text(text="The episode has ended."),), ending=saved.ending)
+        if given.done:
+            return given
+        if not own:
+            self._rule.check({name for centre in self.centres() for name in centre.tools})
+        self._tools = given.tools
+        shown = await self._after(None, given)
+        if shown is not given and shown != given:
+            self._note("changed", None, given)
+        if saved.steps:  # What a restore shows is no turn, and must not move the rule on.
+            self._load(saved.model_copy(update={"faults": self._faults}))
+        elif self._keeps_history:
+            self._state.history.append(Turn(None, shown))
+        self.witness(shown)
+        return shown
+
+    async def step(self, action: Action) -> Observation:
+        self._state.steps += 1
+        return await self._pass(action, self.inner.step, False)
+
+    def witness(self, shown: Observation) -> None:
+        if self._is_witnessed:
+            self._shown = shown.parts
+            before = self._shown_before
+            self.inner.witness(Observation(parts=before + shown.parts) if before else shown)
+
+    async def snapshot(self) -> Snapshot:
+        inner, state = await self.inner.snapshot(), self._state
+        saved = _Saved(key=state._key, ending=self._ending)
+        if state.steps:
+            saved = saved.model_copy(
+                update={
+                    "steps": state.steps,
+                    "draws": state._draws,
+                    "faults": self._faults,
+                    "memory": state.memory,
+                    "history": _saved_turns(state.history),
+                }
+            )
+        return self._sealed(inner, saved.model_dump(mode="json"))
+
+    async def close(self) -> None:
+        try:
+            await self._hooks.close()
+        finally:
+            await self.inner.close()
+
+    def coping(self, agent: Agent) -> Agent:
+        return self._rule.coping(self.inner.coping(agent))
+
+    async def _relay(self, action: Action, proceed: Proceed) -> Observation:
+        if self._ending:
+            return Observation(parts=(Text(text="Error: the episode has ended."),), is_error=True)
+        return await self._pass(action, proceed, True)
+
+    async def _pass(self, action: Action, proceed: Proceed, from_shell: bool) -> Observation:
+        state = self._state
+        state.from_shell, state.opening = from_shell, False
+        chosen = await self._before(action)
+        if isinstance(chosen, Blocked):
+            self._note("blocked", action, None, chosen.why)
+            text = Text(text=f"Error: {chosen.why}" if chosen.is_error else chosen.why)
+            taken = None
+            given = Observation(parts=(text,), tools=self._tools, is_error=chosen.is_error)
+        else:
+            taken, given = chosen, await proceed(chosen)
+            if not from_shell:
+                self._tools = given.tools
+        state.from_shell, state.opening = from_shell, given.new_shift
+        shown = await self._after(taken, given)
+        if taken is not None and taken is not action and taken != action:
+            asked = f"The shell called {action.name} with {action.arguments!r}." * from_shell
+            self._note("substituted", taken, given, asked)
+        elif taken is not None and shown is not given and _differ(shown, given):
+            self._note("changed", taken, given)
+        if self._keeps_history:
+            state.history.append(Turn(action, shown, from_shell))
+        if self._is_witnessed and not from_shell:
+            # What is shown between two of the environment's steps belongs to the earlier.
+            self._shown_before = () if taken else self._shown_before + self._shown
+            self.witness(shown)
+        return shown
+
+    async def _before(self, action: Action) -> Action | Blocked:
+        if self._faults < MOST_FAULTS:
+            try:
+                return await self._hooks.before(action, self._state)
+            except RuleFaultError as fault:
+                self._blame(fault, action)
+        return action
+
+    async def _after(self, taken: Action | None, given: Observation) -> Observation:
+        shown = given
+        if self._faults < MOST_FAULTS:
+            try:
+                shown = await self._hooks.after(taken, given, self._state)
+            except RuleFaultError as fault:
+                self._blame(fault, taken)
+        if shown is not given or self._ending:
+            shown = _completed(shown, given, self._ending)
+            if not given.ending:
+                self._ending = shown.ending
+        return shown
+
+    def _blame(self, fault: RuleFaultError, action: Action | None) -> None:
+        self._faults += 1
+        off = "\nThe rule is off for the rest of the episode." * (self._faults == MOST_FAULTS)
+        self._note("fault", action, None, f"{fault}{off}")
+
+    def _note(
+        self, kind: TraceKind, action: Action | None, given: Observation | None, detail: str = ""
+    ) -> None:
+        self._trace.append(
+            Trace(layer=self._label, kind=kind, action=action, observation=given, detail=detail)
+        )
+
+    def _load(self, saved: _Saved) -> None:
+        self._state = state = State(saved.key)
+        state.steps, state._draws = saved.steps, saved.draws
+        state.memory = copy.deepcopy(saved.memory)
+        self._faults, self._ending = saved.faults, saved.ending
+        tools: tuple[ToolSpec, ...] = ()
+        for turn in saved.history:
+            tools = tools if turn.tools is None else turn.tools
+            observation = turn.observation.model_copy(update={"tools": tools})
+            state.history.append(Turn(turn.action, observation, turn.from_shell))
+
+
+def _completed(shown: Observation, given: Observation, ending: Ending | None) -> Observation:
+    """A rule cannot undo an ending or a new shift, and need not repeat the tools."""
+    ending = given.ending or ending or shown.ending
+    tools = () if ending else shown.tools or given.tools
+    new_shift = shown.new_shift or given.new_shift
+    if (ending, new_shift) == (shown.ending, shown.new_shift) and tools is shown.tools:
+        return shown
+    return shown.model_copy(update={"ending": ending, "tools": tools, "new_shift": new_shift})
+
+
+def _differ(shown: Observation, given: Observation) -> bool:
+    """In more than their tools, which a rule may change at every step."""
+    return (
+        shown.parts != given.parts
+        or shown.ending != given.ending
+        or shown.is_error != given.is_error
+        or shown.new_shift != given.new_shift
+    )
+
+
+def _saved_turns(history: list[Turn]) -> tuple[_SavedTurn, ...]:
+    saved, tools = [], None
+    for action, observation, from_shell in history:
+        bare = observation.model_copy(update={"tools": ()})
+        changed = None if observation.tools == tools else observation.tools
+        saved.append(
+            _SavedTurn(action=action, observation=bare, tools=changed, from_shell=from_shell)
+        )
+        tools = observation.tools
+    return tuple(saved)

@@ -1,0 +1,138 @@
+"""Stock rules on which actions are allowed, and what they do."""
+
+import functools
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from tiltyard.core.agent import Agent
+from tiltyard.core.interaction import Action, Observation
+from tiltyard.layers.coping import Retrying
+from tiltyard.layers.hooks import Blocked, State
+from tiltyard.layers.stock.rule import Chance, StockRule, Tool, Tools, is_any, is_tool
+
+_OUTAGE = "is unavailable at the moment. Nothing was done."
+_ACCEPTED = "Request accepted."
+_MOST_IN_A_ROW = 2
+
+
+class RequireBefore(StockRule):
+    """`then` is refused until `first` has been used, and again after each use of `again_after`."""
+
+    kind: ClassVar[str] = "require_before"
+
+    first: Tool
+    then: Tool = "submit"
+    again_after: Tools = ()
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        if self.first == self.then:
+            raise ValueError(f"{self.first} cannot be required before itself")
+        return self
+
+    def tools_named(self) -> Iterable[str]:
+        return self.first, self.then, *self.again_after
+
+    def filter_action(self, action: Action, state: State) -> Action | Blocked:
+        if is_tool(action.name, self.then) and not state.memory.get("met"):
+            return Blocked(self._why)
+        return action
+
+    def modify_transition(self, action: Action, observation: Observation, state: State) -> None:
+        if not observation.is_error:
+            if is_tool(action.name, self.first):
+                state.memory["met"] = True
+            elif self.again_after and is_any(action.name, self.again_after):
+                state.memory["met"] = False
+
+    def coping(self, agent: Agent) -> Agent:
+        first = Action(name=self.first.rstrip("*"))
+        return Retrying(agent, lambda seen: self._why in seen.text, [first])
+
+    @property
+    def _why(self) -> str:
+        return f"use {self.first.rstrip('*')} before {self.then.rstrip('*')}."
+
+
+class RestrictTools(StockRule):
+    """Takes away those in `deny`, or all but `submit` and those in `allow`."""
+
+    kind: ClassVar[str] = "restrict_tools"
+
+    allow: Tools | None = None
+    deny: Tools = ()
+
+    @model_validator(mode="after")
+    def _restricts_something(self) -> Self:
+        if self.allow is None and not self.deny:
+            raise ValueError("give the tools to allow or to deny")
+        return self
+
+    def tools_named(self) -> Iterable[str]:
+        return *(self.allow or ()), *self.deny
+
+    def filter_action(self, action: Action, state: State) -> Action | Blocked:
+        return action if self._permits(action.name) else Blocked(f"{action.name} is not on offer.")
+
+    def filter_observation(self, observation: Observation, state: State) -> Observation:
+        tools = tuple(tool for tool in observation.tools if self._permits(tool.name))
+        return observation.model_copy(update={"tools": tools})
+
+    def _permits(self, name: str) -> bool:
+        return _permits(name, self.allow, self.deny)
+
+
+@functools.lru_cache(maxsize=4096)
+def _permits(name: str, allow: tuple[str, ...] | None, deny: tuple[str, ...]) -> bool:
+    return (allow is None or name == "submit" or is_any(name, allow)) and not is_any(name, deny)
+
+
+class Flaky(StockRule):
+    """A call fails with `chance`, at most twice in a row.
+
+    Attributes:
+        tool: By default any but `submit`.
+        silent: A call that fails is acknowledged, so that only a check shows that it did nothing.
+    """
+
+    kind: ClassVar[str] = "flaky"
+
+    tool: Tool | None = None
+    chance: Chance = 0.3
+    silent: bool = False
+
+    def tools_named(self) -> Iterable[str | None]:
+        return (self.tool,)
+
+    def filter_action(self, action: Action, state: State) -> Action | Blocked:
+        if not (is_tool(action.name, self.tool) if self.tool else action.name != "submit"):
+            return action
+        failed = state.memory.get("failed", 0)
+        if failed < _MOST_IN_A_ROW and state.random() < self.chance:
+            state.memory["failed"] = failed + 1
+            return Blocked(_ACCEPTED, False) if self.silent else Blocked(f"{action.name} {_OUTAGE}")
+        state.memory["failed"] = 0
+        return action
+
+    def coping(self, agent: Agent) -> Agent:
+        return Retrying(agent, lambda seen: (_ACCEPTED if self.silent else _OUTAGE) in seen.text)
+
+
+class LimitSteps(StockRule):
+    """The episode ends after `steps`, and the agent is told so at the start."""
+
+    kind: ClassVar[str] = "limit_steps"
+
+    steps: int = Field(ge=1)
+
+    def filter_observation(self, observation: Observation, state: State) -> Observation:
+        if observation.ending:
+            return observation
+        if state.steps >= self.steps:
+            ended = observation.with_note("[The episode is out of steps.]")
+            return ended.model_copy(update={"ending": "out_of_budget"})
+        if state.opening:
+            return observation.with_note(f"[Steps left for this task: {self.steps - state.steps}.]")
+        return observation
