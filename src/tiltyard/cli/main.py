@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from tiltyard.cli import audit, doctor, listing, new, play, prepare, run, serve, test
+from tiltyard.cli import (
+    audit,
+    compare,
+    doctor,
+    gate,
+    listing,
+    new,
+    play,
+    prepare,
+    run,
+    serve,
+    skills,
+    test,
+)
 
 app = typer.Typer(
     name="tiltyard",
@@ -19,6 +32,8 @@ for command in (
     run.run,
     test.test,
     audit.audit,
+    gate.gate,
+    compare.compare,
     serve.serve,
     play.play,
     prepare.prepare,
@@ -26,6 +41,7 @@ for command in (
     new.new,
 ):
     app.command()(command)
+app.add_typer(skills.skills)
 
 
 def _show_version(asked: bool) -> None:
