@@ -1,10 +1,10 @@
-"""The settings of `tiltyard run`: a YAML file's, overridden by flags."""
+"""The settings of `tiltyard run` and its like: a YAML file's, overridden by flags."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from tiltyard.cli.options import DEFAULT_STORE
 from tiltyard.core.errors import suggest
@@ -16,16 +16,39 @@ from tiltyard.runs.episode import Budget
 from tiltyard.sandbox.config import Backend
 from tiltyard.yaml_files import read_settings
 
-_MODELS = ("model", "judge", "matcher", "voice")
+C = TypeVar("C", bound=Config)
 
 
-class RunConfig(Config):
+def _as_keys(given: Any) -> Any:
+    return {"name": given} if isinstance(given, str) else given
+
+
+def _has_known_keys(model: dict[str, Any]) -> dict[str, Any]:
+    for key in model.keys() - ModelConfig.model_fields.keys():
+        raise ValueError(f"unknown key {key!r}. {suggest(key, ModelConfig.model_fields)}")
+    return model
+
+
+# Not yet a ModelConfig, since the name may come from elsewhere.
+ModelSettings = Annotated[
+    dict[str, Any], BeforeValidator(_as_keys), AfterValidator(_has_known_keys)
+]
+
+
+class Models(Config):
+    model: ModelSettings = {}
+    judge: ModelSettings = {}
+    matcher: ModelSettings = {}
+    voice: ModelSettings = {}
+
+    def job_settings(self) -> JobSettings:
+        models = {role: getattr(self, role) or None for role in ("judge", "matcher", "voice")}
+        return JobSettings.parse(models, "Wrong setting")
+
+
+class RunConfig(Models):
     agent: str | None = None
-    model: dict[str, Any] = {}
     briefing: str = "request"
-    judge: dict[str, Any] = {}
-    matcher: dict[str, Any] = {}
-    voice: dict[str, Any] = {}
     layers: tuple[Path, ...] = ()
     data: Path | None = None
     skills: Path | None = None
@@ -37,29 +60,19 @@ class RunConfig(Config):
     sandbox: Backend | None = None
     out: Path = DEFAULT_STORE
 
-    def job_settings(self) -> JobSettings:
-        models = {role: getattr(self, role) or None for role in _MODELS[1:]}
-        return JobSettings.parse(models, "Wrong setting")
 
-    @field_validator(*_MODELS)
-    @classmethod
-    def _has_known_keys(cls, model: dict[str, Any]) -> dict[str, Any]:
-        for key in model.keys() - ModelConfig.model_fields.keys():
-            raise ValueError(f"unknown key {key!r}. {suggest(key, ModelConfig.model_fields)}")
-        return model
-
-
-def read_run_config(file: Path | None, flags: Mapping[str, Any]) -> RunConfig:
+def read_config(kind: type[C], file: Path | None, flags: Mapping[str, Any]) -> C:
     """A flag that is None was not given."""
     settings = read_settings(file) if file else {}
-    for role in _MODELS:
-        if isinstance(settings.get(role), str):
-            settings[role] = {"name": settings[role]}
-    RunConfig.parse(settings, str(file))
+    kind.parse(settings, str(file))
     for key, value in flags.items():
         if isinstance(value, dict):
             given = {name: item for name, item in value.items() if item is not None}
-            settings[key] = {**settings.get(key, {}), **given}
+            settings[key] = {**_as_keys(settings.get(key, {})), **given}
         elif value is not None:
             settings[key] = value
-    return RunConfig.parse(settings, "Wrong flag")
+    return kind.parse(settings, "Wrong flag")
+
+
+def read_run_config(file: Path | None, flags: Mapping[str, Any]) -> RunConfig:
+    return read_config(RunConfig, file, flags)

@@ -80,7 +80,9 @@ class LayeredEnvironment:
 
     def attempts(self) -> Sequence[Attempt]:
         listed = self.frozen.attempts() if isinstance(self.frozen, HasAttempts) else ()
-        return [each._replace(make=functools.partial(self._coping, each.make)) for each in listed]
+        return [
+            each._replace(make=functools.partial(self._make_coping, each.make)) for each in listed
+        ]
 
     def answer_keys(self) -> Mapping[str, Path]:
         return self.frozen.answer_keys() if isinstance(self.frozen, HasKeys) else {}
@@ -90,8 +92,11 @@ class LayeredEnvironment:
             if isinstance(centre.environment, Preparable):
                 await centre.environment.prepare(source, report)
 
-    def _coping(self, make: Callable[[], Agent]) -> Agent:
-        return self._outermost.coping(make())
+    def coping(self, agent: Agent) -> Agent:
+        return self._outermost.coping(agent)
+
+    def _make_coping(self, make: Callable[[], Agent]) -> Agent:
+        return self.coping(make())
 
     async def _begin(self, task: Task, snapshot: Snapshot | None) -> Observation:
         self._trace.clear()

@@ -7,8 +7,11 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import JsonValue
 
 from tiltyard.core.environment import EnvironmentFactory, task_of
 from tiltyard.core.errors import UsageError
@@ -40,6 +43,7 @@ class Runner:
     make_environment: EnvironmentFactory
     checkpoint_seconds: float | None = None
     watcher: Watcher = field(default_factory=Watcher)
+    checkpoints: bool = True
 
     async def play_all(
         self, make_agent: AgentFactory, seeds: Sequence[int], attempts: int, concurrency: int
@@ -58,7 +62,7 @@ class Runner:
                 await asyncio.sleep(0)  # an environment that never waits must not block Ctrl-C
 
         try:
-            with self._alone():
+            with alone(self.store.folder, self.run.id, f"playing the run {self.run.id}"):
                 async with asyncio.TaskGroup() as group:
                     for _ in range(min(concurrency, len(seeds) * attempts)):
                         group.create_task(work())
@@ -80,7 +84,8 @@ class Runner:
         checkpoint = self.store.begin(episode)
         recorder = _Recorder(self.store, episode.id, self.watcher)
         fork = self.make_environment if run.environment.kind == "project" else None
-        checkpoints = Checkpoints(recorder, fork, self.checkpoint_seconds)
+        every = self.checkpoint_seconds
+        checkpoints = Checkpoints(recorder, fork, every) if self.checkpoints else None
         return Rollout(environment, episode, recorder, checkpoints), checkpoint
 
     def episodes(self, seeds: Sequence[int], attempts: int) -> Iterator[Episode]:
@@ -88,16 +93,16 @@ class Runner:
             if episode := self.store.find(self.run.id, seed, attempt):
                 yield episode
 
-    @contextlib.contextmanager
-    def _alone(self) -> Iterator[None]:
-        locks = self.store.folder / "locks"
-        locks.mkdir(exist_ok=True)
-        with open(locks / self.run.id, "w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise UsageError(f"Another process is playing the run {self.run.id}.") from None
-            yield
+
+@contextlib.contextmanager
+def alone(store: Path, name: str, doing: str) -> Iterator[None]:
+    (store / "locks").mkdir(exist_ok=True)
+    with open(store / "locks" / name, "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(f"Another process is {doing}.") from None
+        yield
 
 
 def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
@@ -122,6 +127,11 @@ def run_to_resume(store: WritableStore, wanted: Run) -> Run | None:
     )
 
 
+def lasting(agent_settings: Mapping[str, JsonValue]) -> dict[str, JsonValue]:
+    """Those that must stay the same when a run is resumed."""
+    return {name: value for name, value in agent_settings.items() if name not in _FREE_SETTINGS}
+
+
 def _are_other_files(first: str, second: str) -> bool:
     """Two folders may have one name. An environment that was moved is still the same."""
     return os.path.isfile(first) and os.path.isfile(second) and not os.path.samefile(first, second)
@@ -135,7 +145,7 @@ def _identity(run: Run) -> dict[str, object]:
         "briefing": run.briefing,
         **run.environment_settings,
         **{f"budget of {name}": value for name, value in run.budget},
-        **{name: value for name, value in run.agent_settings.items() if name not in _FREE_SETTINGS},
+        **lasting(run.agent_settings),
     }
 
 

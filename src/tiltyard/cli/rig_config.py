@@ -1,0 +1,26 @@
+"""The settings of `tiltyard rig`: a YAML file's, overridden by flags."""
+
+from pathlib import Path
+from typing import Any
+
+from tiltyard.cli.run_config import Models, ModelSettings
+from tiltyard.models.config import ModelConfig
+from tiltyard.rigger.settings import RigSettings
+from tiltyard.sandbox.config import Backend
+
+
+class RigConfig(RigSettings, Models):
+    agent: str | tuple[str, ...] = ()
+    designer: ModelSettings = {}
+    layers: tuple[Path, ...] = ()
+    data: Path | None = None
+    sandbox: Backend | None = None
+    out: Path = Path("rig")
+
+    def agents(self) -> tuple[str, ...]:
+        return (self.agent,) if isinstance(self.agent, str) else self.agent
+
+    def designer_model(self) -> ModelConfig | None:
+        given: dict[str, Any] = self.designer
+        is_search = not given or given == {"name": "search"}
+        return None if is_search else ModelConfig.parse(given, "The designer")

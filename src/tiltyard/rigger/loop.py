@@ -1,0 +1,223 @@
+"""The rigger: roll out, diagnose, design, accept, and again."""
+
+import contextlib
+from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
+
+from pydantic import JsonValue
+
+from tiltyard.core.errors import UsageError
+from tiltyard.core.seeds import spell_seeds
+from tiltyard.layers import Choice, Mix
+from tiltyard.layers.layer import Layer
+from tiltyard.models.config import ModelConfig
+from tiltyard.models.providers import open_model
+from tiltyard.rigger import acceptance
+from tiltyard.rigger.account import spell_figures, spell_weakness
+from tiltyard.rigger.arena import Arena, Draw, Policy, Source, count_spending
+from tiltyard.rigger.designer import Brief, Designer
+from tiltyard.rigger.diagnosis import diagnose
+from tiltyard.rigger.folder import RigFolder
+from tiltyard.rigger.model_designer import ModelDesigner
+from tiltyard.rigger.pairs import Seeds, figures_of, play_pairs
+from tiltyard.rigger.records import Attempt, Rig, Round
+from tiltyard.rigger.search import Search
+from tiltyard.rigger.settings import RigSettings
+from tiltyard.rigger.spending import AllowanceSpentError, Spending
+from tiltyard.runs.runner import alone
+from tiltyard.runs.store import WritableStore
+
+Tell = Callable[[str], None]
+
+
+async def rig(
+    source: Source,
+    policies: Sequence[Policy],
+    folder: Path,
+    settings: RigSettings,
+    *,
+    designer: ModelConfig | None = None,
+    resume: bool = False,
+    tell: Tell = lambda line: None,
+) -> Rig:
+    """Leaves curriculum.yaml and account.md in `folder`, also when the allowance runs out.
+
+    Args:
+        policies: One for each round. The last plays any further ones.
+        designer: By default the search over the stock layers.
+        resume: Keep the finished rounds, and go on up to `settings.rounds`.
+    """
+    files = RigFolder(folder)
+    seeds, held_out = settings.split(source.factory()())
+    record = _record(files, _terms(source, settings, seeds, held_out), resume)
+    async with _open_designer(designer, files) as chosen:
+        with WritableStore(folder) as store, alone(folder, "rig", f"rigging in {folder}"):
+            spending = Spending(settings)
+            count_spending(store, spending)
+            spending.designer = files.designer_usage()
+            rigger = _Rigger(source, settings, files, record, spending, (seeds, held_out), tell)
+            try:
+                for number in range(len(record.rounds) + 1, settings.rounds + 1):
+                    policy = policies[min(number, len(policies)) - 1]
+                    arena = Arena(source, store, settings, spending, policy, number)
+                    await rigger.play(
+                        arena, Round(number=number, agent=policy.name, designer=chosen.name), chosen
+                    )
+            except AllowanceSpentError as error:
+                rigger.record = rigger.record.model_copy(update={"stopped": str(error)})
+            finally:
+                rigger.save()
+            return rigger.record
+
+
+class _Rigger:
+    def __init__(
+        self,
+        source: Source,
+        settings: RigSettings,
+        files: RigFolder,
+        record: Rig,
+        spending: Spending,
+        split: tuple[Sequence[int], Sequence[int]],
+        tell: Tell,
+    ) -> None:
+        self.record = record
+        self._source, self._settings, self._files, self._tell = source, settings, files, tell
+        self._spending, (self._pool, self._held_out) = spending, split
+        self._seeds = Seeds(self._pool, record.rounds[-1].seeds_used if record.rounds else 0)
+
+    async def play(self, arena: Arena, begun: Round, designer: Designer) -> None:
+        earlier = self.record.rounds
+        self.record = self.record.model_copy(update={"rounds": (*earlier, begun)})
+        self.save()
+        self._tell(f"Round {begun.number}, with {begun.agent}.")
+        for kept in self.record.active:
+            review = await acceptance.review(arena, self._seeds, kept)
+            self._tell(f"{kept.id} {'is retired' if review.retired else 'stays'}. {review.reason}")
+            self._update(reviews=(*self._round.reviews, review))
+        diagnosis = await diagnose(arena, self._seeds.take(self._settings.rollouts))
+        weaknesses, remarks = tuple(diagnosis.weaknesses), tuple(diagnosis.remarks)
+        self._update(reward=diagnosis.reward, weaknesses=weaknesses, remarks=remarks)
+        self._tell(f"Mean reward {diagnosis.reward:.2f}. Weaknesses found: {len(weaknesses)}.")
+        for line in (*remarks, *(f"  {w.name}: {spell_weakness(w)}" for w in weaknesses)):
+            self._tell(line)
+        covered = {attempt.weakness for attempt in self.record.active}
+        tried = [attempt.weakness for each in earlier for attempt in each.attempts]
+        waiting = sorted(
+            (w for w in weaknesses if w.name not in covered), key=lambda w: tried.count(w.name)
+        )
+        room = self._settings.weaknesses
+        for weakness in waiting:
+            if room and await self._design_for(Brief(weakness, diagnosis, arena), designer):
+                room -= 1
+        if self._seeds.used > len(self._pool):
+            self._remark("Seeds were used again, which is no new evidence if the agent is fixed.")
+        self._update(finished=True)
+
+    def save(self) -> None:
+        self.record = self.record.model_copy(update={"spent": self._spending.total()})
+        terms = self.record.terms
+        about: dict[str, JsonValue] = {
+            "environment": terms["environment"],
+            "version": terms["environment version"],
+            "seeds": spell_seeds(
+                self._pool[: max(1, self._seeds.used + self._settings.concurrency)]
+            ),
+        }
+        self._files.write(self.record, self._curriculum(), about)
+
+    async def _design_for(self, brief: Brief, designer: Designer) -> bool:
+        """Whether the designer had anything to offer."""
+        name, arena, dropped = brief.weakness.name, brief.arena, list[Attempt]()
+        while len(dropped) < self._settings.designs:
+            if (design := await designer.design(brief, dropped)) is None:
+                break
+            if any(design.layers == kept.design.layers for kept in self.record.active):
+                return False
+            id = f"{self._round.number}.{len(self._round.attempts) + 1}"
+            self._tell(f"{id}, for {name}: {design}")
+            verdict = await acceptance.judge(arena, self._seeds, name, design)
+            attempt, before = (
+                Attempt(id=id, weakness=name, design=design, verdict=verdict),
+                self._round.attempts,
+            )
+            self._update(attempts=(*before, attempt))
+            self._tell(f"  {'Kept' if verdict.kept else 'Dropped'}. {verdict.reason}")
+            if verdict.kept:
+                pairs = await play_pairs(arena, name, design, map(Draw, self._held_out))
+                if figures := figures_of(name, pairs):
+                    self._update(
+                        attempts=(*before, attempt.model_copy(update={"held_out": figures}))
+                    )
+                    self._tell(f"  On held-out seeds: {spell_figures(figures)}")
+                return True
+            dropped.append(attempt)
+        if not dropped:
+            self._remark(f"No stock layer for {name} moved the reward towards the band.")
+        return bool(dropped)
+
+    def _curriculum(self) -> list[Layer]:
+        kept, plain = self.record.active, self._settings.plain_share
+        choices = [Choice(name=f"{a.id} {a.weakness}", layers=a.design.layers) for a in kept]
+        if kept and plain:
+            weight = round(len(kept) * plain / (1 - plain), 6) or 1e-6
+            choices.append(Choice(name="as it is", weight=weight))
+        return [*self._source.layers, *([Mix(choices=tuple(choices))] if choices else [])]
+
+    @property
+    def _round(self) -> Round:
+        return self.record.rounds[-1]
+
+    def _remark(self, text: str) -> None:
+        self._tell(text)
+        self._update(remarks=(*self._round.remarks, text))
+
+    def _update(self, **fields: object) -> None:
+        latest = self._round.model_copy(update={**fields, "seeds_used": self._seeds.used})
+        self.record = self.record.model_copy(update={"rounds": (*self.record.rounds[:-1], latest)})
+        self.save()
+
+
+def _terms(
+    source: Source, settings: RigSettings, seeds: Sequence[int], held_out: Sequence[int]
+) -> dict[str, JsonValue]:
+    run = source.run("", {}, settings.budget, settings.briefing)
+    return {
+        "environment": run.environment.name,
+        "environment version": run.environment.version,
+        "briefing": run.briefing,
+        **run.environment_settings,
+        "layers": [layer.digest for layer in source.layers],
+        "seeds": spell_seeds(seeds),
+        "held-out seeds": spell_seeds(held_out),
+    }
+
+
+def _record(files: RigFolder, terms: dict[str, JsonValue], resume: bool) -> Rig:
+    """An unfinished round is dropped, and played again from what the store holds."""
+    if (record := files.read()) is None:
+        for file in (files.curriculum, files.account):
+            if file.exists():
+                raise UsageError(f"{file} is not of a rig, and would be lost. Name another --out.")
+        return Rig(terms=terms)
+    if not resume:
+        raise UsageError(f"{files.path} holds a rig. Add --resume, or name another --out.")
+    for key in {**record.terms, **terms}:
+        if record.terms.get(key) != terms.get(key):
+            raise UsageError(
+                f"Cannot resume the rig in {files.path}: its {key} was {record.terms.get(key)!r}, "
+                f"not {terms.get(key)!r}."
+            )
+    return Rig(terms=terms, rounds=tuple(each for each in record.rounds if each.finished))
+
+
+@contextlib.asynccontextmanager
+async def _open_designer(config: ModelConfig | None, files: RigFolder) -> AsyncIterator[Designer]:
+    if config is None:
+        yield Search()
+        return
+    model = open_model(config)
+    try:
+        yield ModelDesigner(config.name, model, files)
+    finally:
+        await model.close()
