@@ -8,7 +8,8 @@ import pytest
 import tiltyard
 from tests.processes import tiltyard_json
 from tests.skills import learner
-from tiltyard.cli.skills_config import read_config
+from tiltyard.cli.run_config import read_config
+from tiltyard.cli.skills_config import SkillsConfig
 from tiltyard.cli.skills_measure import run_protocol
 from tiltyard.runs.store import Store
 from tiltyard.skills.file import read_skills
@@ -24,9 +25,9 @@ def _in_a_folder_with_a_curriculum(tmp_path, monkeypatch):
     Path("curriculum.yaml").write_text(CHECK_FIRST)
 
 
-def measure(resume=False, config=None, **flags):
+def measure(resume=False, **flags):
     flags = {"agent": AGENT, "curriculum": "curriculum.yaml", "out": "trial", **flags}
-    return run_protocol("toy24", read_config(config, flags), resume)
+    return run_protocol("toy24", read_config(SkillsConfig, None, flags), resume)
 
 
 def stored():
@@ -149,11 +150,11 @@ def test_a_file_overrides_a_size_and_a_flag_the_file():
     (file := Path("config.yaml")).write_text(
         "size: full\nrepeats: 3\nattempts: 4\nwriter: manual:w"
     )
-    settings = read_config(file, {"repeats": 2, "writer": {"name": None}})
-    assert settings.sizes() == (2, 20, 4, 100) and settings.writing().writer.name == "manual:w"
+    settings = read_config(SkillsConfig, file, {"repeats": 2, "writer": {"name": None}})
+    assert settings.sizes() == (2, 20, 4, 100, 3) and settings.writing().writer.name == "manual:w"
     file.write_text("repeat: 3")
     with pytest.raises(tiltyard.UsageError, match="Did you mean 'repeats'"):
-        read_config(file, {})
+        read_config(SkillsConfig, file, {})
 
 
 def test_the_commands_measure_distil_and_find():
@@ -164,3 +165,22 @@ def test_the_commands_measure_distil_and_find():
     distilled = tiltyard_json("skills", "distil", measured["out"], "--run", "train-rigged-1")
     found = tiltyard_json("skills", "find", distilled["file"], "Make 24.")
     assert found == distilled["skills"]["lessons"] and "`check`" in found[0]["advice"]
+
+
+async def test_the_rigger_works_on_training_seeds_alone():
+    results = await measure(curriculum=None, repeats=1, train_seeds="0-11", held_out_seeds="12-13")
+    with Store("trial/rig") as store:
+        assert {episode.task.seed for episode in store.episodes()} <= set(range(12))
+    assert stored()["train-rigged-1"][0].layers
+    assert results.arms[2].success.value == 1 > results.arms[0].success.value
+    assert "further rollouts" in results.notes[1]
+
+
+async def test_a_rigger_that_keeps_no_layer_gives_no_rigged_arm():
+    flags = {"curriculum": None, "rig": {"allowance": {"rollouts": 2}}, **SMALL}
+    results = await measure(**flags)
+    assert [arm.name for arm in results.arms] == ["none", "original"]
+    assert results.notes[0].startswith("The rigger kept no layer")
+    assert await measure(resume=True, **flags) == results
+    with pytest.raises(tiltyard.UsageError, match="takes its seeds from the trial"):
+        await measure(curriculum=None, rig={"seeds": "1000"})

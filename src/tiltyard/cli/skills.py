@@ -43,16 +43,19 @@ def distil(
     config: Annotated[Path | None, Option(help="A YAML file. Flags override it.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Write a skills file from stored episodes, for `tiltyard run --skills`."""
+    """Write lessons from stored episodes, for `run --skills`."""
     import asyncio
 
-    from tiltyard.cli.skills_config import read_config
+    from tiltyard.cli.run_config import read_config
+    from tiltyard.cli.skills_config import SkillsConfig
     from tiltyard.runs.store import Store
     from tiltyard.skills import distil as distiller
     from tiltyard.skills.file import write_skills
 
     with command_output(as_json) as output:
-        settings = read_config(config, {"writer": {"name": writer, "base_url": writer_base_url}})
+        settings = read_config(
+            SkillsConfig, config, {"writer": {"name": writer, "base_url": writer_base_url}}
+        )
         if (out := out.expanduser()).exists():
             raise UsageError(f"{out} exists. Delete it, or name another --out.")
         with Store(store.expanduser()) as opened:
@@ -100,6 +103,7 @@ def measure(
     curriculum: Annotated[
         Path | None, Option(help="The layers of the rigged tasks. By default the rigger is run.")
     ] = None,
+    designer: Annotated[str | None, Option(help="The rigger's model. By default none.")] = None,
     writer: Writer = None,
     train_seeds: Annotated[str | None, Option(help="Shared out among the repeats.")] = None,
     held_out_seeds: Annotated[str | None, Option(help="Played in every repeat.")] = None,
@@ -120,10 +124,14 @@ def measure(
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
-    """Compare no skills, skills from the original tasks and from rigged ones, on held-out tasks."""
+    """Measure skills on held-out tasks.
+
+    The arms are no skills, skills from the original tasks, and skills from rigged tasks.
+    """
     import asyncio
 
-    from tiltyard.cli.skills_config import read_config
+    from tiltyard.cli.run_config import read_config
+    from tiltyard.cli.skills_config import SkillsConfig
     from tiltyard.cli.skills_measure import run_protocol
     from tiltyard.skills.report import as_markdown
 
@@ -132,6 +140,7 @@ def measure(
         "model": {"base_url": base_url},
         "size": size,
         "curriculum": curriculum,
+        "designer": {"name": designer},
         "writer": {"name": writer, "base_url": writer_base_url},
         "train_seeds": train_seeds,
         "held_out_seeds": held_out_seeds,
@@ -145,7 +154,7 @@ def measure(
         "sandbox": sandbox,
     }
     with command_output(as_json) as output:
-        settings = read_config(config, flags)
+        settings = read_config(SkillsConfig, config, flags)
         use_backend(settings.sandbox)
         try:
             results = asyncio.run(run_protocol(env, settings, resume))

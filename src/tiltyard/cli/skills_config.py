@@ -1,28 +1,25 @@
 """The settings of `tiltyard skills`: a size's, overridden by a YAML file's, then by flags."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from tiltyard.cli.run_config import Models, ModelSettings
+from tiltyard.core.errors import UsageError
 from tiltyard.core.seeds import Seeds
-from tiltyard.core.value import Config
-from tiltyard.jobs.settings import JobSettings
+from tiltyard.models.config import ModelConfig
+from tiltyard.rigger.settings import RigSettings
 from tiltyard.runs.episode import Budget
 from tiltyard.sandbox.config import Backend
 from tiltyard.skills.distil import Writing
 from tiltyard.skills.file import Retrieval
 from tiltyard.skills.plan import SIZES, Size, SizeName
-from tiltyard.yaml_files import read_settings
-
-_CONSULTANTS = ("judge", "matcher", "voice")
 
 
-class SkillsConfig(Config):
+class SkillsConfig(Models):
     agent: str | None = None
-    model: dict[str, Any] = {}
-    writer: dict[str, Any] = {}
+    writer: ModelSettings = {}
     prompts: int | None = Field(default=None, ge=1)
     retrieval: Retrieval = Retrieval()
     size: SizeName = "smoke"
@@ -31,11 +28,10 @@ class SkillsConfig(Config):
     train_seeds: Seeds | None = None
     held_out_seeds: Seeds | None = None
     curriculum: Path | None = None
+    designer: ModelSettings = {}
+    rig: dict[str, Any] = {}
     data: Path | None = None
     briefing: str = "request"
-    judge: dict[str, Any] = {}
-    matcher: dict[str, Any] = {}
-    voice: dict[str, Any] = {}
     budget: Budget = Budget()
     concurrency: int = Field(default=4, ge=1)
     sandbox: Backend | None = None
@@ -51,22 +47,20 @@ class SkillsConfig(Config):
         given = {"writer": self.writer, "prompts": self.prompts, "retrieval": self.retrieval}
         return Writing.parse({key: value for key, value in given.items() if value}, "Wrong setting")
 
-    def job_settings(self) -> JobSettings:
-        models = {role: getattr(self, role) or None for role in _CONSULTANTS}
-        return JobSettings.parse(models, "Wrong setting")
+    def designer_model(self) -> ModelConfig | None:
+        is_search = self.designer in ({}, {"name": "search"})
+        return None if is_search else ModelConfig.parse(self.designer, "The designer")
 
-
-def read_config(file: Path | None, flags: Mapping[str, Any]) -> SkillsConfig:
-    """A flag that is None was not given."""
-    settings = read_settings(file) if file else {}
-    for role in ("model", "writer", *_CONSULTANTS):
-        if isinstance(settings.get(role), str):
-            settings[role] = {"name": settings[role]}
-    SkillsConfig.parse(settings, str(file))
-    for key, value in flags.items():
-        if isinstance(value, dict):
-            given = {name: item for name, item in value.items() if item is not None}
-            settings[key] = {**settings.get(key, {}), **given}
-        elif value is not None:
-            settings[key] = value
-    return SkillsConfig.parse(settings, "Wrong flag")
+    def rigging(self, train_seeds: tuple[int, ...]) -> RigSettings:
+        """The rigger meets no held-out task, and leaves no training task as it is."""
+        ours = {
+            "seeds": train_seeds,
+            "held_out_seeds": (),
+            "budget": self.budget,
+            "briefing": self.briefing,
+            "concurrency": self.concurrency,
+        }
+        for key in sorted(ours.keys() & self.rig.keys()):
+            raise UsageError(f"rig: the rigger takes its {key} from the trial. Leave it out here.")
+        usual = {"plain_share": 0, "weaknesses": self.sizes().weaknesses}
+        return RigSettings.parse({**usual, **self.rig, **ours}, "rig")

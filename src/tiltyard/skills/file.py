@@ -11,6 +11,7 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.seeds import Seeds, spell_seeds
 from tiltyard.core.value import Config
 from tiltyard.models.config import ModelConfig
+from tiltyard.whole_files import write_whole
 from tiltyard.yaml_files import as_yaml, read_yaml
 
 FORMAT = 1
@@ -96,14 +97,3 @@ def read_skills(file: Path) -> Skills:
 def write_skills(skills: Skills, file: Path) -> None:
     data = {"format": FORMAT, **skills.model_dump(mode="json", exclude_defaults=True)}
     write_whole(file, as_yaml(data))
-
-
-def write_whole(file: Path, text: str) -> None:
-    """A kill leaves the old file or the new one."""
-    draft = file.parent / f".{file.name}.tmp"
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(file)
-    except OSError as error:
-        raise UsageError(f"Cannot write {file}: {error.strerror}.") from None

@@ -13,15 +13,19 @@ _FIRST_HELD_OUT = 1000
 
 
 class Size(NamedTuple):
-    """`training` is the number of tasks for one repeat."""
+    """`training` is the number of tasks for one repeat. `weaknesses` are the rigger's."""
 
     repeats: int
     training: int
     attempts: int
     held_out: int
+    weaknesses: int
 
 
-SIZES: dict[SizeName, Size] = {"smoke": Size(2, 6, 1, 8), "full": Size(5, 20, 2, 100)}
+SIZES: dict[SizeName, Size] = {
+    "smoke": Size(repeats=2, training=6, attempts=1, held_out=8, weaknesses=1),
+    "full": Size(repeats=5, training=20, attempts=2, held_out=100, weaknesses=3),
+}
 
 
 class Plan(Value):

@@ -1,7 +1,6 @@
 """Keeps a trial's folder for one process, and for the settings that it began with."""
 
 import contextlib
-import fcntl
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,7 +8,8 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from tiltyard.core.errors import UsageError
-from tiltyard.skills.file import write_whole
+from tiltyard.runs.runner import alone
+from tiltyard.whole_files import write_whole
 
 FORMAT = 1
 
@@ -32,11 +32,7 @@ def check_folder(folder: Path, settings: Mapping[str, JsonValue], resume: bool) 
 
 @contextlib.contextmanager
 def claim(folder: Path, settings: Mapping[str, JsonValue], resume: bool) -> Iterator[None]:
-    with open(folder / ".lock", "w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"Another process is at work in {folder}.") from None
+    with alone(folder, "trial", f"at work in {folder}"):
         check_folder(folder, settings, resume)
         document = json.dumps({"format": FORMAT, "settings": settings}, indent=1)
         write_whole(folder / _FILE, f"{document}\n")
