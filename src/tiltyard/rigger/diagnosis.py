@@ -94,11 +94,14 @@ async def _from_probes(
     again = 1 + max(episode.attempt for episode in plain)
     draws = [Draw(e.task.seed, again) for e in best[: arena.settings.probe_rollouts] if e.reward]
     before = await arena.rollouts((), list(dict.fromkeys(draws)))
-    found, remarks = {}, list[str]()
+    probes: dict[Stack, str] = {}
     for name in SIGNS:
-        for stack in choices.harder(name)[:1] if sign_named(name).is_fault else ():
-            if weakness := await _probe(arena, name, stack, before, remarks):
-                found[name] = weakness
+        for stack in choices.harder(name)[:1]:
+            probes.setdefault(stack, name)
+    found, remarks = {}, list[str]()
+    for stack, name in probes.items():
+        if weakness := await _probe(arena, name, stack, before, remarks):
+            found[name] = weakness
     if "distracted" in found:  # Then a rumour may throw it as any other text does.
         found.pop("trusts-hearsay", None)
     return list(found.values()), remarks

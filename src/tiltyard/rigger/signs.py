@@ -207,6 +207,7 @@ SIGNS = {
         "It does not wait for a reply that it needs.",
         "People may take hours to reply. Wait for what you need.",
         _no_waiting,
+        is_fault=False,
     ),
     "runs-out": Sign(
         "It runs out of steps or time.", "Do what matters most first, in few steps.", _runs_out

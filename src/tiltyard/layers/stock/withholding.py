@@ -66,7 +66,10 @@ class Truncate(StockRule):
         return _ReadingOn(agent)
 
     def _first_piece(self, text: str, state: State) -> str:
-        piece, rest = text[: self.characters], text[self.characters :]
+        end = self.characters
+        if len(text) > end:  # At the end of a line if one is near, so that facts stay whole.
+            end = text.rfind("\n", end // 2, end) + 1 or end
+        piece, rest = text[:end], text[end:]
         if not self.more:
             return f"{piece}\n[Cut here.]"
         state.memory["rest"] = rest
