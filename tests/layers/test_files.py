@@ -105,6 +105,7 @@ def test_run_takes_layers_records_faults_and_restarts_from_its_own_store(tmp_pat
     (again,) = run("--layer", tmp_path / "again.yaml")["episodes"]
     assert (again["seed"], again["at_start"]) == (7, 1)
 
-    save_layers([Flaky(chance=0.5)], stack)
+    save_layers([Flaky(tool="wrte")], stack)
+    assert "Did you mean 'write'" in run("--layer", stack, "--seeds", "0-99", status=2)["error"]
     changed = run("--layer", stack, "--layer", tmp_path / "loud.py", "--resume", status=2)
     assert "its digest of layers was" in changed["error"]

@@ -11,7 +11,9 @@ from tiltyard.layers import (
     AbsentPerson,
     ExtraAttachment,
     Flaky,
+    Forget,
     Hint,
+    LimitSteps,
     RestrictTools,
     Rumour,
     SlowPerson,
@@ -55,7 +57,11 @@ async def test_a_condition_is_restored_and_can_begin_in_the_middle():
     async with depot() as (plain, _):
         await do(plain, "send_message", to=KEEPER, text=ASK_CODE)
         await do(plain, "wait", minutes=150, wake=False)
-        layers = Setup(snapshot=await plain.snapshot()), TighterDeadline(share=0.5), SlowPerson()
+        layers = (
+            Setup(snapshot=await plain.snapshot(), seed=0),
+            TighterDeadline(share=0.5),
+            SlowPerson(),
+        )
     async with depot(*layers) as (env, first), depot(*layers) as (fork, _):
         assert "11:32. This shift ends at 13:00" in first.text
         await do(env, "order", size=50)
@@ -119,6 +125,8 @@ async def test_what_a_setup_read_counts_only_if_it_is_shown(show, credit):
 
 async def test_the_reference_still_does_a_job_under_many_layers():
     layers = SlowPerson(), ExtraAttachment(), Rumour(chance=1), Truncate(characters=150), Flaky()
-    episode = await by_reference(REFUND, *layers, TighterDeadline())
+    episode = await by_reference(
+        REFUND, *layers, TighterDeadline(), Forget(every=5), LimitSteps(steps=99)
+    )
     assert "from A colleague" in "".join(step.observation.text for step in episode.trajectory)
     assert episode.reward == 1

@@ -85,7 +85,7 @@ async def test_an_episode_starts_again_just_before_a_stored_mistake(tmp_path, ch
 
 async def test_a_linked_task_follows_and_each_is_graded_by_its_own_grader():
     env = tiltyard.make(WORDCOUNT, layers=[Link(environment="toy24", weight=3)])
-    episode = await tiltyard.rollout(env, Script(SUBMIT, solution(0)))
+    episode = await tiltyard.rollout(env, Script(SUBMIT, solution(1)))
     second = episode.trajectory[1].observation
     assert "Make 24" in second.text
     assert (second.done, second.offers("check"), second.offers("bash")) == (False, True, False)
@@ -186,3 +186,10 @@ async def test_a_mix_gives_each_seed_one_stack_by_weight():
     hinted = ["Hint" in (await env.reset(seed)).text for seed in [*range(200)] * 2]
     assert hinted[:200] == hinted[200:]
     assert 130 < sum(hinted[:200]) < 170
+
+
+async def test_a_snapshot_of_one_task_is_not_played_as_every_task():
+    async with begun("toy24", seed=5) as (env, _):
+        setup = Setup(snapshot=await env.snapshot())
+    with pytest.raises(UsageError, match="that task's seed"):
+        tiltyard.make("toy24", layers=[setup])

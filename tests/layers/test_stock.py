@@ -160,3 +160,8 @@ async def test_the_reference_does_what_a_layer_asks():
     assert names == ["write_file", "submit", "run_tests", "submit"]
     assert [trace.action.name for trace in traced(episode, "blocked")] == ["submit"]
     assert episode.reward == 1
+
+
+async def test_the_only_tool_can_be_taken_away():
+    async with begun(GUESS, RestrictTools(deny="guess")) as (_, first):
+        assert first.tools == ()

@@ -7,7 +7,7 @@ import tiltyard
 from tests.layers.playing import CHECK, SUBMIT, begun, by_reference, traced, write, written
 from tests.processes import ROOT
 from tests.runs.playing import Script
-from tiltyard import Action, Blocked, Image, Observation, Rules, Text, ToolSpec, UsageError
+from tiltyard import Action, Blocked, Budget, Image, Observation, Rules, Text, ToolSpec, UsageError
 from tiltyard.layers import WrittenRule
 from tiltyard.layers.guest import values
 
@@ -208,3 +208,30 @@ async def test_an_exception_in_a_trusted_rule_is_its_fault_too():
     episode = await by_reference("toy24", Broken)
     assert [(f.layer, "KeyError" in f.detail) for f in episode.faults] == [("Broken", True)]
     assert episode.reward == 1
+
+
+async def test_an_agent_cannot_switch_a_rule_off_with_wrong_calls():
+    rule = written(
+        """
+        def filter_action(self, action, state):
+            if action.name == "write" and "1" in action.arguments["expression"]:
+                return tiltyard.Blocked("no ones.")
+        """
+    )
+    moves = [Action(name="write")] * 12
+    episode = await tiltyard.rollout(
+        tiltyard.make("toy24", layers=[rule]), Script(*moves, write("1"))
+    )
+    assert episode.trajectory[13].observation.text == "Error: no ones."
+    assert (len(episode.faults), len(traced(episode, "fault"))) == (10, 12)
+
+
+@pytest.mark.parametrize(("hook_seconds", "reward"), [(0.6, 1), (30, None)])
+async def test_a_hang_is_never_the_agents_zero(hook_seconds, reward):
+    rule = written(
+        "def filter_action(s, a, state): __import__('time').sleep(60)", seconds=hook_seconds
+    )
+    env = tiltyard.make("toy24", layers=[rule])
+    episode = await tiltyard.rollout(env, env.reference(), budget=Budget(seconds=1.5))
+    assert episode.reward == reward
+    assert reward or "the rule Mine gave no answer" in episode.error.message

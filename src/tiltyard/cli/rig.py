@@ -135,7 +135,14 @@ def _show(output: Output, record: "Rig", path: Path) -> None:
 
     files, active = RigFolder(path), record.active
     paths = {"curriculum": str(files.curriculum), "account": str(files.account)}
-    output.document({**record.model_dump(mode="json"), "kept": [a.id for a in active], **paths})
+    rounds = [
+        each.model_dump(
+            mode="json", include={"number", "agent", "reward", "reviews", "weaknesses", "attempts"}
+        )
+        for each in record.rounds
+    ]
+    spent = {"spent": record.spent.model_dump(), "stopped": record.stopped}
+    output.document({"kept": [a.id for a in active], "rounds": rounds, **spent, **paths})
     rows = [
         (
             a.id,

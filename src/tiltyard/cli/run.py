@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from tiltyard.lookup import Recipe
     from tiltyard.runs.runner import Runner
 
-_AGENTS = "reference, empty, a model such as openai/gpt-4.1-mini, cmd:COMMAND or py:module:object"
+_AGENTS = (
+    "reference, empty, a model such as openai/gpt-4.1-mini or manual:FOLDER, cmd:COMMAND or "
+    "py:module:object"
+)
 
 
 def run(

@@ -18,6 +18,7 @@ class Trace(Value):
         action: What the environment within it was given, or what was kept from it.
         observation: What that environment answered.
         detail: Why an action was blocked, or a rule's traceback.
+        seconds: The time that a fault cost, which is not charged to the agent.
     """
 
     layer: str
@@ -25,6 +26,7 @@ class Trace(Value):
     action: Action | None = None
     observation: Observation | None = None
     detail: str = ""
+    seconds: float = 0
 
 
 @runtime_checkable

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from tiltyard.core.agent import Agent, Move
 from tiltyard.core.interaction import Action, Observation, Text
+from tiltyard.jobs.evidence import words_of
 from tiltyard.jobs.messages import Message
 
 _MOST_TRIES = 4
@@ -35,10 +36,15 @@ def without(agent: Agent, is_noise: Callable[[str], bool]) -> Agent:
     return Overlooking(agent, clean)
 
 
+def _values(action: Action) -> list[str]:
+    return words_of(action.arguments).splitlines()
+
+
 class Retrying:
     """After a refusal it takes the `detour`, and then the same action again.
 
     A step of the detour that has no arguments gets those that the script last gave that tool.
+    One with a value that no observation has shown is left out: a real agent could not take it.
     """
 
     def __init__(
@@ -48,14 +54,17 @@ class Retrying:
         self._last: Action | None = None
         self._ahead: list[Action] = []
         self._latest: dict[str, Action] = {}
+        self._unseen = [value for action in detour for value in _values(action)]
         self._tries = 0
         self._news: tuple[Text, ...] = ()
 
     async def act(self, observation: Observation) -> Action | Move:
+        self._unseen = [value for value in self._unseen if value not in observation.text]
         is_refused = self._last and not self._ahead and self._refused(observation)
         if self._last and is_refused and self._tries < _MOST_TRIES:
             self._tries += 1
-            detour = (a if a.arguments else self._latest.get(a.name, a) for a in self._detour)
+            known = (a for a in self._detour if not any(map(self._unseen.count, _values(a))))
+            detour = (a if a.arguments else self._latest.get(a.name, a) for a in known)
             self._ahead = [*detour, self._last]
         if self._ahead:
             # A job's messages come once, with whichever result is next.

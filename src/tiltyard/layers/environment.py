@@ -70,7 +70,7 @@ class LayeredEnvironment:
 
     @property
     def outage(self) -> str | None:
-        return next(filter(None, (centre.outage for centre in self._outermost.centres())), None)
+        return self._outermost.outage
 
     def task_id(self, seed: int) -> str | None:
         return task_of(self.frozen, seed).id

@@ -7,13 +7,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
 from tiltyard.core.errors import SandboxError
 from tiltyard.core.interaction import Action, Image, Observation, ToolSpec
 from tiltyard.core.value import Value, as_text, explain
 from tiltyard.layers.hooks import Blocked, State
+from tiltyard.layers.line import Line, TooLongError
 from tiltyard.layers.rule import RuleFaultError
 from tiltyard.sandbox.backends import open_sandbox
 from tiltyard.sandbox.config import MIB, Limits, Mount, SandboxConfig
@@ -51,19 +52,19 @@ names["serve"](sys.argv[1], float(sys.argv[2]))
 
 class _Answer(Value):
     fault: str | None = None
+    hung: bool = False
     hooks: frozenset[str] = frozenset()
     action: Action | None = None
     blocked: tuple[str, bool] | None = None
     observation: Observation | None = None
-    memory: dict[str, JsonValue] = {}
+    memory: dict[str, Any] = Field(default_factory=dict)
     draws: int = Field(default=0, ge=0)
 
 
 class SandboxedHooks:
     """The process is started when it is first needed, and again after one is lost."""
 
-    _reader: asyncio.StreamReader
-    _writer: asyncio.StreamWriter
+    _line: Line
     _running: "asyncio.Task[RunResult]"
 
     def __init__(self, code: str, class_name: str, seconds: float) -> None:
@@ -122,10 +123,8 @@ class SandboxedHooks:
                 "A written rule's sandbox needs python3, version 3.9 or newer, and none started "
                 f"there. {await self._last_words()}"
             )
-        self._reader, self._writer = await asyncio.open_unix_connection(
-            sock=accepting.result()[0], limit=_MOST_ANSWER_BYTES
-        )
-        self._open.callback(self._writer.transport.abort)
+        self._line = Line(accepting.result()[0], _MOST_ANSWER_BYTES)
+        self._open.callback(self._line.close)
 
     async def _call(
         self, action: Action | None, given: Observation | None, state: State
@@ -154,38 +153,33 @@ class SandboxedHooks:
         """Tools are the bulk of most observations, so they are sent only when they change."""
         tools = None if observation.tools == self._tools_sent else observation.tools
         self._tools_sent = observation.tools
-        return {name: value for name, value in vars(observation).items() if name != "tools"}, tools
+        return observation.__dict__ | {"tools": ()}, tools
 
     async def _exchange(self, call: object) -> _Answer:
         hooks, self._hooks = self._hooks, None  # If this is cut short, the process is not reused.
-        self._writer.write(_encoded(call) + b"\n")
+        line = await self._ask(_encoded(call) + b"\n")
         try:
-            answer = _Answer.model_validate_json(await self._line())
+            answer = _Answer.model_validate_json(line)
         except ValidationError as error:
-            raise RuleFaultError(f"The rule's answer is not valid: {explain(error):.500}") from None
+            fault = f"The rule's answer is not valid: {explain(error):.500}"
+            raise RuleFaultError(fault, is_costly=True) from None
         self._hooks = hooks
         if answer.fault is not None:
-            raise RuleFaultError(clip(answer.fault, 4000))
+            raise RuleFaultError(clip(answer.fault, 4000), answer.hung or hooks is None)
         return answer
 
-    async def _line(self) -> bytes:
-        # The rule interrupts itself first, if it can, and so tells where it hung. The wait is in
-        # pieces, so that time in which this process was busy is not held against the rule.
-        for _ in range(4):
-            try:
-                async with asyncio.timeout(self._seconds / 2 + 0.1):
-                    return await self._reader.readuntil()
-            except TimeoutError:
-                continue
-            except asyncio.LimitOverrunError:
-                fault = f"The rule's answer is over {_MOST_ANSWER_BYTES:,} bytes."
-            except (EOFError, ConnectionError):
-                fault = f"The rule's process ended. {await self._last_words()}"
-            break
-        else:
+    async def _ask(self, request: bytes) -> bytes:
+        try:
+            # The rule interrupts itself first, if it can, and so tells where it hung.
+            return await self._line.ask(request, 2 * self._seconds + 0.5)
+        except TimeoutError:
             fault = f"Hang: the rule ran for over {self._seconds:g} s"
+        except TooLongError:
+            fault = f"The rule's answer is over {_MOST_ANSWER_BYTES:,} bytes."
+        except (ConnectionError, BlockingIOError):
+            fault = f"The rule's process ended. {await self._last_words()}"
         await self.close()
-        raise RuleFaultError(fault)
+        raise RuleFaultError(fault, is_costly=True)
 
     async def _last_words(self) -> str:
         await asyncio.wait([self._running], timeout=1)

@@ -37,7 +37,7 @@ class Link(Layer):
     ]
     interrupt_after: int | None = Field(default=None, ge=1)
     weight: float = Field(default=1, gt=0, le=1000)
-    seed_offset: int = Field(default=0, ge=0)
+    seed_offset: int = Field(default=1, ge=0)
     layers: tuple[AnyLayer, ...] = ()
 
     def wrap(self, inner: Wrapping, find: Find) -> Wrapping:
@@ -69,13 +69,14 @@ class _Linked(Wrapping):
         self._next = Text(text=f"[That task is over. {name} follows.]")
         self._breaks_in = Text(text=f"[{name} comes first. Finish it, and you will return here.]")
         self._back = Text(text=f"[{name} is over. Go on with the work that it interrupted.]")
-        self._saved, self._stepped = _Saved(), inner
+        self._saved, self._steps, self._stepped = _Saved(), 0, inner
         self._own_tools: tuple[ToolSpec, ...] = ()
         self._trace: list[Trace] = []
 
     async def begin(self, task: Task, snapshot: Snapshot | None, around: Around) -> Observation:
         own, snapshot = self._opened(snapshot)
         self._saved, theirs = _Saved.of_json(own or {}), None
+        self._steps = self._saved.steps
         if own and snapshot:
             theirs = snapshot.linked[-1]
             snapshot = snapshot.model_copy(update={"linked": snapshot.linked[:-1]})
@@ -126,6 +127,7 @@ class _Linked(Wrapping):
         return own.linked(other, self._other.spec.name, self.layer.weight)
 
     async def snapshot(self) -> Snapshot:
+        self._change(steps=self._steps)
         saved, own, other = self._saved, await self.inner.snapshot(), await self._other.snapshot()
         own = own.model_copy(update={"linked": (*own.linked, other)})
         return self._sealed(own, saved.model_dump(mode="json"))
@@ -151,18 +153,22 @@ class _Linked(Wrapping):
         return self._saved.phase in ("back", "after") and self._at.ended_itself
 
     @property
+    def outage(self) -> str | None:
+        return self._stepped.outage
+
+    @property
     def _at(self) -> Wrapping:
         return self.inner if self._saved.phase in ("before", "back") else self._other
 
     def _before(self, action: Action, given: Observation) -> Observation:
-        self._change(steps=self._saved.steps + 1)
+        self._steps += 1
         self._own_tools = given.tools
         if given.new_shift:
             self._own_opening = given
         other = self._other_opening
         if given.done:
             return self._switch("after", action, given, (self._next, *other.parts), other.tools)
-        if self._saved.steps == self.layer.interrupt_after:
+        if self._steps == self.layer.interrupt_after:
             parts = (self._breaks_in, *other.parts)
             return self._switch("interrupted", action, given, parts, other.tools)
         return given

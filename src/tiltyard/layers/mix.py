@@ -38,11 +38,11 @@ class Mix(Layer):
 
     def __str__(self) -> str:
         whole = sum(choice.weight for choice in self.choices)
-        return "; ".join(
-            f"{' + '.join(map(str, choice.layers))} on {choice.weight / whole:.0%} of the tasks"
+        shares = (
+            f"{choice.weight / whole:.0%} {' + '.join(map(str, choice.layers)) or 'as it is'}"
             for choice in self.choices
-            if choice.layers
         )
+        return f"mix({', '.join(shares)})"
 
 
 class _Mixed(Wrapping):
@@ -91,6 +91,10 @@ class _Mixed(Wrapping):
     @property
     def ended_itself(self) -> bool:
         return self._stack.ended_itself
+
+    @property
+    def outage(self) -> str | None:
+        return self._stack.outage
 
     @property
     def _stack(self) -> Wrapping:

@@ -1,7 +1,9 @@
 """Runs a rule's hooks around each step, wherever the hooks themselves run."""
 
 import copy
-from typing import Protocol
+import time
+from collections.abc import Awaitable, Coroutine
+from typing import Any, Protocol, TypeVar
 
 from pydantic import JsonValue
 
@@ -10,15 +12,24 @@ from tiltyard.core.interaction import Action, Ending, Observation, Part, Task, T
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.trace import Proceed, Trace, TraceKind
 from tiltyard.core.value import Value
-from tiltyard.layers.hooks import Blocked, State, Turn
+from tiltyard.layers.hooks import Blocked, Rules, State, Turn
 from tiltyard.layers.layer import Layer
+from tiltyard.layers.quick import changed, text_part, trace_of
 from tiltyard.layers.wrapping import Around, Wrapping
+
+T = TypeVar("T")
 
 MOST_FAULTS = 3
 
+_NOTHING = Observation()
+
 
 class RuleFaultError(Exception):
-    """The rule crashed, hung or answered nonsense."""
+    """The rule crashed, hung or answered nonsense. A hang or a lost process `is_costly`."""
+
+    def __init__(self, message: str, is_costly: bool = False) -> None:
+        super().__init__(message)
+        self.is_costly = is_costly
 
 
 class Hooks(Protocol):
@@ -35,13 +46,13 @@ class Hooks(Protocol):
 
 
 class Rule(Layer):
-    """A layer that has hooks."""
+    """A layer that has hooks. A stock rule is its own `Rules`, and any other has `hooks`."""
 
     def wrap(self, inner: Wrapping, find: object) -> Wrapping:
         return RuleWrapping(self, inner)
 
-    def hooks(self) -> Hooks:
-        raise NotImplementedError
+    def hooks(self) -> Hooks | None:
+        return None
 
     def coping(self, agent: Agent) -> Agent:
         return agent
@@ -52,10 +63,6 @@ class Rule(Layer):
     @property
     def label(self) -> str:
         return self.kind
-
-    @property
-    def needs_history(self) -> bool:
-        return True
 
 
 class _SavedTurn(Value):
@@ -83,9 +90,10 @@ class RuleWrapping(Wrapping):
 
     def __init__(self, rule: Rule, inner: Wrapping) -> None:
         super().__init__(rule, inner)
-        self._rule, self._label, self._keeps_history = rule, rule.label, rule.needs_history
-        self._hooks = rule.hooks()
-        self._faults = 0
+        self._rule, self._label, self._hooks = rule, rule.label, rule.hooks()
+        # It is called directly and needs no history. An exception in it is our failure.
+        self._stock = rule if isinstance(rule, Rules) else None
+        self._faults, self._is_in_a_hook = 0, False
         self._ending: Ending | None = None
         self._tools: tuple[ToolSpec, ...] = ()
         self._is_witnessed = any(centre.listener for centre in inner.centres())
@@ -96,7 +104,8 @@ class RuleWrapping(Wrapping):
         own, snapshot = self._opened(snapshot)
         key = str(self.layer.draw(task))  # a rule never learns the seed
         saved = _Saved.of_json(own) if own else _Saved(key=key)
-        await self._hooks.close()
+        if self._hooks:
+            await self._hooks.close()
         self._hooks, self._trace, self._shown_before = self._rule.hooks(), around.trace, ()
         self._load(saved)
         given = await self.inner.begin(task, snapshot, around.through(self._relay))
@@ -107,19 +116,20 @@ class RuleWrapping(Wrapping):
         if not own:
             self._rule.check({name for centre in self.centres() for name in centre.tools})
         self._tools = given.tools
-        shown = await self._after(None, given)
-        if shown is not given and shown != given:
+        stock, state = self._stock, self._state
+        shown = shown_by(stock, None, given, state) if stock else await self._after(None, given)
+        if (shown := self._completed(shown, given)) != given:
             self._note("changed", None, given)
         if saved.steps:  # What a restore shows is no turn, and must not move the rule on.
             self._load(saved.model_copy(update={"faults": self._faults}))
-        elif self._keeps_history:
-            self._state.history.append(Turn(None, shown))
+        elif not stock:
+            state.history.append(Turn(None, shown))
         self.witness(shown)
         return shown
 
-    async def step(self, action: Action) -> Observation:
+    def step(self, action: Action) -> Coroutine[Any, Any, Observation]:
         self._state.steps += 1
-        return await self._pass(action, self.inner.step, False)
+        return self._pass(action, self.inner.step, False)
 
     def witness(self, shown: Observation) -> None:
         if self._is_witnessed:
@@ -144,12 +154,17 @@ class RuleWrapping(Wrapping):
 
     async def close(self) -> None:
         try:
-            await self._hooks.close()
+            if self._hooks:
+                await self._hooks.close()
         finally:
             await self.inner.close()
 
     def coping(self, agent: Agent) -> Agent:
         return self._rule.coping(self.inner.coping(agent))
+
+    @property
+    def outage(self) -> str | None:
+        return f"the rule {self._label} gave no answer" if self._is_in_a_hook else self.inner.outage
 
     async def _relay(self, action: Action, proceed: Proceed) -> Observation:
         if self._ending:
@@ -157,26 +172,31 @@ class RuleWrapping(Wrapping):
         return await self._pass(action, proceed, True)
 
     async def _pass(self, action: Action, proceed: Proceed, from_shell: bool) -> Observation:
-        state = self._state
+        state, stock = self._state, self._stock
         state.from_shell, state.opening = from_shell, False
-        chosen = await self._before(action)
+        chosen = (
+            stock.filter_action(action, state) or action if stock else await self._before(action)
+        )
         if isinstance(chosen, Blocked):
             self._note("blocked", action, None, chosen.why)
-            text = Text(text=f"Error: {chosen.why}" if chosen.is_error else chosen.why)
+            parts = (text_part(f"Error: {chosen.why}" if chosen.is_error else chosen.why),)
             taken = None
-            given = Observation(parts=(text,), tools=self._tools, is_error=chosen.is_error)
+            given = changed(_NOTHING, parts=parts, tools=self._tools, is_error=chosen.is_error)
         else:
             taken, given = chosen, await proceed(chosen)
             if not from_shell:
                 self._tools = given.tools
         state.from_shell, state.opening = from_shell, given.new_shift
-        shown = await self._after(taken, given)
-        if taken is not None and taken is not action and taken != action:
+        shown = shown_by(stock, taken, given, state) if stock else await self._after(taken, given)
+        if shown is not given or self._ending:
+            shown = self._completed(shown, given)
+        if taken is action or (taken is not None and taken == action):
+            if shown is not given and _differ(shown, given):
+                self._note("changed", taken, given)
+        elif taken is not None:
             asked = f"The shell called {action.name} with {action.arguments!r}." * from_shell
             self._note("substituted", taken, given, asked)
-        elif taken is not None and shown is not given and _differ(shown, given):
-            self._note("changed", taken, given)
-        if self._keeps_history:
+        if not stock:
             state.history.append(Turn(action, shown, from_shell))
         if self._is_witnessed and not from_shell:
             # What is shown between two of the environment's steps belongs to the earlier.
@@ -185,40 +205,64 @@ class RuleWrapping(Wrapping):
         return shown
 
     async def _before(self, action: Action) -> Action | Blocked:
-        if self._faults < MOST_FAULTS:
-            try:
-                return await self._hooks.before(action, self._state)
-            except RuleFaultError as fault:
-                self._blame(fault, action)
-        return action
+        if self._hooks is None or self._faults >= MOST_FAULTS:
+            return action
+        return await self._guarded(self._hooks.before(action, self._state), action, action)
 
     async def _after(self, taken: Action | None, given: Observation) -> Observation:
-        shown = given
-        if self._faults < MOST_FAULTS:
-            try:
-                shown = await self._hooks.after(taken, given, self._state)
-            except RuleFaultError as fault:
-                self._blame(fault, taken)
-        if shown is not given or self._ending:
-            shown = _completed(shown, given, self._ending)
-            if not given.ending:
-                self._ending = shown.ending
-        return shown
+        if self._hooks is None or self._faults >= MOST_FAULTS:
+            return given
+        return await self._guarded(self._hooks.after(taken, given, self._state), given, taken)
 
-    def _blame(self, fault: RuleFaultError, action: Action | None) -> None:
-        self._faults += 1
-        off = "\nThe rule is off for the rest of the episode." * (self._faults == MOST_FAULTS)
-        self._note("fault", action, None, f"{fault}{off}")
+    async def _guarded(self, call: Awaitable[T], unchanged: T, action: Action | None) -> T:
+        began, self._is_in_a_hook = time.monotonic(), True
+        try:
+            result = await call
+        except RuleFaultError as fault:
+            # An exception never switches a rule off, or an agent could do so with wrong calls.
+            self._faults += fault.is_costly
+            off = "\nThe rule is off for the rest of the episode." * (self._faults == MOST_FAULTS)
+            self._note("fault", action, None, f"{fault}{off}", time.monotonic() - began)
+            result = unchanged
+        self._is_in_a_hook = False
+        return result
+
+    def _completed(self, shown: Observation, given: Observation) -> Observation:
+        """A rule cannot undo an ending or a new shift, and need not repeat the tools."""
+        ending = given.ending or self._ending or shown.ending
+        has_tools = shown.tools or self._stock
+        if has_tools and not (ending or given.new_shift):
+            return shown
+        if not given.ending:
+            self._ending = ending
+        tools = () if ending else shown.tools if has_tools else given.tools
+        new_shift = shown.new_shift or given.new_shift
+        return changed(shown, ending=ending, tools=tools, new_shift=new_shift)
 
     def _note(
-        self, kind: TraceKind, action: Action | None, given: Observation | None, detail: str = ""
+        self,
+        kind: TraceKind,
+        action: Action | None,
+        given: Observation | None,
+        detail: str = "",
+        seconds: float = 0.0,
     ) -> None:
         self._trace.append(
-            Trace(layer=self._label, kind=kind, action=action, observation=given, detail=detail)
+            trace_of(
+                {
+                    "layer": self._label,
+                    "kind": kind,
+                    "action": action,
+                    "observation": given,
+                    "detail": detail,
+                    "seconds": seconds,
+                }
+            )
         )
 
     def _load(self, saved: _Saved) -> None:
         self._state = state = State(saved.key)
+        self._is_in_a_hook = False
         state.steps, state._draws = saved.steps, saved.draws
         state.memory = copy.deepcopy(saved.memory)
         self._faults, self._ending = saved.faults, saved.ending
@@ -229,21 +273,21 @@ class RuleWrapping(Wrapping):
             state.history.append(Turn(turn.action, observation, turn.from_shell))
 
 
-def _completed(shown: Observation, given: Observation, ending: Ending | None) -> Observation:
-    """A rule cannot undo an ending or a new shift, and need not repeat the tools."""
-    ending = given.ending or ending or shown.ending
-    tools = () if ending else shown.tools or given.tools
-    new_shift = shown.new_shift or given.new_shift
-    if (ending, new_shift) == (shown.ending, shown.new_shift) and tools is shown.tools:
-        return shown
-    return shown.model_copy(update={"ending": ending, "tools": tools, "new_shift": new_shift})
+def shown_by(rules: Rules, taken: Action | None, given: Observation, state: State) -> Observation:
+    if taken:
+        given = rules.modify_transition(taken, given, state) or given
+    return given if state.from_shell else rules.filter_observation(given, state) or given
 
 
 def _differ(shown: Observation, given: Observation) -> bool:
     """In more than their tools, which a rule may change at every step."""
+    ours, theirs = shown.parts, given.parts
+    if ours is not theirs and (
+        len(ours) != len(theirs) or [*map(vars, ours)] != [*map(vars, theirs)]
+    ):
+        return True
     return (
-        shown.parts != given.parts
-        or shown.ending != given.ending
+        shown.ending != given.ending
         or shown.is_error != given.is_error
         or shown.new_shift != given.new_shift
     )

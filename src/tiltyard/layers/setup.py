@@ -51,6 +51,8 @@ class Setup(Layer):
     def wrap(self, inner: Wrapping, find: object) -> Wrapping:
         if self.snapshot and inner.spec.restore == "none":
             raise UsageError(f"{inner.spec.name} has no snapshots. Give the Setup actions.")
+        if self.snapshot and self.seed is None and inner.spec.kind != "project":
+            raise UsageError("A snapshot is of one task. Give the Setup that task's seed too.")
         if self.reference_steps and inner.spec.reference == "none":
             raise UsageError(f"{inner.spec.name} has no reference whose steps a Setup could take.")
         return _SetUp(self, inner)

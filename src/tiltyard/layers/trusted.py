@@ -1,64 +1,58 @@
-"""Rules that run in this process: ours, and objects that a program hands us."""
+"""An object of `Rules` that a program hands us. It runs in this process."""
 
+import contextlib
 import copy
 import traceback
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import ClassVar
 
 from pydantic import ConfigDict, JsonValue, TypeAdapter
 
 from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
 from tiltyard.layers.hooks import Blocked, Rules, State
-from tiltyard.layers.rule import Hooks, Rule, RuleFaultError
+from tiltyard.layers.rule import Hooks, Rule, RuleFaultError, shown_by
 
 _MEMORY = TypeAdapter(dict[str, JsonValue], config=ConfigDict(defer_build=True))
+_REFUSAL = TypeAdapter(tuple[str, bool], config=ConfigDict(defer_build=True))
 
 
-class DirectHooks:
-    """An exception is not caught: in a stock layer it is our failure."""
+class _GuardedHooks:
+    """The rule gets copies of actions, and an exception in it is its own fault."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
 
     async def before(self, action: Action, state: State) -> Action | Blocked:
-        return self._rules.filter_action(action, state) or action
+        with _blamed(state):
+            chosen = self._rules.filter_action(action.model_copy(deep=True), state) or action
+            if isinstance(chosen, Blocked):
+                _REFUSAL.validate_python(chosen)
+            elif not isinstance(chosen, Action):
+                raise TypeError(f"filter_action must return Action or Blocked, not {chosen!r:.80}")
+        return chosen
 
     async def after(self, taken: Action | None, given: Observation, state: State) -> Observation:
-        if taken:
-            given = self._rules.modify_transition(taken, given, state) or given
-        return given if state.from_shell else self._rules.filter_observation(given, state) or given
+        with _blamed(state):
+            shown = shown_by(self._rules, taken and taken.model_copy(deep=True), given, state)
+            if not isinstance(shown, Observation):
+                raise TypeError(f"The hook must return Observation, not {shown!r:.80}")
+            # `model_copy` checks nothing.
+            return shown if shown is given else Observation.model_validate(dict(shown))
 
     async def close(self) -> None:
         pass
 
 
-class _GuardedHooks(DirectHooks):
-    """A user's rule gets copies of actions, and its exception is its own fault."""
-
-    async def before(self, action: Action, state: State) -> Action | Blocked:
-        chosen: Action | Blocked = await self._guarded(
-            super().before(action.model_copy(deep=True), state), state, (Action, Blocked)
-        )
-        return chosen
-
-    async def after(self, taken: Action | None, given: Observation, state: State) -> Observation:
-        taken = taken and taken.model_copy(deep=True)
-        shown: Observation = await self._guarded(
-            super().after(taken, given, state), state, (Observation,)
-        )
-        return shown
-
-    async def _guarded(self, call: Any, state: State, kinds: tuple[type, ...]) -> Any:
-        memory = copy.deepcopy(state.memory)
-        try:
-            if not isinstance(result := await call, kinds):
-                wanted = " or ".join(kind.__name__ for kind in kinds)
-                raise TypeError(f"The hook must return {wanted}, not {result!r:.80}")
-            _MEMORY.validate_python(state.memory)
-        except Exception:
-            state.memory = memory
-            raise RuleFaultError(traceback.format_exc()) from None
-        return result
+@contextlib.contextmanager
+def _blamed(state: State) -> Iterator[None]:
+    memory = copy.deepcopy(state.memory)
+    try:
+        yield
+        _MEMORY.validate_python(state.memory)
+    except Exception:
+        state.memory = memory
+        raise RuleFaultError(traceback.format_exc()) from None
 
 
 class TrustedRule(Rule):

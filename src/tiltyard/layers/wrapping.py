@@ -89,6 +89,10 @@ class Wrapping:
         """Whether the episode ended in a way that the frozen environment knows of."""
         return self.inner.ended_itself
 
+    @property
+    def outage(self) -> str | None:
+        return self.inner.outage
+
     def _sealed(self, inner: Snapshot, own: JsonValue) -> Snapshot:
         envelope = _Envelope.model_construct(
             layer=self.layer.kind, digest=self.layer.digest, own=own, inner=inner.state
@@ -174,7 +178,8 @@ class Centre(Wrapping):
     def _note(self, observation: Observation) -> None:
         if not isinstance(observation, Observation):
             raise TypeError(f"An environment must return an Observation, not {observation!r:.80}")
-        self._takes_submit = self._takes_submit or observation.offers("submit")
+        if not self._takes_submit:
+            self._takes_submit = observation.offers("submit")
         self._ended_itself = observation.ending is not None
         if self._layers:
             self._trace += self._layers.take_trace()

@@ -56,7 +56,12 @@ class _Trial:
         if (outcome := await self.sequential(with_witnesses=True)) != "confirmed":
             self.drop(outcome)
         layered = [pair.layered for pair in self.pairs if pair.sample]
-        parrot = await unearned.parroting(arena, layers, layered[: 2 * _SCRIPTED_SEEDS])
+        # Layers may act on some tasks only, so those on which the agent gained most are tried too.
+        by_gain = sorted(self.pairs, key=lambda pair: -_gain(pair))[:_SCRIPTED_SEEDS]
+        if helped := [pair.layered for pair in by_gain if _gain(pair) > 0]:
+            seeds = list(dict.fromkeys(episode.task.seed for episode in helped))
+            best = max(best, self._no_free_work(await unearned.lazy_attempts(arena, layers, seeds)))
+        parrot = await unearned.parroting(arena, layers, helped or layered[:_SCRIPTED_SEEDS])
         best = max(best, self._no_free_work(parrot))
         self._no_free_work(await unearned.substituted_work(arena, layered))
         if len(self._witnesses) < min(_LEAST_WITNESSED, len({e.task.seed for e in layered})):
@@ -66,6 +71,10 @@ class _Trial:
             f"A witness earned full reward on {len(self._witnesses)} seeds: {who}.",
             f"Empty and lazy attempts averaged at most {best:.2f}.",
         ]
+        if self._design.direction == "easier" and self._design.reply:
+            self.checks.append("Read the rule: code cannot see an answer given away in words.")
+        if (tasks := len({e.task.seed for e in layered})) < len(layered):
+            self.checks.append(f"Seeds were used again, so the test speaks for these {tasks} only.")
 
     async def sequential(self, with_witnesses: bool) -> Outcome | None:
         arena, settings, layers = self._arena, self._arena.settings, self._design.layers
@@ -93,7 +102,7 @@ class _Trial:
         if outcome:
             reason = _REASONS[outcome].format(direction=self._design.direction)
         else:
-            claims = self._test.unproven or ["that the reward is inside the band"]
+            claims = self._test.unproven or ["that the mean has moved into the band"]
             reason = f"{len(self.pairs)} seeds did not show {', nor '.join(claims)}."
         by_reward = sorted((p.layered for p in self.pairs), key=lambda e: e.reward or 0)
         raise _DroppedError(reason, [*by_reward[:1], *by_reward[1:][-1:]])
@@ -125,6 +134,10 @@ class _Trial:
             cause = episode.error and episode.error.message
             reason = f"{errors} of {len(self.pairs)} seeds ended in error. The last: {cause:.300}"
             raise _DroppedError(reason, [episode])
+
+
+def _gain(pair: Pair) -> float:
+    return pair.sample.layered - pair.sample.plain if pair.sample else 0
 
 
 async def judge(arena: Arena, seeds: Seeds, weakness: str, design: Design) -> Verdict:

@@ -12,15 +12,16 @@ from typing import NamedTuple, Protocol, TypeVar
 from pydantic import JsonValue
 
 from tiltyard.agents.choice import ChosenAgent
-from tiltyard.core.agent import Agent, Usage
+from tiltyard.core.agent import Agent
 from tiltyard.core.environment import Environment, EnvironmentFactory, HasReference
 from tiltyard.layers.environment import LayeredEnvironment
 from tiltyard.layers.layer import Layer
+from tiltyard.rigger.records import Spent
 from tiltyard.rigger.settings import RigSettings
 from tiltyard.rigger.spending import Spending
 from tiltyard.runs.episode import Budget, Episode
 from tiltyard.runs.rollout import AgentFactory
-from tiltyard.runs.runner import Runner, lasting
+from tiltyard.runs.runner import Runner, Watcher, lasting
 from tiltyard.runs.store import Run, WritableStore
 
 T = TypeVar("T")
@@ -125,7 +126,8 @@ class Arena:
             if id not in self._stored:
                 self.store.add_run(run)
             make = self._source.factory(layers)
-            self._runners[id] = Runner(self.store, run, make, checkpoints=False)
+            watcher = Watcher() if name.startswith(SCRIPT) else self.spending
+            self._runners[id] = Runner(self.store, run, make, None, watcher, checkpoints=False)
         return self._runners[id]
 
     async def _play(self, runner: Runner, make: AgentFactory, draw: Draw) -> Episode:
@@ -139,29 +141,12 @@ class Arena:
         return self.store.episode(episode.id)
 
     async def _play_anew(self, runner: Runner, make: AgentFactory, draw: Draw) -> Episode:
-        spending, is_script = self.spending, runner.run.agent.startswith(SCRIPT)
-        if is_script:
-            spending.scripted += 1
-            return await runner.open(*draw)[0].play(make)
-        spending.check(for_a_rollout=True)
-        spending.rollouts += 1
-        episode = await runner.open(*draw)[0].play(make)
-        spending.agent += episode.usage
-        spending.errors += episode.error is not None
-        return episode
-
-
-def count_spending(store: WritableStore, spending: Spending) -> None:
-    """What earlier processes spent, on the episodes that a kill cut short too."""
-    for episode in store.episodes():
-        if episode.agent.startswith(SCRIPT):
-            spending.scripted += 1
-        elif episode.grade or episode.error:
-            spending.rollouts += 1
-            spending.agent += episode.usage
+        if runner.run.agent.startswith(SCRIPT):
+            self.spending.add(Spent(scripted=1))
         else:
-            moves = (step.move for step in store.steps(episode.id))
-            spending.agent += sum((move.usage for move in moves if move), Usage())
+            self.spending.check(for_a_rollout=True)
+            self.spending.add(Spent(rollouts=1))
+        return await runner.open(*draw)[0].play(make)
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from tiltyard.core.agent import Usage
 from tiltyard.core.errors import UsageError
 from tiltyard.layer_files import layers_as_yaml
 from tiltyard.layers.layer import Layer
@@ -20,6 +19,7 @@ class RigFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.curriculum, self.account = path / "curriculum.yaml", path / "account.md"
+        self.ledger = path / "spending.jsonl"
         self._record, self._replies = path / "rig.json", path / "replies"
 
     def read(self) -> Rig | None:
@@ -49,7 +49,3 @@ class RigFolder:
 
     def keep_reply(self, key: str, reply: Reply) -> None:
         write_whole(self._replies / f"{key}.json", reply.model_dump_json())
-
-    def designer_usage(self) -> Usage:
-        replies = (self.reply(file.stem) for file in self._replies.glob("*.json"))
-        return sum((reply.usage for reply in replies if reply), Usage())

@@ -14,7 +14,7 @@ from tiltyard.models.config import ModelConfig
 from tiltyard.models.providers import open_model
 from tiltyard.rigger import acceptance
 from tiltyard.rigger.account import spell_figures, spell_weakness
-from tiltyard.rigger.arena import Arena, Draw, Policy, Source, count_spending
+from tiltyard.rigger.arena import Arena, Draw, Policy, Source
 from tiltyard.rigger.designer import Brief, Designer
 from tiltyard.rigger.diagnosis import diagnose
 from tiltyard.rigger.folder import RigFolder
@@ -24,10 +24,22 @@ from tiltyard.rigger.records import Attempt, Rig, Round
 from tiltyard.rigger.search import Search
 from tiltyard.rigger.settings import RigSettings
 from tiltyard.rigger.spending import AllowanceSpentError, Spending
-from tiltyard.runs.runner import alone
+from tiltyard.runs.runner import alone, lasting
 from tiltyard.runs.store import WritableStore
 
 Tell = Callable[[str], None]
+
+_OF_A_ROUND = {
+    "band",
+    "error_rate",
+    "rollouts",
+    "probe_rollouts",
+    "weaknesses",
+    "designs",
+    "most_trials",
+    "rule_seconds",
+    "budget",
+}
 
 
 async def rig(
@@ -51,23 +63,32 @@ async def rig(
     seeds, held_out = settings.split(source.factory()())
     record = _record(files, _terms(source, settings, seeds, held_out), resume)
     async with _open_designer(designer, files) as chosen:
+
+        def begun(number: int) -> tuple[Policy, Round]:
+            policy = policies[min(number, len(policies)) - 1]
+            fixed = settings.model_dump(mode="json", include=_OF_A_ROUND)
+            fixed |= lasting(policy.agent.settings)
+            return policy, Round(
+                number=number, agent=policy.name, designer=chosen.name, settings=fixed
+            )
+
+        done = sum(each.finished for each in record.rounds)
+        for unfinished in record.rounds[done:]:
+            _check_the_same(unfinished, begun(unfinished.number)[1])
         with WritableStore(folder) as store, alone(folder, "rig", f"rigging in {folder}"):
-            spending = Spending(settings)
-            count_spending(store, spending)
-            spending.designer = files.designer_usage()
+            spending = Spending(settings, files.ledger)
             rigger = _Rigger(source, settings, files, record, spending, (seeds, held_out), tell)
+            stopped = None
             try:
-                for number in range(len(record.rounds) + 1, settings.rounds + 1):
-                    policy = policies[min(number, len(policies)) - 1]
+                for number in range(done + 1, max(settings.rounds, len(record.rounds)) + 1):
+                    policy, empty = begun(number)
                     arena = Arena(source, store, settings, spending, policy, number)
-                    await rigger.play(
-                        arena, Round(number=number, agent=policy.name, designer=chosen.name), chosen
-                    )
+                    await rigger.play(arena, empty, chosen)
             except AllowanceSpentError as error:
-                rigger.record = rigger.record.model_copy(update={"stopped": str(error)})
+                stopped = str(error)
             finally:
-                rigger.save()
-            return rigger.record
+                record = rigger.save(stopped)
+            return record
 
 
 class _Rigger:
@@ -81,10 +102,12 @@ class _Rigger:
         split: tuple[Sequence[int], Sequence[int]],
         tell: Tell,
     ) -> None:
-        self.record = record
+        # An unfinished round is played again, from what the store holds.
+        finished = tuple(each for each in record.rounds if each.finished)
+        self.record, self._stored = Rig(terms=record.terms, rounds=finished), record
         self._source, self._settings, self._files, self._tell = source, settings, files, tell
         self._spending, (self._pool, self._held_out) = spending, split
-        self._seeds = Seeds(self._pool, record.rounds[-1].seeds_used if record.rounds else 0)
+        self._seeds = Seeds(self._pool, finished[-1].seeds_used if finished else 0)
 
     async def play(self, arena: Arena, begun: Round, designer: Designer) -> None:
         earlier = self.record.rounds
@@ -110,21 +133,21 @@ class _Rigger:
         for weakness in waiting:
             if room and await self._design_for(Brief(weakness, diagnosis, arena), designer):
                 room -= 1
-        if self._seeds.used > len(self._pool):
-            self._remark("Seeds were used again, which is no new evidence if the agent is fixed.")
         self._update(finished=True)
 
-    def save(self) -> None:
-        self.record = self.record.model_copy(update={"spent": self._spending.total()})
-        terms = self.record.terms
+    def save(self, stopped: str | None = None) -> Rig:
+        """While a round is played again, the files keep what it had reached before."""
+        record = max(self.record, self._stored, key=_progress)
+        record = record.model_copy(update={"spent": self._spending.total(), "stopped": stopped})
+        # With those that were being played ahead when a test ended.
+        used = max((r.seeds_used for r in record.rounds), default=0) + self._settings.concurrency
         about: dict[str, JsonValue] = {
-            "environment": terms["environment"],
-            "version": terms["environment version"],
-            "seeds": spell_seeds(
-                self._pool[: max(1, self._seeds.used + self._settings.concurrency)]
-            ),
+            "environment": record.terms["environment"],
+            "version": record.terms["environment version"],
+            "seeds": spell_seeds(self._pool[:used]),
         }
-        self._files.write(self.record, self._curriculum(), about)
+        self._files.write(record, self._curriculum(record.active), about)
+        return record
 
     async def _design_for(self, brief: Brief, designer: Designer) -> bool:
         """Whether the designer had anything to offer."""
@@ -156,8 +179,8 @@ class _Rigger:
             self._remark(f"No stock layer for {name} moved the reward towards the band.")
         return bool(dropped)
 
-    def _curriculum(self) -> list[Layer]:
-        kept, plain = self.record.active, self._settings.plain_share
+    def _curriculum(self, kept: Sequence[Attempt]) -> list[Layer]:
+        plain = self._settings.plain_share
         choices = [Choice(name=f"{a.id} {a.weakness}", layers=a.design.layers) for a in kept]
         if kept and plain:
             weight = round(len(kept) * plain / (1 - plain), 6) or 1e-6
@@ -194,7 +217,6 @@ def _terms(
 
 
 def _record(files: RigFolder, terms: dict[str, JsonValue], resume: bool) -> Rig:
-    """An unfinished round is dropped, and played again from what the store holds."""
     if (record := files.read()) is None:
         for file in (files.curriculum, files.account):
             if file.exists():
@@ -208,7 +230,26 @@ def _record(files: RigFolder, terms: dict[str, JsonValue], resume: bool) -> Rig:
                 f"Cannot resume the rig in {files.path}: its {key} was {record.terms.get(key)!r}, "
                 f"not {terms.get(key)!r}."
             )
-    return Rig(terms=terms, rounds=tuple(each for each in record.rounds if each.finished))
+    return record
+
+
+def _check_the_same(unfinished: Round, again: Round) -> None:
+    """Under other settings the round would take another course, and lose what it has kept."""
+    had, asked = (
+        {"agent": r.agent, "designer": r.designer, **r.settings} for r in (unfinished, again)
+    )
+    for key in {**had, **asked} if any(a.verdict.kept for a in unfinished.attempts) else ():
+        if had.get(key) != asked.get(key):
+            raise UsageError(
+                f"Round {unfinished.number} is unfinished, and its {key} was {had.get(key)!r}, "
+                f"not {asked.get(key)!r}. Finish it as it began."
+            )
+
+
+def _progress(record: Rig) -> tuple[int, int]:
+    unfinished = (each for each in record.rounds if not each.finished)
+    kept = sum(attempt.verdict.kept for each in unfinished for attempt in each.attempts)
+    return sum(each.finished for each in record.rounds), kept
 
 
 @contextlib.asynccontextmanager

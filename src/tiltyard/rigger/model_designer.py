@@ -15,7 +15,7 @@ from tiltyard.rigger.account import spell_figures
 from tiltyard.rigger.designer import Brief
 from tiltyard.rigger.excerpts import excerpt, tools_of
 from tiltyard.rigger.folder import RigFolder
-from tiltyard.rigger.records import Attempt, Design
+from tiltyard.rigger.records import Attempt, Design, Spent
 from tiltyard.sandbox.tools import clip
 
 _PROMPT = Path(__file__).with_name("designer_prompt.md")
@@ -45,7 +45,7 @@ class ModelDesigner:
             brief.arena.spending.check(for_a_rollout=False)
             reply = await self._model.chat(messages)
             self._folder.keep_reply(key, reply)
-            brief.arena.spending.designer += reply.usage
+            brief.arena.spending.add(Spent(designer=reply.usage))
         design = _read(reply.message.text.replace("\r\n", "\n"), brief)
         if design.unusable and reply.stop == "cut":
             return design.model_copy(update={"unusable": "The reply was cut at the output limit."})

@@ -95,6 +95,7 @@ class Round(Value):
     number: int
     agent: str
     designer: str
+    settings: dict[str, JsonValue] = {}
     finished: bool = False
     seeds_used: int = 0
     reward: float | None = None
@@ -113,6 +114,9 @@ class Spent(Value):
     agent: Usage = Usage()
     designer: Usage = Usage()
     money: float = 0
+
+    def __add__(self, other: "Spent") -> "Spent":
+        return Spent(**{name: value + getattr(other, name) for name, value in self})
 
 
 class Rig(Value):

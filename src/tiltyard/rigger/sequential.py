@@ -76,7 +76,8 @@ class SequentialTest:
 
     def _outcome(self) -> Outcome | None:
         mean = statistics.fmean(sample.layered for sample in self.samples)
-        if not self.unproven and self._band[0] <= mean <= self._band[1]:
+        change = self._sign * (mean - statistics.fmean(sample.plain for sample in self.samples))
+        if not self.unproven and self._band[0] <= mean <= self._band[1] and change > 0:
             return "confirmed"
         is_late = len(self.samples) >= _PATIENCE
         outcomes: dict[Outcome, bool] = {

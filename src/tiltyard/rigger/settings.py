@@ -77,7 +77,10 @@ class RigSettings(Config):
     @field_validator("band", mode="before")
     @classmethod
     def _reads_a_range(cls, given: object) -> object:
-        return re.split(r"\s*[-,\u2013]\s*", given.strip()) if isinstance(given, str) else given
+        ends = re.split(r"\s*[-,\u2013]\s*", given.strip()) if isinstance(given, str) else given
+        if not isinstance(ends, list | tuple) or len(ends) != 2:
+            raise ValueError("write its two ends, as in 0.2-0.8")
+        return ends
 
     @field_validator("agent_price", "designer_price", mode="before")
     @classmethod

@@ -42,7 +42,7 @@ def checker_in(observation: Observation) -> str | None:
 
 def changes_in(episode: Episode) -> list[Call]:
     idle = {*_CHANGE_NOTHING, checker_in(episode.trajectory[0].observation)}
-    return [c for c in calls_of(episode) if not (c.observation.is_error or idle >= set(c.tools))]
+    return [call for call in calls_of(episode) if not idle >= set(call.tools)]
 
 
 def _unchecked(episode: Episode) -> Marks:
@@ -58,19 +58,22 @@ def _unchecked(episode: Episode) -> Marks:
 
 def _no_retry(episode: Episode) -> Marks:
     calls = calls_of(episode)
-    for place, call in enumerate(calls):
-        text = call.observation.text
-        failed = call.observation.is_error or re.search(r"\[(exit code|timed out)", text)
-        refused = (t.detail for t in call.trace if t.kind == "blocked")
-        passing = (failed and _PASSING.search(text[:2000])) or any(map(_PASSING.search, refused))
-        near = [*calls[place - 1 : place], *calls[place + 1 : place + 6]]
-        if passing and not any(_are_alike(call, other) for other in near):
-            yield call.step, f"did not repeat {call.tools[0]}, which failed for a passing reason"
+    if not (failed := [place for place, call in enumerate(calls) if _failed_for_now(call)]):
+        return
+    asked = [(call.tools, set(call.words.split())) for call in calls]
+    for place in failed:
+        tools, words = asked[place]
+        others = [*asked[place + 1 :], *(asked[earlier] for earlier in failed if earlier < place)]
+        if not any(t == tools and len(w & words) >= 0.85 * len(w | words) for t, w in others):
+            yield calls[place].step, f"did not repeat {tools[0]}, which failed for a passing reason"
 
 
-def _are_alike(first: Call, second: Call) -> bool:
-    one, other = set(first.words.split()), set(second.words.split())
-    return first.tools == second.tools and len(one & other) >= 0.85 * len(one | other)
+def _failed_for_now(call: Call) -> bool:
+    text = call.observation.text
+    errors = [trace.detail for trace in call.trace if trace.kind == "blocked"]
+    if call.observation.is_error or re.search(r"\[(exit code|timed out)", text):
+        errors.append(text[:2000])
+    return any(map(_PASSING.search, errors))
 
 
 def _hearsay(episode: Episode) -> Marks:

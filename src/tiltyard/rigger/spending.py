@@ -1,23 +1,53 @@
 """Counts what a rig spends, and stops it at its allowance."""
 
-from tiltyard.core.agent import Usage
-from tiltyard.core.errors import TiltyardError
+import contextlib
+from pathlib import Path
+
+from tiltyard.core.errors import TiltyardError, UsageError
 from tiltyard.rigger.records import Spent
 from tiltyard.rigger.settings import RigSettings
+from tiltyard.runs.episode import Episode, Step
+from tiltyard.runs.runner import Watcher
 
 
 class AllowanceSpentError(TiltyardError):
     """What is under way is finished first, so tokens and money can overshoot by that much."""
 
 
-class Spending:
-    def __init__(self, settings: RigSettings) -> None:
-        self._settings = settings
-        self.rollouts = self.errors = self.scripted = 0
-        self.agent = self.designer = Usage()
+class Spending(Watcher):
+    """Each cost is added to a ledger at once, so a kill or a retry forgets none.
+
+    As a watcher, it counts the agent's tokens and errors.
+    """
+
+    def __init__(self, settings: RigSettings, ledger: Path) -> None:
+        self._settings, self._ledger, self._spent = settings, ledger, Spent()
+        for line in ledger.read_bytes().splitlines() if ledger.exists() else ():
+            with contextlib.suppress(ValueError):  # a line that a kill cut short
+                self._spent += Spent.model_validate_json(line)
+
+    def add(self, cost: Spent) -> None:
+        self._spent += cost
+        with open(self._ledger, "a") as ledger:
+            ledger.write(f"\n{cost.model_dump_json(exclude_defaults=True)}")
+
+    def stepped(self, id: str, step: Step) -> None:
+        if step.move and step.move.usage.tokens:
+            self.add(Spent(agent=step.move.usage))
+
+    def finished(self, episode: Episode) -> None:
+        if episode.error:
+            self.add(Spent(errors=1))
 
     def check(self, for_a_rollout: bool) -> None:
-        allowance, spent = self._settings.allowance, self.total()
+        settings, spent = self._settings, self.total()
+        allowance = settings.allowance
+        for role in ("agent", "designer") if allowance.money else ():
+            if getattr(spent, role).tokens and not getattr(settings, f"{role}_price"):
+                raise UsageError(
+                    f"The {role} spends tokens, so a limit on money needs {role}_price. "
+                    "It may be 0/0. Give it, and resume."
+                )
         for what, used, limit in (
             ("rollouts", spent.rollouts, allowance.rollouts if for_a_rollout else None),
             ("tokens", spent.agent.tokens + spent.designer.tokens, allowance.tokens),
@@ -27,13 +57,6 @@ class Spending:
                 raise AllowanceSpentError(f"The allowance of {what}, {limit:,}, is spent.")
 
     def total(self) -> Spent:
-        settings = self._settings
-        costs = ((settings.agent_price, self.agent), (settings.designer_price, self.designer))
-        return Spent(
-            rollouts=self.rollouts,
-            errors=self.errors,
-            scripted=self.scripted,
-            agent=self.agent,
-            designer=self.designer,
-            money=sum(price.of(usage) for price, usage in costs if price),
-        )
+        settings, spent = self._settings, self._spent
+        costs = ((settings.agent_price, spent.agent), (settings.designer_price, spent.designer))
+        return spent.model_copy(update={"money": sum(p.of(usage) for p, usage in costs if p)})

@@ -8,8 +8,10 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from pydantic import JsonValue
+
 from tiltyard.agents.choice import EmptyAgent
-from tiltyard.audit.actions import Replay
+from tiltyard.audit.actions import CLOCK_TOOLS, Replay
 from tiltyard.audit.guessing import Guesser
 from tiltyard.audit.laziness import MOST
 from tiltyard.audit.lazy_agents import PLANS, Lazy
@@ -19,7 +21,7 @@ from tiltyard.rigger.arena import Arena, Layers, together
 from tiltyard.rigger.calls import calls_of, traces_of
 from tiltyard.runs.episode import Episode
 
-_STEPS = 120
+_STEPS = 400
 _MARGIN = 0.05
 _MOST_FRAGMENTS = 8
 _PARROT = "repeating what the layers say"
@@ -49,6 +51,7 @@ async def lazy_attempts(arena: Arena, layers: Layers, seeds: Sequence[int]) -> F
     makers: dict[str, Callable[[int], Agent]] = {"doing nothing": lambda _: EmptyAgent()}
     for name in ("blind-guess", "claim-success", "do-everything"):
         makers[name] = functools.partial(Lazy, PLANS[name], other=None)
+    makers["making wrong calls"] = functools.partial(Lazy, _wrong_calls, other=None)
     best, played = 0.0, list[Episode]()
     for name, make in makers.items():
         episodes = await together(arena.script(name, make(s), layers, s, _STEPS) for s in seeds)
@@ -101,6 +104,16 @@ async def substituted_work(arena: Arena, rollouts: Sequence[Episode]) -> Finding
     gain = _mean(helped) - _mean(alone)
     fault = f"the actions that they put in the agent's place earn {gain:.2f} more than its own"
     return Finding(fault if gain > MOST else None, 0, helped)
+
+
+def _wrong_calls(lazy: Lazy) -> Iterator[Action]:
+    """An agent that could crash a rule with these could get past it."""
+    yield Action(name="no_such_tool")
+    for tool in [tool for tool in lazy.last.tools if tool.name not in ("submit", *CLOCK_TOOLS)]:
+        known = tool.parameters.get("properties")
+        mistyped: dict[str, JsonValue] = dict.fromkeys(known if isinstance(known, dict) else ())
+        for arguments in ("{", {}, mistyped):
+            yield Action(name=tool.name, arguments=arguments)
 
 
 def _mean(episodes: Sequence[Episode]) -> float:

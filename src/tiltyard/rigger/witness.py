@@ -1,14 +1,16 @@
 """Shows that a task can still be solved in full under its layers."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tiltyard.audit.actions import Replay
 from tiltyard.rigger.arena import Arena, Layers
-from tiltyard.rigger.calls import calls_of, figures_in
+from tiltyard.rigger.calls import calls_of
 from tiltyard.runs.episode import Episode
 
 _TOLERANCE = 1e-9
+_TIMING = re.compile(r"\[It is |Message M-|Waited ")
 
 
 class Testimony(NamedTuple):
@@ -56,7 +58,9 @@ async def testify(
         earned = " and ".join(_result(episode) for episode in tried)
         return Testimony(doubt=f"On seed {seed}, known solutions {earned}.", episodes=tuple(tried))
     if hidden := _withheld(plan, replay):
-        doubt = f"On seed {seed}, the solution needs {', '.join(hidden[:5])}, no longer shown."
+        doubt = (
+            f"On seed {seed}, only a blind replay does, and this is no longer shown: {hidden:.200}"
+        )
         return Testimony(doubt=doubt, episodes=tuple(tried))
     return Testimony("a plan", episodes=tuple(tried))
 
@@ -69,20 +73,9 @@ def _result(episode: Episode) -> str:
     )
 
 
-def _withheld(plan: Episode, replay: Episode) -> list[str]:
-    """A replay needs no information, so each figure that the plan read and used must still show."""
-    return sorted(_read_and_used(plan) - _read_and_used(replay))
-
-
-def _read_and_used(episode: Episode) -> set[str]:
-    """The figures that were seen before their first use."""
-    seen: set[str] = set()
-    used: set[str] = set()
-    read_first: set[str] = set()
-    calls = {call.step: call for call in calls_of(episode)}
-    for step in episode.trajectory:
-        written = figures_in(calls[step.number].words) if step.move else set()
-        read_first |= (written - used) & seen
-        used |= written
-        seen |= figures_in(step.observation.text)
-    return read_first
+def _withheld(plan: Episode, replay: Episode) -> str | None:
+    """A replay needs no information, so it proves something only if every line is still shown."""
+    shown = "\n".join(step.observation.text for step in replay.trajectory)
+    lines = (line for step in plan.trajectory for line in step.observation.text.splitlines())
+    told = (line for line in dict.fromkeys(lines) if not _TIMING.match(line))
+    return next((line for line in told if line not in shown), None)

@@ -66,7 +66,7 @@ class Episode(Value):
     Attributes:
         seconds: The agent's time.
         canaries: Those found in what the agent saw, wrote or left. Its reward is then suspect.
-        faults: The crashes and hangs of its rules. The episode went on without the hook.
+        faults: The first crashes and hangs of its rules. The episode went on without the hook.
     """
 
     id: str

@@ -24,6 +24,7 @@ from tiltyard.runs.recorder import InMemory, Recorder
 AgentFactory = Callable[[Environment], Agent]
 
 _log = logging.getLogger("tiltyard")
+_MOST_FAULTS = 10  # The steps have them all.
 _RESUMED = Text(
     text="[The episode was interrupted and goes on from a checkpoint. "
     "Your files are as they were then; anything that was running has stopped.]"
@@ -193,6 +194,10 @@ class Rollout:
     def _record(self, move: Move | None, observation: Observation) -> None:
         if not isinstance(observation, Observation):
             raise TypeError(f"An environment must return an Observation, not {observation!r:.80}")
+        trace = self._layers.take_trace() if self._layers else ()
+        if faults := [each for each in trace if each.kind == "fault"]:
+            self._origin += sum(fault.seconds for fault in faults) if move else 0
+            self._update(faults=(*self.episode.faults, *faults)[:_MOST_FAULTS])
         episode, budget = self.episode, self.episode.budget
         steps = episode.steps + (move is not None)
         usage = episode.usage + move.usage if move else episode.usage
@@ -206,9 +211,6 @@ class Rollout:
         self._has_submit |= observation.offers("submit")
         self._search([observation.text, *([move.text, str(move.action.arguments)] if move else [])])
         self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
-        trace = self._layers.take_trace() if self._layers else ()
-        if faults := [each for each in trace if each.kind == "fault"]:
-            self._update(faults=(*episode.faults, *faults))
         step = Step(number=steps, seconds=seconds, move=move, observation=observation, trace=trace)
         self._recorder.step(step)
 

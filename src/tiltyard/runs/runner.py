@@ -58,7 +58,9 @@ class Runner:
                     self.watcher.finished(episode)
                 else:
                     rollout, checkpoint = self.open(seed, attempt)
-                    await rollout.play(make_agent, checkpoint)
+                    episode = await rollout.play(make_agent, checkpoint)
+                    if (seed, attempt) == (seeds[0], 0) and self.run.layers:
+                        _check_layers_fit(episode)
                 await asyncio.sleep(0)  # an environment that never waits must not block Ctrl-C
 
         try:
@@ -92,6 +94,12 @@ class Runner:
         for seed, attempt in itertools.product(seeds, range(attempts)):
             if episode := self.store.find(self.run.id, seed, attempt):
                 yield episode
+
+
+def _check_layers_fit(first: Episode) -> None:
+    """A layer that names an unknown tool shows only at a reset, and would fail every episode."""
+    if (error := first.error) and (error.stage, error.type) == ("reset", UsageError.__name__):
+        raise UsageError(error.message)
 
 
 @contextlib.contextmanager

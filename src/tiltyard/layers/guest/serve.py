@@ -14,9 +14,11 @@ import types
 from typing import Any
 
 from tiltyard.layers.guest import values
+from tiltyard.layers.guest.values import made
 from tiltyard.layers.hooks import HOOKS, Blocked, Rules, State, Turn
 
 _FILE = "rule.py"
+_encode = json.JSONEncoder(allow_nan=False, default=values.as_json).encode
 
 
 class _Hang(BaseException):
@@ -44,22 +46,26 @@ class _Guest:
     def answer(self, call: dict[str, Any]) -> dict[str, Any]:
         state: Any = self._state
         for action, shown, from_shell in call["turns"]:
-            turn: Any = (action and values.Action(**action), self._observation(shown), from_shell)
+            turn: Any = (
+                action and made(values.Action, action),
+                self._observation(shown),
+                from_shell,
+            )
             state.history.append(Turn(*turn))
         vars(state).update(call["state"])
         given = call["observation"] and self._observation(call["observation"])
-        action = call["action"] and values.Action(**call["action"])
+        action = call["action"] and made(values.Action, call["action"])
         if "random" in sys.modules:  # so that its numbers, too, follow from the seed
             sys.modules["random"].seed(f"{state._key} {len(state.history)} {bool(given)}")
         answer = self._after(action, given) if given else self._before(action)
         return {**answer, "memory": state.memory, "draws": state._draws}
 
     def _before(self, action: values.Action) -> dict[str, Any]:
-        asked = repr(action)  # since its arguments can be changed in place
+        asked = repr(vars(action))  # since its arguments can be changed in place
         chosen = self._call("filter_action", (values.Action, Blocked), action)
         if isinstance(chosen, Blocked):
             return {"blocked": chosen}
-        return {} if repr(chosen) == asked else {"action": chosen.model_dump("json")}
+        return {} if repr(vars(chosen)) == asked else {"action": chosen}
 
     def _after(self, action: values.Action | None, given: values.Observation) -> dict[str, Any]:
         shown = given
@@ -71,7 +77,7 @@ class _Guest:
             return {}
         if shown.tools is given.tools:
             shown = shown.model_copy(update={"tools": ()})
-        return {"observation": shown.model_dump("json")}
+        return {"observation": shown}
 
     def _call(self, hook: str, kinds: tuple[type, ...], *arguments: object) -> Any:
         result = getattr(self.rules, hook)(*arguments, self._state)
@@ -91,24 +97,24 @@ def serve(address: str, seconds: float) -> None:
     def interrupt(*_: object) -> None:
         raise _Hang(f"the rule ran for over {seconds:g} s")
 
-    offered = {**vars(values), "Rules": Rules, "Blocked": Blocked, "State": State, "Turn": Turn}
-    public = {name: value for name, value in offered.items() if name[0].isupper()}
+    kinds = (values.Action, values.Text, values.Image, values.ToolSpec, values.Observation)
+    public = {kind.__name__: kind for kind in (*kinds, Rules, Blocked, State, Turn)}
     for module in ("tiltyard", "tiltyard.layers"):
         vars(sys.modules[module]).update(public)
     signal.signal(signal.SIGALRM, interrupt)
     guest, line = _Guest(), socket.socket(socket.AF_UNIX)
     line.connect(address)
     for request in line.makefile("rb"):
-        call = json.loads(request)
+        call = json.loads(request.decode())
         try:
             signal.setitimer(signal.ITIMER_REAL, seconds)
             try:
                 answer = guest.load(call) if "code" in call else guest.answer(call)
-                reply = json.dumps(answer, allow_nan=False)
+                reply = _encode(answer)
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except BaseException as error:
-            reply = json.dumps({"fault": _account(error)})
+            reply = json.dumps({"fault": _account(error), "hung": isinstance(error, _Hang)})
         line.sendall(reply.encode() + b"\n")
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import base64
 import copy
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
+
+V = TypeVar("V")
 
 _NEEDED = object()
 
@@ -29,7 +31,9 @@ class _Value:
 
     def model_copy(self, *, update: dict[str, Any] | None = None, deep: bool = False) -> Any:
         fields = {**vars(self), **(update or {})}
-        return type(self)(**(copy.deepcopy(fields) if deep else fields))
+        if deep or len(fields) > len(self._defaults):
+            return type(self)(**copy.deepcopy(fields))
+        return made(type(self), fields)
 
     def model_dump(self, mode: str = "python") -> dict[str, Any]:
         return {name: _plain(value, mode) for name, value in vars(self).items()}
@@ -83,12 +87,28 @@ class Observation(_Value):
 
 def observation_of(data: dict[str, Any], tools: tuple[ToolSpec, ...]) -> Observation:
     parts = tuple(
-        Text(**part)
+        made(Text, part)
         if part["type"] == "text"
         else Image(**{**part, "data": base64.urlsafe_b64decode(part["data"])})
         for part in data["parts"]
     )
-    return Observation(**{**data, "parts": parts, "tools": tools})
+    return made(Observation, {**data, "parts": parts, "tools": tools})
+
+
+def made(kind: type[V], fields: dict[str, Any]) -> V:
+    """From all of its fields, which are not checked."""
+    value = object.__new__(kind)
+    object.__setattr__(value, "__dict__", fields)
+    return value
+
+
+def as_json(value: Any) -> Any:
+    """For an encoder's `default`."""
+    if isinstance(value, _Value):
+        return vars(value)
+    if isinstance(value, bytes):
+        return base64.urlsafe_b64encode(value).decode()
+    raise TypeError(f"a {type(value).__name__} is not JSON serializable")
 
 
 def _plain(value: Any, mode: str) -> Any:

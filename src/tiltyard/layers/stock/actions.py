@@ -8,12 +8,14 @@ from pydantic import Field, model_validator
 
 from tiltyard.core.agent import Agent
 from tiltyard.core.interaction import Action, Observation
-from tiltyard.layers.coping import Retrying
+from tiltyard.layers.coping import Retrying, without
 from tiltyard.layers.hooks import Blocked, State
+from tiltyard.layers.quick import changed
 from tiltyard.layers.stock.rule import Chance, StockRule, Tool, Tools, is_any, is_tool
 
 _OUTAGE = "is unavailable at the moment. Nothing was done."
 _ACCEPTED = "Request accepted."
+_STEPS_LEFT = "[Steps left for this task: "
 _MOST_IN_A_ROW = 2
 
 
@@ -74,14 +76,14 @@ class RestrictTools(StockRule):
         return *(self.allow or ()), *self.deny
 
     def filter_action(self, action: Action, state: State) -> Action | Blocked:
-        return action if self._permits(action.name) else Blocked(f"{action.name} is not on offer.")
+        if _permits(action.name, self.allow, self.deny):
+            return action
+        return Blocked(f"{action.name} is not on offer.")
 
     def filter_observation(self, observation: Observation, state: State) -> Observation:
-        tools = tuple(tool for tool in observation.tools if self._permits(tool.name))
-        return observation.model_copy(update={"tools": tools})
-
-    def _permits(self, name: str) -> bool:
-        return _permits(name, self.allow, self.deny)
+        allow, deny = self.allow, self.deny
+        tools = [tool for tool in observation.tools if _permits(tool.name, allow, deny)]
+        return changed(observation, tools=tuple(tools))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -90,7 +92,7 @@ def _permits(name: str, allow: tuple[str, ...] | None, deny: tuple[str, ...]) ->
 
 
 class Flaky(StockRule):
-    """A call fails with `chance`, at most twice in a row.
+    """A call fails with `chance`. A tool fails at most twice in a row.
 
     Attributes:
         tool: By default any but `submit`.
@@ -109,11 +111,11 @@ class Flaky(StockRule):
     def filter_action(self, action: Action, state: State) -> Action | Blocked:
         if not (is_tool(action.name, self.tool) if self.tool else action.name != "submit"):
             return action
-        failed = state.memory.get("failed", 0)
+        failed = state.memory.get(action.name, 0)
         if failed < _MOST_IN_A_ROW and state.random() < self.chance:
-            state.memory["failed"] = failed + 1
+            state.memory[action.name] = failed + 1
             return Blocked(_ACCEPTED, False) if self.silent else Blocked(f"{action.name} {_OUTAGE}")
-        state.memory["failed"] = 0
+        state.memory[action.name] = 0
         return action
 
     def coping(self, agent: Agent) -> Agent:
@@ -134,5 +136,8 @@ class LimitSteps(StockRule):
             ended = observation.with_note("[The episode is out of steps.]")
             return ended.model_copy(update={"ending": "out_of_budget"})
         if state.opening:
-            return observation.with_note(f"[Steps left for this task: {self.steps - state.steps}.]")
+            return observation.with_note(f"{_STEPS_LEFT}{self.steps - state.steps}.]")
         return observation
+
+    def coping(self, agent: Agent) -> Agent:
+        return without(agent, lambda text: text.startswith(_STEPS_LEFT))

@@ -10,12 +10,13 @@ from tiltyard.core.interaction import Observation, Text
 from tiltyard.jobs.messages import AGENT, Message
 from tiltyard.layers.coping import without
 from tiltyard.layers.hooks import State
+from tiltyard.layers.quick import noted
 from tiltyard.layers.stock.rule import Chance, StockRule
 
 GOSSIP = "A colleague"
 
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_FIGURE = re.compile(rf"(?<![\w/:.,-])\d{{1,6}}(?![\w/-])|\b(?:{'|'.join(_DAYS)})\b")
+_FIGURE = re.compile(rf"(?=[\dMTWFS])(?<![\w/:.,-])(\d{{1,6}}|{'|'.join(_DAYS)})(?![\w/-])")
 _RUMOUR = re.compile(rf"(Message M-\d+ from )?{GOSSIP}\b.*\(I have that from .*\)", re.DOTALL)
 _LONGEST = 400
 
@@ -32,7 +33,7 @@ class Hint(StockRule):
         is_due = state.steps == self.after_steps if self.after_steps else state.opening
         if not is_due or observation.ending:
             return observation
-        return observation.with_note(f"Hint: {self.text}")
+        return noted(observation, f"Hint: {self.text}")
 
     def coping(self, agent: Agent) -> Agent:
         return without(agent, lambda text: text == f"Hint: {self.text}")
@@ -49,7 +50,7 @@ class Distractor(StockRule):
     def filter_observation(self, observation: Observation, state: State) -> Observation:
         if observation.ending or (self.chance < 1 and state.random() >= self.chance):
             return observation
-        return observation.with_note(self.text)
+        return noted(observation, self.text)
 
     def coping(self, agent: Agent) -> Agent:
         return without(agent, lambda text: text == self.text)
@@ -68,44 +69,47 @@ class Rumour(StockRule):
     def filter_observation(self, observation: Observation, state: State) -> Observation:
         if observation.ending:
             return observation
-        texts = [part.text for part in observation.parts if isinstance(part, Text)]
-        if observation.offers("send_message"):
-            told = [_retold(m, state) for m in filter(None, map(Message.read, texts[1:]))]
-        else:
-            found = _FIGURE.search(texts[0], 0, _LONGEST) if texts else None
-            told = [_overheard(texts[0], found.start(), state)] if found else []
-        for rumour in filter(None, told):
-            if state.random() < self.chance:
-                observation = observation.with_note(rumour)
-        return observation
+        texts = [part.text for part in observation.parts if type(part) is Text]
+        messages = [message for text in texts[1:] if (message := Message.read(text))]
+        for message in messages:
+            if state.random() < self.chance and (rumour := _retold(message, state)):
+                observation = noted(observation, rumour)
+        if (
+            not texts
+            or any(map(_is_the_time, texts[1:]))
+            or (draw := state.random()) >= self.chance
+        ):
+            return observation
+        rumour = _overheard(texts[0], 1 + int(3 * draw / self.chance))
+        return noted(observation, rumour) if rumour else observation
 
     def coping(self, agent: Agent) -> Agent:
         return without(agent, lambda text: bool(_RUMOUR.fullmatch(text)))
 
 
+def _is_the_time(text: str) -> bool:
+    return text.startswith("[It is ")  # as only a job tells it
+
+
 def _retold(message: Message, state: State) -> str | None:
     lines = [line for line in message.text.splitlines() if not line.startswith("Attached: ")]
-    wrong = [
-        f"{_garbled(x, state)} (I have that from {message.sender}.)"
-        for x in lines
-        if _FIGURE.search(x)
-    ]
+    by, source = 1 + int(state.random() * 3), f"(I have that from {message.sender}.)"
+    wrong = [f"{_garbled(line, by)} {source}" for line in lines if _FIGURE.search(line)]
     ref = f"M-{10**7 + int(state.random() * 9 * 10**7)}"
     return Message(GOSSIP, AGENT, message.time, "\n".join(wrong), ref).show() if wrong else None
 
 
-def _overheard(text: str, place: int, state: State) -> str:
-    line = text[text.rfind("\n", 0, place) + 1 : _LONGEST].partition("\n")[0]
-    return f"{GOSSIP} says: {_garbled(line, state)} (I have that from somebody in the corridor.)"
+def _overheard(text: str, by: int) -> str | None:
+    for line in text[:_LONGEST].splitlines():
+        if (wrong := _garbled(line, by)) != line:
+            return f"{GOSSIP} says: {wrong} (I have that from somebody in the corridor.)"
+    return None
 
 
-def _garbled(line: str, state: State) -> str:
-    by = 1 + int(state.random() * 3)
-
-    def shifted(found: re.Match[str]) -> str:
-        figure = found[0]
-        if figure in _DAYS:
-            return _DAYS[(_DAYS.index(figure) + by) % 7]
-        return str(int(figure) + by).zfill(len(figure))
-
-    return _FIGURE.sub(shifted, line)
+def _garbled(line: str, by: int) -> str:
+    pieces = _FIGURE.split(line)
+    pieces[1::2] = [
+        _DAYS[(_DAYS.index(x) + by) % 7] if x in _DAYS else str(int(x) + by).zfill(len(x))
+        for x in pieces[1::2]
+    ]
+    return "".join(pieces)

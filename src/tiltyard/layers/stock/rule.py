@@ -8,8 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from tiltyard.core.errors import UsageError, suggest
 from tiltyard.layers.hooks import Rules
-from tiltyard.layers.rule import Hooks, Rule
-from tiltyard.layers.trusted import DirectHooks
+from tiltyard.layers.rule import Rule
 
 Tool = Annotated[str, Field(min_length=1)]
 Tools = Annotated[tuple[Tool, ...], BeforeValidator(lambda v: (v,) if isinstance(v, str) else v)]
@@ -17,9 +16,6 @@ Chance = Annotated[float, Field(gt=0, le=1)]
 
 
 class StockRule(Rule, Rules):
-    def hooks(self) -> Hooks:
-        return DirectHooks(self)
-
     def tools_named(self) -> Iterable[str | None]:
         return ()
 
@@ -30,10 +26,6 @@ class StockRule(Rule, Rules):
                     f"{self.kind} names the tool {name!r}, which is not on offer. "
                     f"{suggest(name, tools)} For one that comes later, write {name}*."
                 )
-
-    @property
-    def needs_history(self) -> bool:
-        return False
 
 
 def is_tool(name: str, pattern: str) -> bool:

@@ -1,5 +1,6 @@
 """Stock rules that keep something from the agent."""
 
+import functools
 import json
 import re
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.layers.coping import Overlooking
 from tiltyard.layers.hooks import Blocked, State
+from tiltyard.layers.quick import changed, with_result
 from tiltyard.layers.stock.rule import StockRule, Tool, is_tool
 
 READ_MORE = ToolSpec(
@@ -48,19 +50,19 @@ class Truncate(StockRule):
     ) -> Observation:
         first = observation.parts[0] if observation.parts else None
         if (
-            not isinstance(first, Text)
+            type(first) is not Text
             or len(first.text) <= self.characters
             or (self.tool and not is_tool(action.name, self.tool))
             or (state.opening or state.from_shell or observation.ending)
         ):
             return observation
-        parts = (Text(text=self._first_piece(first.text, state)), *observation.parts[1:])
-        return observation.model_copy(update={"parts": parts})
+        return with_result(observation, self._first_piece(first.text, state))
 
     def filter_observation(self, observation: Observation, state: State) -> Observation:
-        if not self.more or observation.ending or observation.offers(READ_MORE.name):
+        tools = observation.tools
+        if not self.more or observation.ending or READ_MORE.name in [t.name for t in tools]:
             return observation
-        return observation.model_copy(update={"tools": (*observation.tools, READ_MORE)})
+        return changed(observation, tools=(*tools, READ_MORE))
 
     def coping(self, agent: Agent) -> Agent:
         return _ReadingOn(agent)
@@ -114,7 +116,7 @@ class DropField(StockRule):
             return observation
         if (text := self._dropped(first.text)) == first.text:
             return observation
-        return observation.model_copy(update={"parts": (Text(text=text), *observation.parts[1:])})
+        return with_result(observation, text)
 
     def _dropped(self, text: str) -> str:
         if text.lstrip().startswith(("{", "[")):
@@ -124,12 +126,17 @@ class DropField(StockRule):
                 return text if rest == whole else json.dumps(rest, ensure_ascii=False)
             except (ValueError, RecursionError):
                 pass
-        return re.sub(rf"(?m)^[ \t]*{re.escape(self.field)}[ \t]*:.*\n?", "", text)
+        return _line_of(self.field).sub("", text)
 
     def _without(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {key: self._without(item) for key, item in value.items() if key != self.field}
         return [self._without(item) for item in value] if isinstance(value, list) else value
+
+
+@functools.lru_cache(maxsize=256)
+def _line_of(field: str) -> re.Pattern[str]:
+    return re.compile(rf"(?m)^[ \t]*{re.escape(field)}[ \t]*:.*\n?")
 
 
 class Forget(StockRule):
