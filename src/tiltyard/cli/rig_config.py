@@ -21,6 +21,8 @@ class RigConfig(RigSettings, Models):
         return (self.agent,) if isinstance(self.agent, str) else self.agent
 
     def designer_model(self) -> ModelConfig | None:
-        given: dict[str, Any] = self.designer
-        is_search = not given or given == {"name": "search"}
-        return None if is_search else ModelConfig.parse(given, "The designer")
+        return designer_of(self.designer)
+
+
+def designer_of(given: dict[str, Any]) -> ModelConfig | None:
+    return None if given in ({}, {"name": "search"}) else ModelConfig.parse(given, "The designer")

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from tiltyard.cli.rig_config import designer_of
 from tiltyard.cli.run_config import Models, ModelSettings
 from tiltyard.core.errors import UsageError
 from tiltyard.core.seeds import Seeds
@@ -48,8 +49,7 @@ class SkillsConfig(Models):
         return Writing.parse({key: value for key, value in given.items() if value}, "Wrong setting")
 
     def designer_model(self) -> ModelConfig | None:
-        is_search = self.designer in ({}, {"name": "search"})
-        return None if is_search else ModelConfig.parse(self.designer, "The designer")
+        return designer_of(self.designer)
 
     def rigging(self, train_seeds: tuple[int, ...]) -> RigSettings:
         """The rigger meets no held-out task, and leaves no training task as it is."""

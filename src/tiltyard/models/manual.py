@@ -5,7 +5,6 @@ import hashlib
 import logging
 import os
 import re
-import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -20,6 +19,7 @@ from tiltyard.models.faults import ModelError
 from tiltyard.models.manual_prompt import images_of, write_prompt
 from tiltyard.models.manual_reply import END, decode, finished_text, read_message
 from tiltyard.models.tokens import estimate_tokens, message_tokens
+from tiltyard.whole_files import write_whole
 
 POLL_SECONDS = 0.1
 PATIENCE_SECONDS = 3
@@ -52,7 +52,7 @@ class ManualModel:
     ) -> Reply:
         try:
             name = self._post(messages, tools)
-        except OSError as error:
+        except (OSError, UsageError) as error:
             raise ModelError(f"Cannot write a prompt in {self._shown}: {error}") from None
         try:
             text = finished_text(self._read(name)) or await self._wait(name, on_delay)
@@ -83,9 +83,9 @@ class ManualModel:
             prompt = self._folder / f"{name}.prompt.md"
             if not prompt.exists():
                 for file, data in images_of(messages).items():
-                    _write_whole(self._folder / file, data)
+                    write_whole(self._folder / file, data)
                 (self._folder / f"{name}.reply.md").touch()
-                _write_whole(prompt, write_prompt(messages, tools, f"{name}.reply.md").encode())
+                write_whole(prompt, write_prompt(messages, tools, f"{name}.reply.md").encode())
             _taken.add(self._folder / name)
         return name
 
@@ -127,9 +127,3 @@ class ManualModel:
             return ""
         except OSError as error:
             raise ModelError(f"Cannot read a reply in {self._shown}: {error}") from None
-
-
-def _write_whole(file: Path, data: bytes) -> None:
-    draft = file.with_name(f".{secrets.token_hex(4)}.tmp")
-    draft.write_bytes(data)
-    draft.replace(file)

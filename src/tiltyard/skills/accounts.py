@@ -10,15 +10,21 @@ from tiltyard.runs.episode import Episode, Step
 from tiltyard.sandbox.tools import clip
 
 _MOST_MISSES = 12
+_DIFFERING = 8
 _LEAST_STEP_CHARACTERS = 350
 
 
 def account_of(
-    episode: Episode, number: int, characters: int, beside: Episode | None = None
+    episode: Episode,
+    number: int,
+    characters: int,
+    beside: Episode | None = None,
+    like: int | None = None,
 ) -> str:
     """It holds no id and no time, so the same play gives the same prompt.
 
     `beside` is another attempt at the task. What the two share is the first to be left out.
+    `like` is the number of an earlier episode with the same request.
     """
     first, *steps = episode.trajectory
     ending = (episode.ending or "").replace("_", " ")
@@ -26,7 +32,9 @@ def account_of(
     blocks = [
         f"=== Episode {number}: task {episode.task.seed}, reward {episode.reward:.2f}, "
         f"{episode.steps} steps, {ending} ===",
-        f"REQUEST\n{_seen(first.observation, characters // 6)}",
+        f"REQUEST as in episode {like}"
+        if like
+        else f"REQUEST\n{_seen(first.observation, characters // 6)}",
         *_steps([step for step in steps if step.move], shared, characters * 2 // 3),
         *_misses(episode, characters // 6),
     ]
@@ -50,12 +58,14 @@ def _steps(steps: list[Step], shared: set[str], characters: int) -> list[str]:
     errors = [at for at, step in enumerate(steps) if step.observation.is_error][: room // 3]
     others = sorted(depth, key=lambda at: (_call(steps[at]) in shared, depth[at], at))
     kept = sorted(list(dict.fromkeys([*ends, *errors, *others]))[:room])
+    # The fault lies where two attempts differ, so those steps get the room.
+    weights = {at: 1 if _call(steps[at]) in shared else _DIFFERING for at in kept}
     blocks = []
     for before, at in zip([-1, *kept], kept, strict=False):
         if left_out := steps[before + 1 : at]:
             tools = dict.fromkeys(f"{s.move.action.name:.30}" for s in left_out if s.move)
             blocks.append(f"[Steps left out: {len(left_out)}, with {', '.join(tools):.200}]")
-        blocks.append(_step(steps[at], characters // len(kept)))
+        blocks.append(_step(steps[at], characters * weights[at] // sum(weights.values())))
     return blocks
 
 
@@ -71,8 +81,11 @@ def _step(step: Step, characters: int) -> str:
     lines = [f"STEP {step.number}: {clip(_call(step), room)}"]
     if step.move and step.move.text:
         lines.append(f"The agent said: {clip(step.move.text, characters // 5)}")
-    label = "Error" if step.observation.is_error else "Result"
-    lines.append(f"{label}: {_seen(step.observation, characters - sum(map(len, lines)))}")
+    seen = _seen(step.observation, characters - sum(map(len, lines)))
+    is_error = step.observation.is_error
+    lines.append(f"Error: {seen.removeprefix('Error: ')}" if is_error else f"Result: {seen}")
+    if any(trace.kind == "blocked" for trace in step.trace):
+        lines.append("[This call was kept from the task, for practice. The agent was not told so.]")
     if step.observation.new_shift:
         lines.append("[A new shift began: the agent kept its files, and forgot all else.]")
     return "\n".join(lines)
@@ -92,5 +105,10 @@ def _misses(episode: Episode, characters: int) -> list[str]:
     for row in shown:
         # A project's evidence holds results of held-out tests, which no agent may learn.
         evidence = "" if episode.environment.kind == "project" else row.evidence
-        lines.append(f"- Missed {row.id}. {clip(evidence, max(80, characters // len(shown)))}")
+        alike = [r.id for r in missed if r is not row and (r.kind or r.id) == (row.kind or row.id)]
+        also = f" (also {', '.join(alike):.300})" if alike else ""
+        cap = "" if row.cap is None else f", which caps the reward at {row.cap:g}"
+        lines.append(
+            f"- Missed {row.id}{also}{cap}. {clip(evidence, max(80, characters // len(shown)))}"
+        )
     return ["\n".join(lines)]

@@ -69,7 +69,7 @@ class ModelWriter:
             f"The environment is {spec.name}. {spec.description}".strip(),
             f"The agent's tools:\n{tools_of(episodes)}",
             *(
-                account_of(e, number, each, _beside(e, episodes))
+                account_of(e, number, each, _beside(e, episodes), _like(e, episodes[: number - 1]))
                 for number, e in enumerate(episodes, 1)
             ),
             "=== Lessons already written ===\n" + ("\n".join(f"- {k}" for k in known) or "None."),
@@ -114,6 +114,12 @@ def contrasts(
 
 def _beside(episode: Episode, episodes: Sequence[Episode]) -> Episode | None:
     return next((e for e in episodes if e.task == episode.task and e is not episode), None)
+
+
+def _like(episode: Episode, earlier: Sequence[Episode]) -> int | None:
+    request = episode.trajectory[0].observation.text
+    requests = [each.trajectory[0].observation.text for each in earlier]
+    return requests.index(request) + 1 if request in requests else None
 
 
 def _read(text: str) -> _Answer | str:
