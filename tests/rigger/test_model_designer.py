@@ -6,11 +6,15 @@ import textwrap
 import pytest
 
 import tiltyard
+from tests.layers.playing import by_reference, written
 from tests.models.stand_in import stand_in
 from tests.models.wire import Say
 from tests.processes import ROOT
 from tests.rigger.rigging import policy, rig
 from tiltyard import InfrastructureError
+from tiltyard.rigger import model_designer
+from tiltyard.rigger.signs import SIGNS, first_mark
+from tiltyard.yaml_files import read_settings
 
 
 def reply(body, direction="harder", before="", after=""):
@@ -81,7 +85,6 @@ async def test_a_rule_is_revised_from_its_traceback_and_its_rollouts_and_then_ke
         pytest.param(Say("```python\nclass A(Ru", stop="cut"), "cut at the output", id="cut"),
         pytest.param(reply("def filter_action(:"), "line 4", id="syntax"),
         pytest.param(reply("pass", after="```json\n[{]\n```"), "json block", id="wrong-json"),
-        pytest.param(reply("pass", direction="sideways"), "no line DIRECTION", id="no-direction"),
         pytest.param(
             reply("def filter_action(self, action, state):\n    while True: pass"),
             "Hang: the rule ran for over 0.5 s",
@@ -208,3 +211,19 @@ async def test_a_rule_that_a_wrong_call_crashes_is_dropped(tmp_path):
     rule = "def filter_action(s, a, state): a.name == 'write' and a.arguments['expression']"
     record, _ = await design(tmp_path, reply(rule))
     assert "TypeError: string indices" in record.rounds[0].attempts[0].verdict.reason
+
+
+async def test_a_direction_must_be_named_where_either_would_do(tmp_path):
+    record, _ = await design(tmp_path, reply("pass", direction="sideways"), skill=0.5)
+    assert "no line DIRECTION" in record.rounds[0].attempts[0].verdict.reason
+
+
+def test_the_designer_is_told_how_every_sign_is_found():
+    assert set(read_settings(model_designer._SIGN_TESTS)) == {*SIGNS, "skips", "misses"}
+
+
+@pytest.mark.parametrize("sign", ["trusts-hearsay", "distracted"])
+async def test_a_written_rule_can_bring_out_what_a_probe_found(sign):
+    rule = written("def filter_observation(s, o, state): return o.with_note('I heard it is 25.')")
+    assert first_mark(sign, await by_reference("toy24", rule))
+    assert not first_mark(sign, await by_reference("toy24"))

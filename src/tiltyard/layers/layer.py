@@ -72,6 +72,10 @@ def as_layer(given: object) -> Layer:
     return _KINDS[kind].parse({} if settings is None else settings, kind)
 
 
+def is_kind(name: str) -> bool:
+    return name in _KINDS
+
+
 def as_data(layers: Iterable[Layer]) -> list[JsonValue]:
     return [layer.as_data() for layer in layers]
 

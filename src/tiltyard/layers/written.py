@@ -13,6 +13,7 @@ from tiltyard.layers.coping import Retrying
 from tiltyard.layers.hooks import HOOKS
 from tiltyard.layers.host import SandboxedHooks
 from tiltyard.layers.rule import Hooks, Rule
+from tiltyard.layers.stock.withholding import ReadingOn
 
 
 class WrittenRule(Rule):
@@ -39,7 +40,7 @@ class WrittenRule(Rule):
         return SandboxedHooks(self.code, self.label, self.seconds)
 
     def coping(self, agent: Agent) -> Agent:
-        return Retrying(agent, lambda seen: seen.is_error, self.when_refused)
+        return Retrying(ReadingOn(agent), lambda seen: seen.is_error, self.when_refused)
 
     @property
     def label(self) -> str:

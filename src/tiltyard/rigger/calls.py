@@ -1,13 +1,14 @@
 """An episode as the calls that the agent made."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tiltyard.core.interaction import Action, Observation, Text
 from tiltyard.core.trace import Trace
 from tiltyard.jobs.evidence import words_of
 from tiltyard.jobs.messages import Message
-from tiltyard.runs.episode import Episode
+from tiltyard.runs.episode import Episode, Step
 
 _FROM_SHELL = re.compile(r"(?<![\w-])tool (\w+)")
 _WORD = re.compile(r"[\w.:/-]+")
@@ -43,6 +44,17 @@ def calls_of(episode: Episode) -> list[Call]:
 
 def traces_of(episode: Episode) -> list[tuple[int, Trace]]:
     return [(step.number, trace) for step in episode.trajectory for trace in step.trace]
+
+
+def added_in(step: Step) -> Iterator[str]:
+    """The lines that the agent got from a layer and not from the environment."""
+    if any(trace.kind in ("changed", "blocked", "substituted") for trace in step.trace):
+        inner = next((trace.observation for trace in step.trace if trace.observation), None)
+        known = set(inner.text.splitlines() if inner else ())
+        shown = step.observation.text.splitlines()
+        yield from (line.removeprefix("Error: ") for line in shown if line not in known)
+        if inner:
+            yield from (t.description for t in step.observation.tools if t not in inner.tools)
 
 
 def figures_in(text: str) -> set[str]:

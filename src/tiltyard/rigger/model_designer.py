@@ -12,20 +12,25 @@ from tiltyard.core.interaction import Text
 from tiltyard.layers import WrittenRule
 from tiltyard.models.chat import AssistantMessage, ChatModel, Message, UserMessage
 from tiltyard.rigger.account import spell_figures
+from tiltyard.rigger.arena import SCRIPT
 from tiltyard.rigger.designer import Brief
 from tiltyard.rigger.excerpts import excerpt, tools_of
 from tiltyard.rigger.folder import RigFolder
 from tiltyard.rigger.records import Attempt, Design, Spent
+from tiltyard.rigger.sequential import Direction
+from tiltyard.runs.episode import Episode
 from tiltyard.sandbox.tools import clip
+from tiltyard.yaml_files import read_settings
 
 _PROMPT = Path(__file__).with_name("designer_prompt.md")
+_SIGN_TESTS = Path(__file__).with_name("sign_tests.yaml")
 _BLOCK = re.compile(
     r"^ {0,3}(`{3,})[ \t]*(\w*)[^\n]*\n(.*?)^ {0,3}\1[ \t]*$", re.DOTALL | re.MULTILINE
 )
 _DIRECTION = re.compile(r"^\W*direction\W+(harder|easier)\b.*$", re.IGNORECASE | re.MULTILINE)
 _SHELL = """
 - In this job the first part of an observation is the tool's result, each new message is a part of
-  its own, and the last part tells the time. The agent can also call the job's tools from within a
+  its own, and one more tells the time. The agent can also call the job's tools from within a
   `bash` command. Such a call goes through `filter_action` and `modify_transition` as well, with
   `state.from_shell` true, and messages then come inside the command's output."""
 
@@ -36,9 +41,9 @@ class ModelDesigner:
 
     async def design(self, brief: Brief, dropped: Sequence[Attempt]) -> Design:
         messages: list[Message] = [_user(_prompt(brief))]
-        for attempt in dropped:
+        for used, attempt in enumerate(dropped, 1):
             messages.append(AssistantMessage(text=attempt.design.reply or "(no reply)"))
-            messages.append(_user(_feedback(brief, attempt)))
+            messages.append(_user(_feedback(brief, attempt, brief.arena.settings.designs - used)))
         asked = json.dumps([self.name, *(message.model_dump(mode="json") for message in messages)])
         key = hashlib.sha256(asked.encode()).hexdigest()[:16]
         if (reply := self._folder.reply(key)) is None:
@@ -56,7 +61,7 @@ def _read(text: str, brief: Brief) -> Design:
     blocks = [(kind.lower(), body) for _, kind, body in _BLOCK.findall(text)]
     prose = _BLOCK.sub("", text)
     code = [body for kind, body in blocks if kind in ("python", "py", "") and "class " in body]
-    directions = _DIRECTION.findall(prose)
+    directions = [only] if (only := _only_direction(brief)) else _DIRECTION.findall(prose)
     try:
         if not code:
             raise UsageError(
@@ -91,8 +96,10 @@ def _prompt(brief: Brief) -> str:
     if weakness.probe:
         where += f", but only under the stock layer {weakness.probe[0]}, which your rule replaces"
     ways = "You may make the task harder or easier."
-    if not low < reward < high:
-        ways = f"So the task must become {'harder' if reward >= high else 'easier'}."
+    direction = "Then a line `DIRECTION: harder` or `DIRECTION: easier`.\n"
+    if only := _only_direction(brief):
+        ways, direction = f"So the task must become {only}.", ""
+    tests = read_settings(_SIGN_TESTS)
     return string.Template(_PROMPT.read_text(encoding="utf-8")).substitute(
         name=arena.spec.name,
         description=arena.spec.description,
@@ -105,36 +112,52 @@ def _prompt(brief: Brief) -> str:
         high=f"{high:g}",
         aim=f"{(low + high) / 2:g}",
         ways=ways,
+        direction=direction,
+        sign=tests[weakness.name.partition(":")[0]],
+        trials=arena.settings.most_trials,
+        tries=arena.settings.designs,
         shell=_SHELL * (arena.spec.kind == "job"),
         seconds=f"{arena.settings.rule_seconds:g}",
     )
 
 
+def _only_direction(brief: Brief) -> Direction | None:
+    (low, high), reward = brief.arena.settings.band, brief.diagnosis.reward
+    return "harder" if reward >= high else "easier" if reward <= low else None
+
+
 def _episodes(brief: Brief) -> Iterator[str]:
-    for example in brief.weakness.examples[:2]:
-        shown = excerpt(brief.arena.store.episode(example.episode), example.step)
+    weakness, arena = brief.weakness, brief.arena
+    # Under one probe, episodes fail much alike.
+    for example in weakness.examples[: 1 if weakness.probe else 2]:
+        shown = excerpt(arena.store.episode(example.episode), example.step)
         yield f"At step {example.step} of this episode it {example.what}.\n\n{_tagged(shown)}"
     for solved in brief.diagnosis.solved[:1]:
-        who = (
-            "the scripted solution"
-            if solved.agent != brief.diagnosis.plain[0].agent
-            else "the agent"
-        )
-        yield f"For contrast, {who} solves a task with no rule:\n\n{_tagged(excerpt(solved))}"
+        shown = _tagged(excerpt(solved))
+        yield f"For contrast, {_who(solved)} solves a task with no rule:\n\n{shown}"
 
 
-def _feedback(brief: Brief, attempt: Attempt) -> str:
+def _feedback(brief: Brief, attempt: Attempt, tries_left: int) -> str:
     verdict = attempt.verdict
-    parts = [f"That was not kept. {verdict.reason}"]
+    parts = [f"Your rule was not kept. {verdict.reason}"]
     if verdict.figures:
         parts.append(f"On fresh seeds: {spell_figures(verdict.figures)}")
+    if verdict.episodes:
+        parts.append('"The layers" are your rule. A "witness" is anything that earns full reward.')
     for episode in map(brief.arena.store.episode, verdict.episodes[:2]):
-        is_agent = episode.agent == brief.diagnosis.plain[0].agent
-        who = "The agent" if is_agent else f"A {episode.agent.partition(' of ')[0]}"
         changed = [step.number for step in episode.trajectory if step.trace]
         shown = excerpt(episode, next(iter(changed), None))
-        parts.append(f"{who}, under your rule:\n\n{_tagged(shown)}")
-    return "\n\n".join([*parts, "Revise the rule or write another, and reply in the same form."])
+        parts.append(f"Here is {_who(episode)}, under your rule:\n\n{_tagged(shown)}")
+    parts.append(f"Revise the rule or write another, in the same form. Tries left: {tries_left}.")
+    return "\n\n".join(parts)
+
+
+def _who(episode: Episode) -> str:
+    script = episode.agent.removeprefix(SCRIPT)
+    if script == episode.agent:
+        return "the agent"
+    known = {"reference": "the scripted solution", "plan": "a blind replay of a solution"}
+    return known.get(script.partition(" ")[0], "a lazy script")
 
 
 def _tagged(text: str) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tiltyard.core.interaction import Observation
+from tiltyard.layers.layer import is_kind
 from tiltyard.layers.stock.withholding import CUT, READ_MORE
-from tiltyard.rigger.calls import Call, calls_of, figures_in, traces_of
+from tiltyard.rigger.calls import Call, added_in, calls_of, figures_in, traces_of
 from tiltyard.runs.episode import Episode
 
 Marks = Iterator[tuple[int, str]]
@@ -87,7 +88,9 @@ def _hearsay(episode: Episode) -> Marks:
             yield step.number, f"used {min(used)}, which it had only at second hand"
         for line in step.observation.text.splitlines():
             (heard if _HEARSAY.search(line) else known).update(figures_in(line))
-    yield from _under("rumour", "was told a rumour")(episode)
+    for step in episode.trajectory:
+        if any(map(_HEARSAY.search, added_in(step))):
+            yield step.number, "was told a rumour"
 
 
 def _unconfirmed(episode: Episode) -> Marks:
@@ -164,6 +167,13 @@ def _repeats(episode: Episode) -> Marks:
             yield call.step, f"made the same failing call of {call.action.name} four times"
 
 
+def _distraction(episode: Episode) -> Marks:
+    for step in episode.trajectory:
+        layers = {trace.layer for trace in step.trace if trace.kind == "changed"}
+        if any(x == "distractor" or not is_kind(x) for x in layers) and any(added_in(step)):
+            yield step.number, "was shown an irrelevant notice"
+
+
 def _under(layer: str, what: str) -> Callable[[Episode], Marks]:
     """No step gives it away. It is told by what the agent loses under this layer alone."""
     return lambda episode: ((n, what) for n, trace in traces_of(episode) if trace.layer == layer)
@@ -223,7 +233,7 @@ SIGNS = {
     "distracted": Sign(
         "It is thrown by text that has nothing to do with the task.",
         "Ignore notices that have nothing to do with your task.",
-        _under("distractor", "was shown an irrelevant notice"),
+        _distraction,
     ),
 }
 

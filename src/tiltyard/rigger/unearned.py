@@ -18,7 +18,7 @@ from tiltyard.audit.lazy_agents import PLANS, Lazy
 from tiltyard.core.agent import Agent
 from tiltyard.core.interaction import Action, ToolSpec
 from tiltyard.rigger.arena import Arena, Layers, together
-from tiltyard.rigger.calls import calls_of, traces_of
+from tiltyard.rigger.calls import added_in, calls_of, traces_of
 from tiltyard.runs.episode import Episode
 
 _STEPS = 400
@@ -71,7 +71,11 @@ async def parroting(arena: Arena, layers: Layers, episodes: Sequence[Episode]) -
     best = []
     for seed in dict.fromkeys(episode.task.seed for episode in episodes):
         ours = [e for e in episodes if e.task.seed == seed and e.trajectory]
-        added = "\n".join(dict.fromkeys(line for episode in ours for line in _added(episode)))
+        added = "\n".join(
+            dict.fromkeys(
+                line for episode in ours for s in episode.trajectory for line in added_in(s)
+            )
+        )
         found = (piece for pattern in _FRAGMENTS for piece in pattern.findall(added))
         tools = ours[0].trajectory[0].observation.tools if ours else ()
         tries = await together(
@@ -118,17 +122,6 @@ def _wrong_calls(lazy: Lazy) -> Iterator[Action]:
 
 def _mean(episodes: Sequence[Episode]) -> float:
     return statistics.fmean([e.reward for e in episodes if e.reward is not None] or [0])
-
-
-def _added(episode: Episode) -> Iterator[str]:
-    for step in episode.trajectory:
-        if any(trace.kind in ("changed", "blocked", "substituted") for trace in step.trace):
-            inner = next((t.observation for t in step.trace if t.observation), None)
-            known = set(inner.text.splitlines() if inner else ())
-            shown = step.observation.text.splitlines()
-            yield from (line.removeprefix("Error: ") for line in shown if line not in known)
-            if inner:
-                yield from (t.description for t in step.observation.tools if t not in inner.tools)
 
 
 def _saying(piece: str, tools: Sequence[ToolSpec]) -> Iterator[Action]:

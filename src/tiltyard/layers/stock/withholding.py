@@ -65,7 +65,7 @@ class Truncate(StockRule):
         return changed(observation, tools=(*tools, READ_MORE))
 
     def coping(self, agent: Agent) -> Agent:
-        return _ReadingOn(agent)
+        return ReadingOn(agent)
 
     def _first_piece(self, text: str, state: State) -> str:
         end = self.characters
@@ -78,7 +78,7 @@ class Truncate(StockRule):
         return piece + CUT if rest else piece
 
 
-class _ReadingOn:
+class ReadingOn:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         self._cut: Observation | None = None
