@@ -6,7 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from benchmarks.flawed.steady import Steady, SteadyDesk
 from tiltyard.catalog.hospital_ward.scripts import arranging
@@ -24,7 +24,7 @@ class Careful(Steady):
     keeps_notes = True
 
     async def work(self, desk: SteadyDesk) -> str:
-        station = _Station(_NoteDesk(desk, self.keeps_notes), Habits())
+        station = _Station(cast(SteadyDesk, _NoteDesk(desk, self.keeps_notes)), Habits())
         await station.begin()
         await _Day(station).work(desk.now.weekday() - _TUESDAY)
         shift = re.search(r"shift (\d+) of (\d+)", desk.opening)
