@@ -18,9 +18,9 @@ GUESS = str(ROOT / "examples/guess.py")
 COMMAND = [sys.executable, "-m", "tiltyard"]
 
 
-def tiltyard_cli(*arguments, status=0, **options):
+def tiltyard_cli(*arguments, status=0, timeout=200, **options):
     done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=timeout, **options
     )
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr

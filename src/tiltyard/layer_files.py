@@ -15,6 +15,7 @@ from tiltyard.core.value import Config
 from tiltyard.layers import WrittenRule
 from tiltyard.layers.layer import Layer, as_data, as_layer
 from tiltyard.runs.restarts import restart_at
+from tiltyard.whole_files import write_whole
 from tiltyard.yaml_files import as_yaml, read_yaml
 
 FORMAT = 1
@@ -49,11 +50,9 @@ def about_layers(path: Path) -> dict[str, Any]:
 
 def save_layers(layers: Iterable[object], path: str | os.PathLike[str]) -> None:
     """Write a file that stands alone: a rule's code and a Setup's snapshot are in it."""
-    text = layers_as_yaml(map(as_layer, layers))
-    try:
-        Path(path).expanduser().write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+    file = Path(path).expanduser()
+    read_back = _entries(as_data(map(as_layer, layers)), file)  # or it could not be loaded
+    write_whole(file, layers_as_yaml(read_back))
 
 
 def layers_as_yaml(layers: Iterable[Layer], about: dict[str, JsonValue] | None = None) -> str:

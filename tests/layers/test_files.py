@@ -7,7 +7,7 @@ import tiltyard
 from tests.layers.playing import CHECK, REFUND, begun, by_reference, write
 from tests.processes import WORDCOUNT, tiltyard_json
 from tests.runs.playing import bash
-from tiltyard import Rules, Setup, Snapshot, Store, UsageError, load_layers, save_layers
+from tiltyard import Link, Rules, Setup, Snapshot, Store, UsageError, load_layers, save_layers
 from tiltyard.layers import Flaky, Hint, layer
 
 STACKS = Path(__file__).with_name("stacks")
@@ -80,9 +80,12 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, text, told):
         load_layers(tmp_path / "stack.yaml")
 
 
-def test_an_object_of_rules_cannot_be_saved(tmp_path):
+@pytest.mark.parametrize("given", [Rules(), Link(environment="toy24", layers=[Rules()])])
+async def test_an_object_of_rules_is_played_but_cannot_be_saved(tmp_path, given):
+    async with begun("toy24", given) as (env, first):
+        assert await env.restore(await env.snapshot()) == first
     with pytest.raises(UsageError, match="Put its class in a file"):
-        save_layers([Rules()], tmp_path / "stack.yaml")
+        save_layers([given], tmp_path / "stack.yaml")
     assert not (tmp_path / "stack.yaml").exists()
 
 

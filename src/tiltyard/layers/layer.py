@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Find = Callable[[str], Environment]
 
+OBJECT = "object"  # the kind of a `Rules` in this process
+
 _KINDS: dict[str, type["Layer"]] = {}
 
 
@@ -29,7 +31,7 @@ class Layer(Config):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "kind" in vars(cls) and cls.kind != "rules":  # an object has no form as data
+        if "kind" in vars(cls) and cls.kind != OBJECT:
             _KINDS.setdefault(cls.kind, cls)
 
     def wrap(self, inner: "Wrapping", find: Find) -> "Wrapping":
@@ -67,6 +69,11 @@ def as_layer(given: object) -> Layer:
             f"`flaky: {{chance: 0.3}}`, not {given!r:.80}"
         )
     ((kind, settings),) = entry.items()
+    if kind == OBJECT:
+        raise UsageError(
+            f"the object {settings} has no form as data. Put its class in a file of its own, and "
+            "give that file as a `rule`"
+        )
     if kind not in _KINDS:
         raise UsageError(f"there is no layer {kind!r}. {suggest(str(kind), _KINDS)}")
     return _KINDS[kind].parse({} if settings is None else settings, kind)

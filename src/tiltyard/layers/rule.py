@@ -1,20 +1,17 @@
 """Runs a rule's hooks around each step, wherever the hooks themselves run."""
 
-import copy
 import time
 from collections.abc import Awaitable, Coroutine
 from typing import Any, Protocol, TypeVar
-
-from pydantic import JsonValue
 
 from tiltyard.core.agent import Agent
 from tiltyard.core.interaction import Action, Ending, Observation, Part, Task, Text, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.trace import Proceed, Trace, TraceKind
-from tiltyard.core.value import Value
 from tiltyard.layers.hooks import Blocked, Rules, State, Turn
 from tiltyard.layers.layer import Layer
 from tiltyard.layers.quick import changed, text_part, trace_of
+from tiltyard.layers.saved_rule import SavedRule
 from tiltyard.layers.wrapping import Around, Wrapping
 
 T = TypeVar("T")
@@ -65,25 +62,6 @@ class Rule(Layer):
         return self.kind
 
 
-class _SavedTurn(Value):
-    """`tools` is None where they are those of the turn before."""
-
-    action: Action | None
-    observation: Observation
-    tools: tuple[ToolSpec, ...] | None
-    from_shell: bool
-
-
-class _Saved(Value):
-    key: str
-    steps: int = 0
-    draws: int = 0
-    faults: int = 0
-    memory: dict[str, JsonValue] = {}
-    history: tuple[_SavedTurn, ...] = ()
-    ending: Ending | None = None
-
-
 class RuleWrapping(Wrapping):
     _state: State
     _trace: list[Trace]
@@ -103,7 +81,7 @@ class RuleWrapping(Wrapping):
     async def begin(self, task: Task, snapshot: Snapshot | None, around: Around) -> Observation:
         own, snapshot = self._opened(snapshot)
         key = str(self.layer.draw(task))  # a rule never learns the seed
-        saved = _Saved.of_json(own) if own else _Saved(key=key)
+        saved = SavedRule.of_json(own) if own else SavedRule(key=key)
         if self._hooks:
             await self._hooks.close()
         self._hooks, self._trace, self._shown_before = self._rule.hooks(), around.trace, ()
@@ -138,18 +116,8 @@ class RuleWrapping(Wrapping):
             self.inner.witness(Observation(parts=before + shown.parts) if before else shown)
 
     async def snapshot(self) -> Snapshot:
-        inner, state = await self.inner.snapshot(), self._state
-        saved = _Saved(key=state._key, ending=self._ending)
-        if state.steps:
-            saved = saved.model_copy(
-                update={
-                    "steps": state.steps,
-                    "draws": state._draws,
-                    "faults": self._faults,
-                    "memory": state.memory,
-                    "history": _saved_turns(state.history),
-                }
-            )
+        inner = await self.inner.snapshot()
+        saved = SavedRule.of(self._state, self._faults, self._ending)
         return self._sealed(inner, saved.model_dump(mode="json"))
 
     async def close(self) -> None:
@@ -260,17 +228,9 @@ class RuleWrapping(Wrapping):
             )
         )
 
-    def _load(self, saved: _Saved) -> None:
-        self._state = state = State(saved.key)
-        self._is_in_a_hook = False
-        state.steps, state._draws = saved.steps, saved.draws
-        state.memory = copy.deepcopy(saved.memory)
+    def _load(self, saved: SavedRule) -> None:
+        self._state, self._is_in_a_hook = saved.state(), False
         self._faults, self._ending = saved.faults, saved.ending
-        tools: tuple[ToolSpec, ...] = ()
-        for turn in saved.history:
-            tools = tools if turn.tools is None else turn.tools
-            observation = turn.observation.model_copy(update={"tools": tools})
-            state.history.append(Turn(turn.action, observation, turn.from_shell))
 
 
 def shown_by(rules: Rules, taken: Action | None, given: Observation, state: State) -> Observation:
@@ -291,15 +251,3 @@ def _differ(shown: Observation, given: Observation) -> bool:
         or shown.is_error != given.is_error
         or shown.new_shift != given.new_shift
     )
-
-
-def _saved_turns(history: list[Turn]) -> tuple[_SavedTurn, ...]:
-    saved, tools = [], None
-    for action, observation, from_shell in history:
-        bare = observation.model_copy(update={"tools": ()})
-        changed = None if observation.tools == tools else observation.tools
-        saved.append(
-            _SavedTurn(action=action, observation=bare, tools=changed, from_shell=from_shell)
-        )
-        tools = observation.tools
-    return tuple(saved)

@@ -8,9 +8,9 @@ from typing import ClassVar
 
 from pydantic import ConfigDict, JsonValue, TypeAdapter
 
-from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
 from tiltyard.layers.hooks import Blocked, Rules, State
+from tiltyard.layers.layer import OBJECT
 from tiltyard.layers.rule import Hooks, Rule, RuleFaultError, shown_by
 
 _MEMORY = TypeAdapter(dict[str, JsonValue], config=ConfigDict(defer_build=True))
@@ -57,7 +57,7 @@ def _blamed(state: State) -> Iterator[None]:
 
 class TrustedRule(Rule):
     model_config = ConfigDict(arbitrary_types_allowed=True)
-    kind: ClassVar[str] = "rules"
+    kind: ClassVar[str] = OBJECT
 
     rules: Rules
 
@@ -65,14 +65,7 @@ class TrustedRule(Rule):
         return _GuardedHooks(copy.deepcopy(self.rules))
 
     def as_data(self) -> dict[str, JsonValue]:
-        raise UsageError(
-            f"The object {self.label} cannot be saved. Put its class in a file of its own, and "
-            "give that file as the layer."
-        )
-
-    @property
-    def digest(self) -> str:
-        return self.label
+        return {self.kind: self.label}
 
     @property
     def label(self) -> str:

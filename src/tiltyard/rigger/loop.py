@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from tiltyard.core.errors import UsageError
 from tiltyard.core.seeds import spell_seeds
 from tiltyard.layers import Choice, Mix
 from tiltyard.layers.layer import Layer
@@ -21,25 +20,14 @@ from tiltyard.rigger.folder import RigFolder
 from tiltyard.rigger.model_designer import ModelDesigner
 from tiltyard.rigger.pairs import Seeds, figures_of, play_pairs
 from tiltyard.rigger.records import Attempt, Rig, Round
+from tiltyard.rigger.resuming import check_the_same, new_round, open_record, progress, terms_of
 from tiltyard.rigger.search import Search
 from tiltyard.rigger.settings import RigSettings
 from tiltyard.rigger.spending import AllowanceSpentError, Spending
-from tiltyard.runs.runner import alone, lasting
+from tiltyard.runs.runner import alone
 from tiltyard.runs.store import WritableStore
 
 Tell = Callable[[str], None]
-
-_OF_A_ROUND = {
-    "band",
-    "error_rate",
-    "rollouts",
-    "probe_rollouts",
-    "weaknesses",
-    "designs",
-    "most_trials",
-    "rule_seconds",
-    "budget",
-}
 
 
 async def rig(
@@ -61,29 +49,23 @@ async def rig(
     """
     files = RigFolder(folder)
     seeds, held_out = settings.split(source.factory()())
-    record = _record(files, _terms(source, settings, seeds, held_out), resume)
+    record = open_record(files, terms_of(source, settings, seeds, held_out), resume)
     async with _open_designer(designer, files) as chosen:
-
-        def begun(number: int) -> tuple[Policy, Round]:
+        rounds = []
+        for number in range(1, max(settings.rounds, len(record.rounds)) + 1):
             policy = policies[min(number, len(policies)) - 1]
-            fixed = settings.model_dump(mode="json", include=_OF_A_ROUND)
-            fixed |= lasting(policy.agent.settings)
-            return policy, Round(
-                number=number, agent=policy.name, designer=chosen.name, settings=fixed
-            )
-
+            rounds.append((policy, new_round(number, policy, chosen.name, settings)))
         done = sum(each.finished for each in record.rounds)
         for unfinished in record.rounds[done:]:
-            _check_the_same(unfinished, begun(unfinished.number)[1])
+            check_the_same(unfinished, rounds[done][1])
         with WritableStore(folder) as store, alone(folder, "rig", f"rigging in {folder}"):
             spending = Spending(settings, files.ledger)
             rigger = _Rigger(source, settings, files, record, spending, (seeds, held_out), tell)
             stopped = None
             try:
-                for number in range(done + 1, max(settings.rounds, len(record.rounds)) + 1):
-                    policy, empty = begun(number)
-                    arena = Arena(source, store, settings, spending, policy, number)
-                    await rigger.play(arena, empty, chosen)
+                for policy, begun in rounds[done:]:
+                    arena = Arena(source, store, settings, spending, policy, begun.number)
+                    await rigger.play(arena, begun, chosen)
             except AllowanceSpentError as error:
                 stopped = str(error)
             finally:
@@ -137,7 +119,7 @@ class _Rigger:
 
     def save(self, stopped: str | None = None) -> Rig:
         """While a round is played again, the files keep what it had reached before."""
-        record = max(self.record, self._stored, key=_progress)
+        record = max(self.record, self._stored, key=progress)
         record = record.model_copy(update={"spent": self._spending.total(), "stopped": stopped})
         # With those that were being played ahead when a test ended.
         used = max((r.seeds_used for r in record.rounds), default=0) + self._settings.concurrency
@@ -160,10 +142,8 @@ class _Rigger:
             id = f"{self._round.number}.{len(self._round.attempts) + 1}"
             self._tell(f"{id}, for {name}: {design}")
             verdict = await acceptance.judge(arena, self._seeds, name, design)
-            attempt, before = (
-                Attempt(id=id, weakness=name, design=design, verdict=verdict),
-                self._round.attempts,
-            )
+            attempt = Attempt(id=id, weakness=name, design=design, verdict=verdict)
+            before = self._round.attempts
             self._update(attempts=(*before, attempt))
             self._tell(f"  {'Kept' if verdict.kept else 'Dropped'}. {verdict.reason}")
             if verdict.kept:
@@ -199,57 +179,6 @@ class _Rigger:
         latest = self._round.model_copy(update={**fields, "seeds_used": self._seeds.used})
         self.record = self.record.model_copy(update={"rounds": (*self.record.rounds[:-1], latest)})
         self.save()
-
-
-def _terms(
-    source: Source, settings: RigSettings, seeds: Sequence[int], held_out: Sequence[int]
-) -> dict[str, JsonValue]:
-    run = source.run("", {}, settings.budget, settings.briefing)
-    return {
-        "environment": run.environment.name,
-        "environment version": run.environment.version,
-        "briefing": run.briefing,
-        **run.environment_settings,
-        "layers": [layer.digest for layer in source.layers],
-        "seeds": spell_seeds(seeds),
-        "held-out seeds": spell_seeds(held_out),
-    }
-
-
-def _record(files: RigFolder, terms: dict[str, JsonValue], resume: bool) -> Rig:
-    if (record := files.read()) is None:
-        for file in (files.curriculum, files.account):
-            if file.exists():
-                raise UsageError(f"{file} is not of a rig, and would be lost. Name another --out.")
-        return Rig(terms=terms)
-    if not resume:
-        raise UsageError(f"{files.path} holds a rig. Add --resume, or name another --out.")
-    for key in {**record.terms, **terms}:
-        if record.terms.get(key) != terms.get(key):
-            raise UsageError(
-                f"Cannot resume the rig in {files.path}: its {key} was {record.terms.get(key)!r}, "
-                f"not {terms.get(key)!r}."
-            )
-    return record
-
-
-def _check_the_same(unfinished: Round, again: Round) -> None:
-    """Under other settings the round would take another course, and lose what it has kept."""
-    had, asked = (
-        {"agent": r.agent, "designer": r.designer, **r.settings} for r in (unfinished, again)
-    )
-    for key in {**had, **asked} if any(a.verdict.kept for a in unfinished.attempts) else ():
-        if had.get(key) != asked.get(key):
-            raise UsageError(
-                f"Round {unfinished.number} is unfinished, and its {key} was {had.get(key)!r}, "
-                f"not {asked.get(key)!r}. Finish it as it began."
-            )
-
-
-def _progress(record: Rig) -> tuple[int, int]:
-    unfinished = (each for each in record.rounds if not each.finished)
-    kept = sum(attempt.verdict.kept for each in unfinished for attempt in each.attempts)
-    return sum(each.finished for each in record.rounds), kept
 
 
 @contextlib.asynccontextmanager
