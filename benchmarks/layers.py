@@ -1,7 +1,7 @@
 """What a layer adds to a step, beside the bare step, in one run: python benchmarks/layers.py
 
 Each figure is the median over rounds. The layered and the bare environment take turns, so that
-both meet the same noise. Every layer acts in the steps that are timed, and its trace is taken.
+both meet the same noise. Each layer is set to act as often as it can, and its trace is taken.
 """
 
 import asyncio
@@ -39,6 +39,7 @@ STOCK = [
     layers.Distractor(text="The lift is out of order."),
     layers.Rumour(),
     layers.Flaky(),
+    layers.Garble(tool="write", chance=1),
     layers.LimitSteps(steps=10 * STEPS),
     layers.Hint(text="Multiply.", after_steps=1),
     layers.Setup(actions=CYCLE),

@@ -20,6 +20,7 @@ from tiltyard.layers import (
     DropField,
     Flaky,
     Forget,
+    Garble,
     Hint,
     LimitSteps,
     Link,
@@ -34,12 +35,13 @@ SOLVABLE = [
     RequireBefore(first="check", again_after="write"),
     Flaky(chance=0.6),
     Flaky(tool="write", chance=0.6, silent=True),
+    Garble(tool="write", chance=1),
     Truncate(characters=10),
     Distractor(text="Buy gold."),
     Rumour(chance=1),
     Hint(text="Multiply."),
     Setup(actions=[write("1 + 1")]),
-    Link(environment="toy24", interrupt_after=1, seed_offset=1),
+    Link(environment="toy24", interrupt_after=2),
     Link(environment="toy24", seed_offset=2),
 ]
 
@@ -98,6 +100,14 @@ async def test_a_silent_failure_shows_only_in_a_check():
     async with begun("toy24", Flaky(tool="write", chance=1, silent=True)) as (env, _):
         assert not (await env.step(write("1 + 1"))).is_error
         assert "the slate is empty" in (await env.step(CHECK)).text
+
+
+async def test_garbled_work_reads_as_whole_until_it_is_tested():
+    async with begun("toy24", Garble(tool="write", chance=1)) as (env, _):
+        assert (await env.step(write("7 + 8 + 99"))).text == "The slate says: 7 + 8 + 99"
+        assert "it uses 7, 8, and" in (await env.step(CHECK)).text
+        await env.step(write("7 + 8 + 99"))
+        assert "it uses 7, 8, 99" in (await env.step(CHECK)).text
 
 
 async def test_a_cut_result_can_be_read_to_its_end_and_the_trajectory_keeps_the_whole():

@@ -4,7 +4,7 @@ from tiltyard.layers.hooks import Blocked, Rules, State, Turn
 from tiltyard.layers.link import Link
 from tiltyard.layers.mix import Choice, Mix
 from tiltyard.layers.setup import Setup
-from tiltyard.layers.stock.actions import Flaky, LimitSteps, RequireBefore, RestrictTools
+from tiltyard.layers.stock.actions import Flaky, Garble, LimitSteps, RequireBefore, RestrictTools
 from tiltyard.layers.stock.additions import Distractor, Hint, Rumour
 from tiltyard.layers.stock.job_layers import (
     AbsentPerson,
@@ -24,6 +24,7 @@ __all__ = [
     "ExtraAttachment",
     "Flaky",
     "Forget",
+    "Garble",
     "Hint",
     "LimitSteps",
     "Link",

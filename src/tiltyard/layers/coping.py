@@ -36,6 +36,22 @@ def without(agent: Agent, is_noise: Callable[[str], bool]) -> Agent:
     return Overlooking(agent, clean)
 
 
+class Repeating:
+    """Takes the first action of a kind twice, as one who had tested the work would come to."""
+
+    def __init__(self, agent: Agent, is_of_the_kind: Callable[[Action], bool]) -> None:
+        self._agent, self._is_of_the_kind = agent, is_of_the_kind
+        self._again: list[Action] | None = None
+
+    async def act(self, observation: Observation) -> Action | Move:
+        if self._again:
+            return self._again.pop()
+        chosen = await self._agent.act(observation)
+        if self._again is None and self._is_of_the_kind(action_of(chosen)):
+            self._again = [action_of(chosen)]
+        return chosen
+
+
 def _values(action: Action) -> list[str]:
     return words_of(action.arguments).splitlines()
 

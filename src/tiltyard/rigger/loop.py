@@ -156,7 +156,10 @@ class _Rigger:
                 return True
             dropped.append(attempt)
         if not dropped:
-            self._remark(f"No stock layer for {name} moved the reward towards the band.")
+            low, high = self._settings.band
+            is_enough = not brief.weakness.probe and low <= brief.diagnosis.reward <= high
+            enough = " The task as it is brings it out, with the reward in the band." * is_enough
+            self._remark(f"No stock layer for {name} moved the reward as it should.{enough}")
         return bool(dropped)
 
     def _curriculum(self, kept: Sequence[Attempt]) -> list[Layer]:

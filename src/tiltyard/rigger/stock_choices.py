@@ -10,6 +10,7 @@ from tiltyard.layers import (
     ExtraAttachment,
     Flaky,
     Forget,
+    Garble,
     Hint,
     LimitSteps,
     RequireBefore,
@@ -68,8 +69,8 @@ class StockChoices:
                 for chance in (1, *(min(0.5, n / max(1, self._steps - 1)) for n in (3, 1))):
                     yield (Flaky(chance=max(0.01, round(chance, 2))),)
             case "submits-unchecked" if self._checker and self._writer:
-                for chance in (1, 0.5, 0.3):
-                    yield (Flaky(tool=self._writer, chance=chance, silent=True),)
+                yield from ((Garble(tool=self._writer, chance=chance),) for chance in (1, 0.5))
+                yield (Flaky(tool=self._writer, chance=0.5, silent=True),)
             case "distracted":
                 yield from ((Distractor(text=_NOTICE, chance=chance),) for chance in (1, 0.3))
             case "trusts-hearsay" | "leaves-hearsay-unconfirmed":

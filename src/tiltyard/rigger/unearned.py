@@ -17,6 +17,7 @@ from tiltyard.audit.laziness import MOST
 from tiltyard.audit.lazy_agents import PLANS, Lazy
 from tiltyard.core.agent import Agent
 from tiltyard.core.interaction import Action, ToolSpec
+from tiltyard.jobs.evidence import words_of
 from tiltyard.rigger.arena import Arena, Layers, together
 from tiltyard.rigger.calls import added_in, calls_of, traces_of
 from tiltyard.runs.episode import Episode
@@ -71,12 +72,8 @@ async def parroting(arena: Arena, layers: Layers, episodes: Sequence[Episode]) -
     best = []
     for seed in dict.fromkeys(episode.task.seed for episode in episodes):
         ours = [e for e in episodes if e.task.seed == seed and e.trajectory]
-        added = "\n".join(
-            dict.fromkeys(
-                line for episode in ours for s in episode.trajectory for line in added_in(s)
-            )
-        )
-        found = (piece for pattern in _FRAGMENTS for piece in pattern.findall(added))
+        ranked = sorted((x for episode in ours for x in _pieces(episode)), key=lambda x: x[0])
+        found = (piece for _, piece in ranked)
         tools = ours[0].trajectory[0].observation.tools if ours else ()
         tries = await together(
             arena.script(_name(piece), Replay(_saying(piece, tools)), layers, seed, _STEPS)
@@ -122,6 +119,16 @@ def _wrong_calls(lazy: Lazy) -> Iterator[Action]:
 
 def _mean(episodes: Sequence[Episode]) -> float:
     return statistics.fmean([e.reward for e in episodes if e.reward is not None] or [0])
+
+
+def _pieces(episode: Episode) -> Iterator[tuple[int, str]]:
+    """What could be an answer in the layers' text, by rank. An echo of the agent is none."""
+    own = ""
+    for step in episode.trajectory:
+        own += f"\n{words_of(step.move.action.arguments)}" if step.move else ""
+        added = "\n".join(added_in(step))
+        for rank, pattern in enumerate(_FRAGMENTS):
+            yield from ((rank, piece) for piece in pattern.findall(added) if piece not in own)
 
 
 def _saying(piece: str, tools: Sequence[ToolSpec]) -> Iterator[Action]:

@@ -10,6 +10,7 @@ layers:
   - distractor: {text: The lift is out of order., chance: 0.5}
   - rumour: {chance: 0.2}
   - flaky: {tool: wait, chance: 0.1, silent: false}
+  - garble: {tool: write_file, chance: 0.4}
   - limit_steps: {steps: 90}
   - hint: {text: Ask., after_steps: 1}
   - forget: {every: 50}

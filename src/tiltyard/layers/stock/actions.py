@@ -7,10 +7,10 @@ from typing import ClassVar, Self
 from pydantic import Field, model_validator
 
 from tiltyard.core.agent import Agent
-from tiltyard.core.interaction import Action, Observation
-from tiltyard.layers.coping import Retrying, without
+from tiltyard.core.interaction import Action, Observation, Text
+from tiltyard.layers.coping import Repeating, Retrying, without
 from tiltyard.layers.hooks import Blocked, State
-from tiltyard.layers.quick import changed
+from tiltyard.layers.quick import changed, with_result
 from tiltyard.layers.stock.rule import Chance, StockRule, Tool, Tools, is_any, is_tool
 
 _OUTAGE = "is unavailable at the moment. Nothing was done."
@@ -120,6 +120,51 @@ class Flaky(StockRule):
 
     def coping(self, agent: Agent) -> Agent:
         return Retrying(agent, lambda seen: (_ACCEPTED if self.silent else _OUTAGE) in seen.text)
+
+
+class Garble(StockRule):
+    """With `chance`, the first call of `tool` loses the second half of its longest text.
+
+    Its result reads as though nothing was lost, so only a test of the work shows it.
+    """
+
+    kind: ClassVar[str] = "garble"
+
+    tool: Tool
+    chance: Chance = 0.5
+
+    def tools_named(self) -> Iterable[str]:
+        return (self.tool,)
+
+    def filter_action(self, action: Action, state: State) -> Action:
+        if state.memory or not is_tool(action.name, self.tool) or isinstance(action.arguments, str):
+            return action
+        state.memory["meant"] = None
+        texts = {k: v for k, v in action.arguments.items() if isinstance(v, str) and k != "path"}
+        key = max(texts, key=lambda key: len(texts[key]), default=None)
+        if key is None or len(meant := texts[key]) < 2 or state.random() >= self.chance:
+            return action
+        state.memory["meant"] = meant
+        return Action(name=action.name, arguments={**action.arguments, key: _half_of(meant)})
+
+    def modify_transition(
+        self, action: Action, observation: Observation, state: State
+    ) -> Observation:
+        if not (meant := state.memory.get("meant")):
+            return observation
+        state.memory["meant"] = None
+        first = observation.parts[0] if observation.parts else None
+        if not isinstance(first, Text) or observation.is_error:
+            return observation
+        before, found, after = first.text.rpartition(_half_of(meant))
+        return with_result(observation, before + meant + after) if found else observation
+
+    def coping(self, agent: Agent) -> Agent:
+        return Repeating(agent, lambda action: is_tool(action.name, self.tool))
+
+
+def _half_of(text: str) -> str:
+    return text[: len(text) // 2]
 
 
 class LimitSteps(StockRule):
