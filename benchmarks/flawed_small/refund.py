@@ -181,7 +181,9 @@ class Careful(Scripted):
                 return []
             if "==>" in text:
                 break
-        body, *attached = re.split(r"\nMessage M-|\n\[It is ", text)[0].split("--- attachment: ")
+        body, *attached = re.split(r"\nMessage M-|\n\[It is ", text or "")[0].split(
+            "--- attachment: "
+        )
         return [body, *attached[: self.attachments]]
 
     def note(self) -> Steps[None]:
