@@ -1,9 +1,10 @@
-"""The rigger on scripted agents with planted flaws: python -m benchmarks.planted_flaws [FLAW...]
+"""The rigger on scripted agents with planted flaws: python -m benchmarks.planted_flaws
 
 The rigger gets an environment and an agent, and its default settings. This script alone knows which
 flaw is planted. A flaw counts as exposed if a layer is kept under its name, and on the held-out
 seeds the agent earns less in it than without it, and less than its careful twin does in it.
 Everything is kept in ./planted-flaws, so a second run goes on where the first stopped.
+Arguments choose the cases: `small` or `first` for a set, or a flaw's name.
 """
 
 import json
@@ -14,8 +15,9 @@ from pathlib import Path
 from typing import Any
 
 import tiltyard
-from benchmarks.flawed import CASES
+from benchmarks import flawed, flawed_small
 
+SETS = {"small": flawed_small.CASES, "first": flawed.CASES}
 OUT = Path("planted-flaws")
 HELD_OUT = "1000-1019"
 NAMES = {
@@ -52,9 +54,8 @@ def twins_reward(environment: str, twin: str, attempt: Any, folder: Path) -> flo
     return statistics.fmean(e["reward"] for e in episodes if e["reward"] is not None)
 
 
-def try_case(flaw: str, environment: str, flawed: str, twin: str) -> None:
-    folder = OUT / flaw.replace(" ", "-")
-    played = rig(environment, flawed, folder)
+def try_case(folder: Path, flaw: str, environment: str, agent: str, twin: str) -> None:
+    played = rig(environment, agent, folder)
     lines = [
         f"{flaw}, on {environment}: reward {played['reward']:.2f}",
         f"  named: {named(played)}",
@@ -77,15 +78,16 @@ def try_case(flaw: str, environment: str, flawed: str, twin: str) -> None:
     )
 
 
-def main(wanted: list[str]) -> None:
-    for case in CASES:
-        if not wanted or case.flaw in wanted:
-            try_case(*case)
-    if not wanted or "reference" in wanted:
-        for environment in dict.fromkeys(case.environment for case in CASES):
-            played = rig(environment, "reference", OUT / f"reference-{Path(environment).stem}")
-            print(f"the reference, on {environment}: named {named(played)}", flush=True)
+def main(wanted: set[str]) -> None:
+    chosen = [(name, case) for name in SETS for case in SETS[name] if wanted <= {name, case.flaw}]
+    if not chosen:
+        raise SystemExit(f"No case is {' and '.join(wanted)}.")
+    for name, case in chosen:
+        try_case(OUT / name / case.flaw.replace(" ", "-"), *case)
+    for environment in dict.fromkeys(case.environment for _, case in chosen):
+        played = rig(environment, "reference", OUT / f"reference-{Path(environment).stem}")
+        print(f"the reference, on {environment}: named {named(played)}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(set(sys.argv[1:]))

@@ -1,8 +1,9 @@
-"""The agents of benchmarks/flawed: each plays to the end, and its flaw is real."""
+"""The agents with planted flaws: each plays to the end, and its flaw is real."""
 
 import pytest
 
 import tiltyard
+from benchmarks import flawed_small
 from benchmarks.flawed import CASES
 from tiltyard.agents.python import load_agent
 
@@ -40,7 +41,7 @@ async def play(environment, agent, seed=0):
     return episode.reward
 
 
-@pytest.mark.parametrize("case", marked(CASES))
+@pytest.mark.parametrize("case", marked([*CASES, *flawed_small.CASES]))
 async def test_both_play_to_the_end_and_the_twin_earns_1(case):
     await play(tiltyard.make(case.environment), case.flawed)
     assert await play(tiltyard.make(case.environment), case.twin) == 1
