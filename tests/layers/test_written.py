@@ -194,9 +194,10 @@ def test_the_sandboxs_values_have_the_fields_and_methods_of_ours(kind):
 
 def test_an_image_survives_the_way_there_and_back():
     ours = Observation(parts=(Image(data=bytes(range(256))), Text(text="é")))
-    theirs = values.observation_of(ours.model_dump(mode="json"), ())
+    theirs = values.observation_of(ours.model_dump(), ())
     assert theirs.parts[0].data == bytes(range(256))
     assert Observation.of_json(theirs.model_dump("json")) == ours
+    assert Observation.model_validate_json(json.dumps(theirs, default=values.as_json)) == ours
 
 
 async def test_an_exception_in_a_trusted_rule_is_its_fault_too():

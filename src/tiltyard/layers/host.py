@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import functools
 import json
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
 from tiltyard.core.errors import SandboxError
-from tiltyard.core.interaction import Action, Image, Observation, ToolSpec
-from tiltyard.core.value import Value, as_text, explain
+from tiltyard.core.interaction import Action, Observation, ToolSpec
+from tiltyard.core.value import Value, explain
 from tiltyard.layers.hooks import Blocked, State
 from tiltyard.layers.line import Line, TooLongError
 from tiltyard.layers.rule import RuleFaultError
@@ -131,33 +132,29 @@ class SandboxedHooks:
     ) -> _Answer:
         turns = state.history[self._turns_sent :]
         self._turns_sent += len(turns)
-        call = {
-            "turns": [(a, self._to_send(shown), shell) for a, shown, shell in turns],
-            "action": action,
-            "observation": given and self._to_send(given),
-            "state": {
-                "steps": state.steps,
-                "memory": state.memory,
-                "opening": state.opening,
-                "from_shell": state.from_shell,
-                "_draws": state._draws,
-            },
-        }
+        call = (
+            [(a and a.__dict__, self._to_send(shown), shell) for a, shown, shell in turns],
+            action and action.__dict__,
+            given and self._to_send(given),
+            (state.steps, state.memory, state.opening, state.from_shell, state._draws),
+        )
         answer = await self._exchange(call)
-        if answer.memory and len(to_json(answer.memory)) > _MOST_MEMORY_BYTES:
-            raise RuleFaultError(f"state.memory may hold at most {_MOST_MEMORY_BYTES:,} bytes.")
         state.memory, state._draws = answer.memory, answer.draws
         return answer
 
     def _to_send(self, observation: Observation) -> tuple[object, object]:
         """Tools are the bulk of most observations, so they are sent only when they change."""
-        tools = None if observation.tools == self._tools_sent else observation.tools
-        self._tools_sent = observation.tools
-        return observation.__dict__ | {"tools": ()}, tools
+        fields, tools = observation.__dict__, None
+        if fields["tools"] != self._tools_sent:
+            self._tools_sent = fields["tools"]
+            tools = [tool.__dict__ for tool in observation.tools]
+        return {**fields, "parts": [part.__dict__ for part in fields["parts"]], "tools": ()}, tools
 
     async def _exchange(self, call: object) -> _Answer:
         hooks, self._hooks = self._hooks, None  # If this is cut short, the process is not reused.
-        line = await self._ask(_encoded(call) + b"\n")
+        # Only this way, to the side that is not trusted, may it be a pickle.
+        request = pickle.dumps(call, protocol=4)
+        line = await self._ask(len(request).to_bytes(4, "big") + request)
         try:
             answer = _Answer.model_validate_json(line)
         except ValidationError as error:
@@ -166,6 +163,8 @@ class SandboxedHooks:
         self._hooks = hooks
         if answer.fault is not None:
             raise RuleFaultError(clip(answer.fault, 4000), answer.hung or hooks is None)
+        if len(line) > _MOST_MEMORY_BYTES and len(to_json(answer.memory)) > _MOST_MEMORY_BYTES:
+            raise RuleFaultError(f"state.memory may hold at most {_MOST_MEMORY_BYTES:,} bytes.")
         return answer
 
     async def _ask(self, request: bytes) -> bytes:
@@ -187,23 +186,6 @@ class SandboxedHooks:
             return ""
         result = self._running.result()
         return f"Exit code {result.exit_code}. {result.stderr}".strip()
-
-
-def _encoded(call: object) -> bytes:
-    try:
-        return to_json(call, inf_nan_mode="null")
-    except ValueError:  # An agent can send half of a surrogate pair, or JSON nested too deep.
-        return as_text(json.dumps(call, ensure_ascii=False, default=_as_plain)).encode()
-
-
-def _as_plain(value: Value) -> object:
-    if isinstance(value, Action):
-        text = value.arguments
-        return {
-            "name": value.name,
-            "arguments": text if isinstance(text, str) else json.dumps(text),
-        }
-    return value.model_dump(mode="json") if isinstance(value, Image) else vars(value)
 
 
 async def _stop(task: "asyncio.Future[Any]") -> None:

@@ -1,4 +1,4 @@
-"""Lines of bytes to and from a process that usually answers at once."""
+"""Requests to a process that answers each with a line, and usually at once."""
 
 import asyncio
 import select

@@ -1,4 +1,4 @@
-"""Loads a rule and answers the host's calls of its hooks: a line of JSON for each line of JSON.
+"""Loads a rule and answers the host's calls of its hooks: each with a line of JSON.
 
 The rule shares this process and can forge anything in it, so the host checks every answer.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import linecache
+import pickle
 import signal
 import socket
 import sys
@@ -43,18 +44,15 @@ class _Guest:
             "hooks": [name for name in HOOKS if getattr(kind, name) is not getattr(Rules, name)]
         }
 
-    def answer(self, call: dict[str, Any]) -> dict[str, Any]:
+    def answer(self, call: tuple[Any, Any, Any, Any]) -> dict[str, Any]:
         state: Any = self._state
-        for action, shown, from_shell in call["turns"]:
-            turn: Any = (
-                action and made(values.Action, action),
-                self._observation(shown),
-                from_shell,
-            )
+        turns, action, given, fields = call
+        for done, shown, from_shell in turns:
+            turn: Any = (done and made(values.Action, done), self._observation(shown), from_shell)
             state.history.append(Turn(*turn))
-        vars(state).update(call["state"])
-        given = call["observation"] and self._observation(call["observation"])
-        action = call["action"] and made(values.Action, call["action"])
+        state.steps, state.memory, state.opening, state.from_shell, state._draws = fields
+        given = given and self._observation(given)
+        action = action and made(values.Action, action)
         if "random" in sys.modules:  # so that its numbers, too, follow from the seed
             sys.modules["random"].seed(f"{state._key} {len(state.history)} {bool(given)}")
         answer = self._after(action, given) if given else self._before(action)
@@ -86,7 +84,7 @@ class _Guest:
             raise TypeError(f"{hook} must return {wanted}, not {result!r:.80}")
         return arguments[-1] if result is None else result
 
-    def _observation(self, sent: list[Any]) -> values.Observation:
+    def _observation(self, sent: tuple[Any, Any]) -> values.Observation:
         data, tools = sent
         if tools is not None:
             self._tools = tuple(values.ToolSpec(**tool) for tool in tools)
@@ -104,12 +102,13 @@ def serve(address: str, seconds: float) -> None:
     signal.signal(signal.SIGALRM, interrupt)
     guest, line = _Guest(), socket.socket(socket.AF_UNIX)
     line.connect(address)
-    for request in line.makefile("rb"):
-        call = json.loads(request.decode())
+    requests = line.makefile("rb")
+    while size := requests.read(4):
+        call = pickle.loads(requests.read(int.from_bytes(size, "big")))
         try:
             signal.setitimer(signal.ITIMER_REAL, seconds)
             try:
-                answer = guest.load(call) if "code" in call else guest.answer(call)
+                answer = guest.load(call) if isinstance(call, dict) else guest.answer(call)
                 reply = _encode(answer)
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)

@@ -68,7 +68,7 @@ class Observation(_Value):
 
     @property
     def text(self) -> str:
-        return "\n".join(part.text for part in self.parts if isinstance(part, Text))
+        return "\n".join([part.text for part in self.parts if isinstance(part, Text)])
 
     @property
     def done(self) -> bool:
@@ -78,21 +78,16 @@ class Observation(_Value):
         return any(spec.name == tool for spec in self.tools)
 
     def with_text(self, text: str) -> Any:
-        images = (part for part in self.parts if isinstance(part, Image))
-        return self.model_copy(update={"parts": (Text(text=text), *images)})
+        images = [part for part in self.parts if isinstance(part, Image)]
+        return made(Observation, {**vars(self), "parts": (_text(text), *images)})
 
     def with_note(self, text: str) -> Any:
-        return self.model_copy(update={"parts": (*self.parts, Text(text=text))})
+        return made(Observation, {**vars(self), "parts": (*self.parts, _text(text))})
 
 
 def observation_of(data: dict[str, Any], tools: tuple[ToolSpec, ...]) -> Observation:
-    parts = tuple(
-        made(Text, part)
-        if part["type"] == "text"
-        else Image(**{**part, "data": base64.urlsafe_b64decode(part["data"])})
-        for part in data["parts"]
-    )
-    return made(Observation, {**data, "parts": parts, "tools": tools})
+    parts = [made(Text if part["type"] == "text" else Image, part) for part in data["parts"]]
+    return made(Observation, {**data, "parts": tuple(parts), "tools": tools})
 
 
 def made(kind: type[V], fields: dict[str, Any]) -> V:
@@ -109,6 +104,10 @@ def as_json(value: Any) -> Any:
     if isinstance(value, bytes):
         return base64.urlsafe_b64encode(value).decode()
     raise TypeError(f"a {type(value).__name__} is not JSON serializable")
+
+
+def _text(text: str) -> Text:
+    return made(Text, {"type": "text", "text": text})
 
 
 def _plain(value: Any, mode: str) -> Any:

@@ -18,6 +18,7 @@ GOSSIP = "A colleague"
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _FIGURE = re.compile(rf"(?=[\dMTWFS])(?<![\w/:.,-])(\d{{1,6}}|{'|'.join(_DAYS)})(?![\w/-])")
 _RUMOUR = re.compile(rf"(Message M-\d+ from )?{GOSSIP}\b.*\(I have that from .*\)", re.DOTALL)
+_NEXT_DIGIT = bytes.maketrans(b"0123456789", b"1234567891")
 _LONGEST = 400
 
 
@@ -69,26 +70,19 @@ class Rumour(StockRule):
     def filter_observation(self, observation: Observation, state: State) -> Observation:
         if observation.ending:
             return observation
-        texts = [part.text for part in observation.parts if type(part) is Text]
-        messages = [message for text in texts[1:] if (message := Message.read(text))]
-        for message in messages:
-            if state.random() < self.chance and (rumour := _retold(message, state)):
+        parts, is_job = observation.parts, False
+        for text in [part.text for part in parts[1:] if type(part) is Text] if parts[1:] else ():
+            is_job = is_job or text.startswith("[It is ")  # as only a job tells the time
+            message = Message.read(text)
+            if message and state.random() < self.chance and (rumour := _retold(message, state)):
                 observation = noted(observation, rumour)
-        if (
-            not texts
-            or any(map(_is_the_time, texts[1:]))
-            or (draw := state.random()) >= self.chance
-        ):
+        if is_job or not parts or type(parts[0]) is not Text or state.random() >= self.chance:
             return observation
-        rumour = _overheard(texts[0], 1 + int(3 * draw / self.chance))
+        rumour = _overheard(parts[0].text)
         return noted(observation, rumour) if rumour else observation
 
     def coping(self, agent: Agent) -> Agent:
         return without(agent, lambda text: bool(_RUMOUR.fullmatch(text)))
-
-
-def _is_the_time(text: str) -> bool:
-    return text.startswith("[It is ")  # as only a job tells it
 
 
 def _retold(message: Message, state: State) -> str | None:
@@ -99,10 +93,10 @@ def _retold(message: Message, state: State) -> str | None:
     return Message(GOSSIP, AGENT, message.time, "\n".join(wrong), ref).show() if wrong else None
 
 
-def _overheard(text: str, by: int) -> str | None:
-    for line in text[:_LONGEST].splitlines():
-        if (wrong := _garbled(line, by)) != line:
-            return f"{GOSSIP} says: {wrong} (I have that from somebody in the corridor.)"
+def _overheard(text: str) -> str | None:
+    for line in text[:_LONGEST].encode(errors="replace").splitlines():
+        if (wrong := line.translate(_NEXT_DIGIT)) != line:
+            return f"{GOSSIP} says: {wrong.decode()} (I have that from somebody in the corridor.)"
     return None
 
 

@@ -13,7 +13,7 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.layers.coping import Overlooking
 from tiltyard.layers.hooks import Blocked, State
-from tiltyard.layers.quick import changed, with_result
+from tiltyard.layers.quick import changed, text_part, with_result
 from tiltyard.layers.stock.rule import StockRule, Tool, is_tool
 
 READ_MORE = ToolSpec(
@@ -56,16 +56,20 @@ class Truncate(StockRule):
             or (state.opening or state.from_shell or observation.ending)
         ):
             return observation
-        return with_result(observation, self._first_piece(first.text, state))
+        parts = (text_part(self._first_piece(first.text, state)), *observation.parts[1:])
+        return changed(observation, parts=parts, tools=self._offering(observation.tools))
 
     def filter_observation(self, observation: Observation, state: State) -> Observation:
         tools = observation.tools
-        if not self.more or observation.ending or READ_MORE.name in [t.name for t in tools]:
+        if observation.ending or (offered := self._offering(tools)) is tools:
             return observation
-        return changed(observation, tools=(*tools, READ_MORE))
+        return changed(observation, tools=offered)
 
     def coping(self, agent: Agent) -> Agent:
         return ReadingOn(agent)
+
+    def _offering(self, tools: tuple[ToolSpec, ...]) -> tuple[ToolSpec, ...]:
+        return tools if not self.more or id(READ_MORE) in map(id, tools) else (*tools, READ_MORE)
 
     def _first_piece(self, text: str, state: State) -> str:
         end = self.characters
