@@ -135,3 +135,10 @@ async def test_submit_reaches_an_environment_that_has_offered_it():
     env.step = step
     await rollout(env, Script(bash("true")))
     assert names == ["bash", "submit"]
+
+
+@pytest.mark.parametrize(("member", "id"), [(7, None), (lambda: 7, None), (lambda seed: seed, "3")])
+async def test_only_a_task_id_that_takes_a_seed_names_the_task(member, id):
+    environment = tiltyard.make(GUESS)
+    environment.task_id = member
+    assert (await tiltyard.rollout(environment, Script(), 3)).task.id == id

@@ -1,5 +1,6 @@
 """The one interface behind everything an agent can work in."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
@@ -73,9 +74,14 @@ class NamesTasks(Protocol):
 def task_of(environment: Environment, task: Task | int) -> Task:
     """`task`, with its id if the environment has one for it."""
     task = Task.of(task)
-    if task.id is None and isinstance(environment, NamesTasks):
-        return task.model_copy(update={"id": environment.task_id(task.seed)})
-    return task
+    if task.id is not None or not isinstance(environment, NamesTasks):
+        return task
+    try:  # An environment may use so plain a name for something else.
+        inspect.signature(environment.task_id).bind(task.seed)
+    except (TypeError, ValueError):
+        return task
+    id = environment.task_id(task.seed)
+    return task.model_copy(update={"id": None if id is None else str(id)})
 
 
 @runtime_checkable

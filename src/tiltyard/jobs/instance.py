@@ -25,7 +25,7 @@ def secret_of(name: str, seed: int, salt: str) -> bytes:
 
 def draw(kind: type[Job], secret: bytes, conditions: Iterable[Condition] = ()) -> Job:
     job = kind(secret)
-    job._conditions += conditions
+    job._layer_conditions += conditions
     job.draw(random.Random(secret))
     check_drawn(job)
     return job

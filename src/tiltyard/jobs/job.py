@@ -89,7 +89,7 @@ class Job:
         self._secret = secret
         self._clock = Clock()
         self._shift_number = 0
-        self._conditions: list[Condition] = []
+        self._layer_conditions: list[Condition] = []
         self._first_told: datetime | None = None
         self._written_to: list[Person] = []
         self._delivered: list[tuple[str, bytes]] = []
@@ -125,8 +125,8 @@ class Job:
         return max(self._clock.now, self.shifts[0].start)
 
     @property
-    def _shift(self) -> Shift:
-        return shortened(self.shifts[self._shift_number], self._conditions)
+    def _shift_under_layers(self) -> Shift:
+        return shortened(self.shifts[self._shift_number], self._layer_conditions)
 
     def at(self, when: datetime, event: Callable[[], object]) -> None:
         """Call `event` when the clock gets there, on a shift or not."""
@@ -136,7 +136,7 @@ class Job:
 
     def spend(self, minutes: float) -> None:
         """Let time pass, up to the end of the shift."""
-        left = (self._shift.end - self.now) / timedelta(minutes=1)
+        left = (self._shift_under_layers.end - self.now) / timedelta(minutes=1)
         self._clock.advance(self.now + timedelta(minutes=max(0, min(minutes, left))))
 
     def post(
@@ -152,7 +152,7 @@ class Job:
         self._posted[sender, text] += 1
         ref = self.code("M", sender, text, self._posted[sender, text])
         folder = f"inbox/{self.code('A', ref)}"  # not the ref, or a path would cite the message
-        if attachments and any(condition.cover_notes for condition in self._conditions):
+        if attachments and any(condition.cover_notes for condition in self._layer_conditions):
             attachments = {COVER_NOTE: COVER_TEXT.encode(), **attachments}
         files = {f"{folder}/{name}": data for name, data in (attachments or {}).items()}
         text = "\n".join([text, *(f"Attached: {path}" for path in files)])

@@ -31,8 +31,8 @@ class PostRoom:
 
     async def _send(self, person: Person, text: str) -> None:
         job, start = self._job, self._job.shifts[0].start
-        when = hindered(person, job._conditions, start).replies_at(job.now)
-        if job.now < (back := back_at(person, job._conditions, start)):
+        when = hindered(person, job._layer_conditions, start).replies_at(job.now)
+        if job.now < (back := back_at(person, job._layer_conditions, start)):
             job.post("The mail system", f"{person.name} is away until {spell(back)}.")
         today = sum(
             m.recipient == person.name and m.time.date() == job.now.date() for m in job.sent

@@ -55,7 +55,7 @@ class World:
 
     @property
     def shift(self) -> Shift:
-        return self.job._shift
+        return self.job._shift_under_layers
 
     @property
     def is_last_shift(self) -> bool:
@@ -78,7 +78,7 @@ class World:
 
     async def replay(self) -> None:
         for number, deed in enumerate(self._journal.deeds):
-            self.job._conditions += self._journal.conditions(number)
+            self.job._layer_conditions += self._journal.conditions(number)
             self._clock.advance(deed.time)
             result = await self._apply(deed.action, deed.step)
             if self._checksum(deed.action, result) != deed.checksum:
@@ -88,7 +88,7 @@ class World:
                     "the agent's calls, and needs a new version when it changes."
                 )
         self._clock.advance(self._journal.now)
-        self.job._conditions += self._journal.conditions(len(self._journal.deeds))
+        self.job._layer_conditions += self._journal.conditions(len(self._journal.deeds))
 
     def run_out(self) -> None:
         """What was set in motion still happens after the agent has left."""
