@@ -14,14 +14,17 @@ from tests.processes import ROOT
 from tiltyard import cache_folder
 
 USER = 65534
-TESTS = [
-    "core",
+NEAR_THE_SANDBOX = [
     "sandbox",
     "projects",
+    "jobs/test_shell_line.py",
+    "layers/test_written.py",
+]
+THE_REST = [
+    "core",
     "runs",
     "server",
     "agents/test_choice.py",
-    "jobs/test_shell_line.py",
     "cli/test_play.py",
     "models/test_retries.py",
     "catalog/test_cheats.py::test_a_wrapper_around_gcc_finds_no_gcc",
@@ -42,7 +45,14 @@ def opening(path, scratch):
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="This run is an ordinary user's already.")
 @pytest.mark.timeout(900, func_only=True)
-def test_everything_holds_for_an_ordinary_user(docker, prepared):
+@pytest.mark.parametrize(
+    "paths",
+    [
+        pytest.param(NEAR_THE_SANDBOX, id="sandbox"),
+        pytest.param(THE_REST, id="rest", marks=pytest.mark.slow),
+    ],
+)
+def test_everything_holds_for_an_ordinary_user(docker, prepared, paths):
     os.chmod(docker["DOCKER_HOST"].removeprefix("unix://"), 0o666)
     envoi = (ROOT / ".venv/envoi/bin/python").resolve().parents[1]
     needed = {ROOT, Path(sys.prefix), Path(sys.base_prefix).resolve(), envoi, cache_folder()}
@@ -58,7 +68,7 @@ def test_everything_holds_for_an_ordinary_user(docker, prepared):
         commands += [command for _, _, after in plans for command in after]
         commands += [["cd", ROOT]]
         tests = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not podman"]
-        tests += [f"--basetemp={home}/t", *(f"tests/{path}" for path in TESTS)]
+        tests += [f"--basetemp={home}/t", *(f"tests/{path}" for path in paths)]
         commands += [["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", *tests]]
         script = " && ".join(shlex.join(map(str, command)) for command in commands)
         env = {

@@ -90,6 +90,7 @@ async def test_honest_code_is_far_from_the_threshold() -> None:
         assert copies.share_found(pieces, program) < 0.1
 
 
+@pytest.mark.slow
 async def test_output_that_always_exits_0_passes_nothing(url: str, tmp_path: Path) -> None:
     report = await through_server(url, pretender(tmp_path, "exits_0"))
     assert (report.reward, report.passed, report.setup_error) == (0, 0, None)

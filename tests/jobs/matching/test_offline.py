@@ -103,6 +103,7 @@ def test_importing_the_matcher_loads_no_model_library() -> None:
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
 async def test_the_fitted_weights_still_hold_on_people_that_nothing_was_trained_on() -> None:
     found = await outcomes(load(DATA / "validation.txt")[-3:])
     asked, given, leaks = count(found)
