@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tiltyard.core.agent import Agent, Move, Usage
+    from tiltyard.core.driver import Driver, Listed, Need
     from tiltyard.core.environment import Environment, Spec
     from tiltyard.core.errors import (
         InfrastructureError,
@@ -42,11 +43,13 @@ if TYPE_CHECKING:
     from tiltyard.sandbox.config import Limits, Mount, SandboxConfig
     from tiltyard.sandbox.folders import cache_folder
     from tiltyard.sandbox.protocol import RunResult, Sandbox
+    from tiltyard.sandbox.tools import ShellTools
     from tiltyard.server.client import Client, Session, connect, connect_session
     from tiltyard.server.sync import connect_session_sync, connect_sync
 
 _HOMES = {
     "core.agent": "Agent Move Usage",
+    "core.driver": "Driver Listed Need",
     "core.environment": "Environment Spec",
     "core.errors": "InfrastructureError SetupError TiltyardError ToolError UsageError "
     "WorkspaceError",
@@ -67,6 +70,7 @@ _HOMES = {
     "sandbox.config": "Limits Mount SandboxConfig",
     "sandbox.folders": "cache_folder",
     "sandbox.protocol": "RunResult Sandbox",
+    "sandbox.tools": "ShellTools",
     "server.client": "Client Session connect connect_session",
     "server.sync": "connect_session_sync connect_sync",
 }
@@ -78,6 +82,7 @@ __all__ = [
     "Budget",
     "Client",
     "Documents",
+    "Driver",
     "Environment",
     "Episode",
     "File",
@@ -86,8 +91,10 @@ __all__ = [
     "InfrastructureError",
     "Limits",
     "Link",
+    "Listed",
     "Mount",
     "Move",
+    "Need",
     "Observation",
     "Requirement",
     "Rules",
@@ -97,6 +104,7 @@ __all__ = [
     "Session",
     "Setup",
     "SetupError",
+    "ShellTools",
     "Snapshot",
     "Spec",
     "Store",

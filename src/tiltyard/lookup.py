@@ -13,7 +13,7 @@ from pydantic import JsonValue
 
 from tiltyard.core.environment import Environment, EnvironmentFactory, check_briefing
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
-from tiltyard.core.registry import registered
+from tiltyard.core.registry import registered, sources
 from tiltyard.core.value import Value
 from tiltyard.jobs.environment import JobEnvironment
 from tiltyard.jobs.job import Job
@@ -121,6 +121,8 @@ def locate(env: str) -> str:
     """`env` in a form that holds from any folder."""
     if is_url(env) or env in _names():
         return env
+    if source := _source_of(env):
+        return ":".join(source)
     return str(_main_file(Path(env).expanduser().resolve()))
 
 
@@ -180,6 +182,8 @@ def _open(env: _Path) -> _Found:
     names = _names()
     if isinstance(env, str) and env in names:
         return _registered(env)
+    if source := _source_of(env):
+        return _checked(sources()[source[0]].load()(source[1]), str(env))
     path = Path(env).expanduser()
     if not path.exists():
         hint = suggest(str(env), names)
@@ -187,6 +191,18 @@ def _open(env: _Path) -> _Found:
     file = _main_file(path.resolve())
     status = file.stat()
     return _from_file(file, (status.st_mtime_ns, status.st_size))
+
+
+def _source_of(env: _Path) -> tuple[str, str] | None:
+    """Whose format `env` is in, if not ours, and what that source is to open."""
+    path = Path(env).expanduser()
+    if os.path.exists(path):
+        is_ours = not path.is_dir() or any((path / name).is_file() for name in MAIN_FILES)
+        if not is_ours and ((path / "task.toml").exists() or any(path.glob("*/task.toml"))):
+            return "harbor", str(path.resolve())
+        return None
+    name, colon, rest = str(env).partition(":")
+    return (name, rest) if colon and name in sources() else None
 
 
 @functools.cache

@@ -58,7 +58,7 @@ class Sitting:
         self._closing.callback(line.close)
         config = config.model_copy(update={"mounts": (*config.mounts, await line.open())})
         workspace = Snapshot(files=tuple(files))
-        self.sandbox = await open_sandbox(config, snapshot=workspace)
+        self.sandbox = await open_sandbox(config, snapshot=workspace, for_agent=True)
         self._closing.push_async_callback(self.sandbox.close)
         await require(self.sandbox)
         self.sight = Sight(self.sandbox, self.journal)

@@ -160,7 +160,8 @@ class ProjectEnvironment:
         await self.close()
         self.project.require_prepared()
         config = self.project.sandbox_config(self.project.settings.sandbox, for_session=False)
-        self._open_sandbox = await open_sandbox(config, snapshot=Snapshot(files=files))
+        workspace = Snapshot(files=files)
+        self._open_sandbox = await open_sandbox(config, snapshot=workspace, for_agent=True)
         self._state, self._grade = state, None
         self._tools = Toolbox([*ShellTools(self._sandbox).all(), self.run_tests, self.submit])
         if state.ended:

@@ -1,12 +1,14 @@
 """Chooses a backend and opens a sandbox on it."""
 
 import asyncio
+import contextlib
+import contextvars
 import functools
 import os
 import shutil
 import sys
 import typing
-from collections.abc import Generator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from typing import Any
 
 from tiltyard.core.errors import SandboxError, UsageError, suggest
@@ -25,15 +27,19 @@ _INSTALLERS = {
     "apk": "sudo apk add",
 }
 
+Opener = Callable[[SandboxConfig, Snapshot | None], Awaitable[Sandbox]]
+
+_for_agents: contextvars.ContextVar[Opener | None] = contextvars.ContextVar("opener", default=None)
+
 
 class OpeningSandbox:
     """Use it in `async with`, or await it and close the sandbox yourself."""
 
-    def __init__(self, config: SandboxConfig, snapshot: Snapshot | None) -> None:
-        self._config, self._snapshot = config, snapshot
+    def __init__(self, config: SandboxConfig, snapshot: Snapshot | None, opener: Opener) -> None:
+        self._config, self._snapshot, self._opener = config, snapshot, opener
 
     def __await__(self) -> Generator[Any, None, Sandbox]:
-        return _open(self._config, self._snapshot).__await__()
+        return self._opener(self._config, self._snapshot).__await__()
 
     async def __aenter__(self) -> Sandbox:
         self._sandbox = await self
@@ -44,12 +50,31 @@ class OpeningSandbox:
 
 
 def open_sandbox(
-    config: SandboxConfig | None = None, *, snapshot: Snapshot | None = None, **settings: object
+    config: SandboxConfig | None = None,
+    *,
+    snapshot: Snapshot | None = None,
+    for_agent: bool = False,
+    **settings: object,
 ) -> OpeningSandbox:
-    """Open a sandbox, empty or with a snapshot's files. `settings` replace keys of `config`."""
+    """Open a sandbox, empty or with a snapshot's files. `settings` replace keys of `config`.
+
+    Args:
+        for_agent: It is the one that the agent works in. Only there does a `cmd:` agent reach its
+            model, and only that one does an export replace with the agent's container.
+    """
     if config is None or settings:
         config = SandboxConfig.parse({**dict(config or ()), **settings}, "open_sandbox")
-    return OpeningSandbox(config, snapshot)
+    return OpeningSandbox(config, snapshot, (for_agent and _for_agents.get()) or _open)
+
+
+@contextlib.contextmanager
+def opening_for_agents(wrap: Callable[[Opener], Opener]) -> Iterator[None]:
+    """Here, and in tasks started here, agents' sandboxes are opened by `wrap(the usual way)`."""
+    token = _for_agents.set(wrap(_for_agents.get() or _open))
+    try:
+        yield
+    finally:
+        _for_agents.reset(token)
 
 
 def choose_backend(config: SandboxConfig) -> tuple[Backend, str]:

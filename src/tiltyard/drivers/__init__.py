@@ -1,0 +1,1 @@
+"""Other people's benchmarks, one each. They use the public API only."""
