@@ -9,7 +9,7 @@ import pytest
 
 from tests.processes import GUESS, ROOT, WORDCOUNT, serving, tiltyard_cli, tiltyard_json
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 SNIPPETS = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in PAGES

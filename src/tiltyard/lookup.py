@@ -11,6 +11,7 @@ from typing import Any, TypeGuard
 
 from pydantic import JsonValue
 
+from tiltyard.core.driver import Driver
 from tiltyard.core.environment import Environment, EnvironmentFactory, check_briefing
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
 from tiltyard.core.registry import registered, sources
@@ -111,6 +112,12 @@ class Recipe(Value):
     @functools.cached_property
     def _frozen(self) -> EnvironmentFactory:
         return factory(self.env, self.settings, self.data)
+
+
+def driver_of(env: _Path) -> type[Driver[Any]] | None:
+    """It can tell its spec and its needs with no data at hand."""
+    found = _open(env)
+    return found if inspect.isclass(found) and issubclass(found, Driver) else None
 
 
 def is_url(env: str) -> bool:

@@ -7,11 +7,12 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from tiltyard.core.errors import TiltyardError
+from tiltyard.core.errors import TiltyardError, UsageError
 from tiltyard.core.registry import registered
-from tiltyard.lookup import Recipe
+from tiltyard.lookup import Recipe, driver_of
 from tiltyard.models.providers import KEY_VARIABLES
 from tiltyard.sandbox.backends import choose_backend, find_program, install_line, open_sandbox
 from tiltyard.sandbox.config import Backend
@@ -25,12 +26,14 @@ class Check(NamedTuple):
     required: bool = False
 
 
-async def check_all(env: str | None) -> list[Check]:
+async def check_all(env: str | None, data: Path | None) -> list[Check]:
+    if data and not env:
+        raise UsageError("Name the environment that --data is for.")
     engines = [asyncio.to_thread(_engine, name) for name in ("docker", "podman")]
     checks = [*await asyncio.gather(_sandbox(), *engines), _cache(), await _ocr(), *_models()]
-    return checks + [
-        await _environment(name, bool(env)) for name in ([env] if env else registered())
-    ]
+    for name in [env] if env else registered():
+        checks += await _environment(name, data, required=bool(env))
+    return checks
 
 
 async def _sandbox() -> Check:
@@ -91,13 +94,22 @@ def _models() -> Iterator[Check]:
             yield Check(name, False, f"To use them, set {' or '.join(variables)}.")
 
 
-async def _environment(name: str, required: bool) -> Check:
+async def _environment(name: str, data: Path | None, required: bool) -> list[Check]:
+    needs: list[Check] = []
     try:
-        environment = Recipe(env=name).factory()()
+        if driver := driver_of(name):
+            if not required:  # To start, it would download its data.
+                ready = all(need.ok for need in driver.needs(None))
+                return [Check(name, ready, f"For what it needs: tiltyard doctor {name}")]
+            needs = [Check(*need, required) for need in driver.needs(data and data.expanduser())]
+            if not all(need.ok for need in needs):
+                return needs
+        environment = Recipe(env=name, data=data).factory()()
         try:
             await environment.reset(0)
         finally:
             await environment.close()
     except Exception as error:
-        return Check(name, False, str(error) or type(error).__name__, required)
-    return Check(name, True, "An episode starts.", required)
+        return [*needs, Check(name, False, str(error) or type(error).__name__, required)]
+    tasks = f" It has {count:,} tasks." if (count := environment.spec.tasks) else ""
+    return [*needs, Check(name, True, f"An episode starts.{tasks}", required)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tiltyard.cli.options import Backend, Json
+from tiltyard.cli.options import Backend, Data, Json
 from tiltyard.cli.output import command_output
 
 
@@ -12,6 +12,7 @@ def doctor(
     env: Annotated[
         str | None, typer.Argument(metavar="[ENV]", help="An environment that must work.")
     ] = None,
+    data: Data = None,
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
@@ -21,7 +22,7 @@ def doctor(
     from tiltyard.cli.checks import check_all
 
     with command_output(as_json) as output:
-        checks = asyncio.run(check_all(env))
+        checks = asyncio.run(check_all(env, data))
         ok = all(check.ok or not check.required for check in checks)
         output.document({"ok": ok, "checks": [check._asdict() for check in checks]})
         output.table(

@@ -8,13 +8,13 @@ from tiltyard.core.errors import TiltyardError
 def list_environments(as_json: Json = False) -> None:
     """List the installed environments."""
     from tiltyard.core.registry import registered
-    from tiltyard.lookup import make
+    from tiltyard.lookup import driver_of, make
 
     with command_output(as_json) as output:
         specs = {}
         for name in registered():
             try:
-                specs[name] = make(name).spec
+                specs[name] = (driver_of(name) or make(name)).spec
             except TiltyardError as error:
                 note(f"Left out: {error}")
         output.document([{**spec.model_dump(), "name": name} for name, spec in specs.items()])

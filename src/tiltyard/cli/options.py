@@ -44,6 +44,8 @@ Layers = Annotated[
     typer.Option("--layer", help="A layer stack in YAML, or a rule in Python. Innermost first."),
 ]
 Data = Annotated[Path | None, typer.Option(help="The tasks, for an environment that reads them.")]
+TrainSplit = Annotated[str | None, typer.Option(help="A benchmark's split to train on.")]
+HeldOutSplit = Annotated[str | None, typer.Option(help="A benchmark's split to hold out.")]
 
 
 def recipe_of(

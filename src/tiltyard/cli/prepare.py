@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tiltyard.cli.options import Backend, Env, Json
+from tiltyard.cli.options import Backend, Data, Env, Json
 from tiltyard.cli.output import command_output, note
 
 
@@ -15,6 +15,7 @@ def prepare(
         Path | None,
         typer.Option("--from", exists=True, file_okay=False, help="A folder of the downloads."),
     ] = None,
+    data: Data = None,
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
@@ -26,7 +27,7 @@ def prepare(
     from tiltyard.sandbox.folders import cache_folder
 
     with command_output(as_json) as output:
-        environment = make(env)
+        environment = make(env, data=data)
         name = environment.spec.name
         if isinstance(environment, Preparable):
             asyncio.run(environment.prepare(source and source.resolve(), note))

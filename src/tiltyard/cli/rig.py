@@ -12,10 +12,12 @@ from tiltyard.cli.options import (
     Briefing,
     Data,
     Env,
+    HeldOutSplit,
     Json,
     Judge,
     JudgeUrl,
     Layers,
+    TrainSplit,
     recipe_of,
     use_backend,
 )
@@ -43,6 +45,8 @@ def rig(
     held_out_seeds: Annotated[
         str | None, Option(help="To measure a kept layer on, or none. By default the next 20.")
     ] = None,
+    train_split: TrainSplit = None,
+    held_out_split: HeldOutSplit = None,
     weaknesses: Annotated[
         int | None, Option(help="To design for in a round. By default 3.")
     ] = None,
@@ -83,6 +87,8 @@ def rig(
         "band": band,
         "seeds": seeds,
         "held_out_seeds": held_out_seeds,
+        "train_split": train_split,
+        "held_out_split": held_out_split,
         "weaknesses": weaknesses,
         "allowance": {"rollouts": total_rollouts, "tokens": total_tokens, "money": total_money},
         "agent_price": agent_price,
@@ -118,6 +124,7 @@ async def _rig(env: str, settings: "RigConfig", resume: bool) -> "Rig":
         raise UsageError("Name an agent with --agent, as for `tiltyard run`.")
     if "rounds" not in settings.model_fields_set:
         settings = settings.model_copy(update={"rounds": len(names)})
+    settings = settings.within_splits(sample)
     async with contextlib.AsyncExitStack() as stack:
         policies = [
             Policy(name, await stack.enter_async_context(open_agent(name, sample, settings.model)))

@@ -24,7 +24,7 @@ from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
     from tiltyard.cli.run_config import RunConfig
-    from tiltyard.core.environment import Spec
+    from tiltyard.core.environment import Environment
     from tiltyard.lookup import Recipe
     from tiltyard.runs.runner import Runner
 
@@ -40,6 +40,7 @@ def run(
     seeds: Annotated[
         str | None, Option(help="Such as 0-9 or 1,4,7. By default 0, or every case.")
     ] = None,
+    split: Annotated[str | None, Option(help="Play this official split of a benchmark.")] = None,
     attempts: Annotated[int | None, Option(help="Episodes for each seed.")] = None,
     layers: Layers = None,
     data: Data = None,
@@ -77,6 +78,7 @@ def run(
         "data": data,
         "skills": skills,
         "seeds": seeds,
+        "split": split,
         "attempts": attempts,
         "concurrency": concurrency,
         "budget": {"steps": max_steps, "seconds": max_seconds, "tokens": max_tokens},
@@ -107,7 +109,7 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
     if not name:
         raise UsageError(f"Name an agent with --agent: {_AGENTS}.")
     sample = make()
-    settings = settings.model_copy(update={"seeds": _seeds(settings, recipe, sample.spec)})
+    settings = settings.model_copy(update={"seeds": _seeds(settings, recipe, sample)})
     async with open_agent(str(name), sample, settings.model) as agent:
         if settings.skills:
             from tiltyard.skills.retrieval import with_skills
@@ -132,12 +134,17 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
             return _conclude(runner, settings, output)
 
 
-def _seeds(settings: "RunConfig", recipe: "Recipe", spec: "Spec") -> tuple[int, ...]:
+def _seeds(settings: "RunConfig", recipe: "Recipe", sample: "Environment") -> tuple[int, ...]:
+    from tiltyard.core.splits import check_within, seeds_in
     from tiltyard.layers import Setup
 
+    spec, are_given = sample.spec, "seeds" in settings.model_fields_set
     fixed = [x.seed for x in recipe.layers if isinstance(x, Setup) and x.seed is not None]
-    if "seeds" not in settings.model_fields_set:
-        return tuple(fixed[:1] or range(spec.tasks or 1))
+    pool = seeds_in(sample, settings.split) if settings.split else range(spec.tasks or 1)
+    if settings.split:
+        check_within(settings.seeds if are_given else fixed[:1], pool, settings.split)
+    if not are_given:
+        return tuple(fixed[:1] or pool)
     if fixed and settings.seeds != (fixed[0],):
         raise UsageError(f"The Setup is for seed {fixed[0]} alone. Leave out --seeds.")
     if spec.tasks and max(settings.seeds) >= spec.tasks:

@@ -53,6 +53,7 @@ class RunConfig(Models):
     data: Path | None = None
     skills: Path | None = None
     seeds: Seeds = (0,)
+    split: str | None = None
     attempts: int = Field(default=1, ge=1)
     concurrency: int = Field(default=4, ge=1)
     budget: Budget = Budget()

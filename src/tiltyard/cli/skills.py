@@ -12,9 +12,11 @@ from tiltyard.cli.options import (
     Briefing,
     Data,
     Env,
+    HeldOutSplit,
     Json,
     Judge,
     JudgeUrl,
+    TrainSplit,
     use_backend,
 )
 from tiltyard.cli.output import command_output, note
@@ -107,6 +109,8 @@ def measure(
     writer: Writer = None,
     train_seeds: Annotated[str | None, Option(help="Shared out among the repeats.")] = None,
     held_out_seeds: Annotated[str | None, Option(help="Played in every repeat.")] = None,
+    train_split: TrainSplit = None,
+    held_out_split: HeldOutSplit = None,
     repeats: Annotated[int | None, Option(help="Times to train and measure.")] = None,
     out: Annotated[Path | None, Option(help="The folder. By default ./skills-trial.")] = None,
     resume: Annotated[
@@ -144,6 +148,8 @@ def measure(
         "writer": {"name": writer, "base_url": writer_base_url},
         "train_seeds": train_seeds,
         "held_out_seeds": held_out_seeds,
+        "train_split": train_split,
+        "held_out_split": held_out_split,
         "repeats": repeats,
         "out": out,
         "data": data,

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from tiltyard.cli.rig_config import designer_of
 from tiltyard.cli.run_config import Models, ModelSettings
+from tiltyard.cli.split_config import Splits
+from tiltyard.core.environment import Environment
 from tiltyard.core.errors import UsageError
 from tiltyard.core.seeds import Seeds
 from tiltyard.models.config import ModelConfig
@@ -15,10 +17,10 @@ from tiltyard.runs.episode import Budget
 from tiltyard.sandbox.config import Backend
 from tiltyard.skills.distil import Writing
 from tiltyard.skills.file import Retrieval
-from tiltyard.skills.plan import SIZES, Size, SizeName
+from tiltyard.skills.plan import SIZES, Plan, Size, SizeName
 
 
-class SkillsConfig(Models):
+class SkillsConfig(Models, Splits):
     agent: str | None = None
     writer: ModelSettings = {}
     prompts: int | None = Field(default=None, ge=1)
@@ -43,6 +45,12 @@ class SkillsConfig(Models):
         return size._replace(
             repeats=self.repeats or size.repeats, attempts=self.attempts or size.attempts
         )
+
+    def plan(self, environment: Environment) -> Plan:
+        size = self.sizes()
+        train = (self.train_seeds, size.repeats * size.training)
+        seeds = self.choose(environment, train, (self.held_out_seeds, size.held_out))
+        return Plan.of(environment.spec, size, *seeds)
 
     def writing(self) -> Writing:
         given = {"writer": self.writer, "prompts": self.prompts, "retrieval": self.retrieval}

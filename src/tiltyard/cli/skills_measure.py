@@ -37,7 +37,7 @@ async def run_protocol(env: str, settings: SkillsConfig, resume: bool) -> Result
     sample, writing, folder = recipe.factory()(), settings.writing(), settings.out.expanduser()
     if not (name := settings.agent or settings.model.get("name") or os.environ.get("MODEL")):
         raise UsageError("Name an agent with --agent, as for `tiltyard run`.")
-    plan = Plan.of(sample.spec, settings.sizes(), settings.train_seeds, settings.held_out_seeds)
+    plan = settings.plan(sample)
     rigging, designer = settings.rigging(plan.train_seeds), settings.designer_model()
     if settings.curriculum and (designer or settings.rig):
         raise UsageError("With a curriculum the rigger is not run. Leave out designer and rig.")

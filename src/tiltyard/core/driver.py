@@ -105,7 +105,7 @@ class Driver(abc.ABC, Generic[T]):
         """The state, with `restore="exact"`. It may be asked for after `score`."""
         raise UsageError(f"{self.spec.name} restores exactly, so it must define save.")
 
-    async def free(self) -> None:  # noqa: B027
+    async def free(self) -> None:
         """Free what `begin` took, even if it failed half-way. It may be called twice."""
 
     @property

@@ -71,8 +71,20 @@ class NamesTasks(Protocol):
         """The name of a seed's task. Two seeds with one name are one task."""
 
 
+@runtime_checkable
+class HasSplits(Protocol):
+    def splits_of(self, seed: int) -> Sequence[str]:
+        """Those of `spec.splits` that a seed's task is in, the narrowest first."""
+
+
+def splits_of(environment: Environment, seed: int) -> Sequence[str]:
+    if environment.spec.splits and isinstance(environment, HasSplits):
+        return environment.splits_of(seed)
+    return ()
+
+
 def task_of(environment: Environment, task: Task | int) -> Task:
-    """`task`, with its id if the environment has one for it."""
+    """`task`, with its id and split if the environment has them for it."""
     task = Task.of(task)
     if task.id is not None or not isinstance(environment, NamesTasks):
         return task
@@ -81,7 +93,8 @@ def task_of(environment: Environment, task: Task | int) -> Task:
     except (TypeError, ValueError):
         return task
     id = environment.task_id(task.seed)
-    return task.model_copy(update={"id": None if id is None else str(id)})
+    split = task.split or next(iter(splits_of(environment, task.seed)), None)
+    return task.model_copy(update={"id": None if id is None else str(id), "split": split})
 
 
 @runtime_checkable

@@ -11,6 +11,7 @@ from tiltyard.core.environment import (
     HasAttempts,
     HasKeys,
     Preparable,
+    splits_of,
     task_of,
 )
 from tiltyard.core.errors import UsageError
@@ -74,6 +75,9 @@ class LayeredEnvironment:
 
     def task_id(self, seed: int) -> str | None:
         return task_of(self.frozen, seed).id
+
+    def splits_of(self, seed: int) -> Sequence[str]:
+        return splits_of(self.frozen, seed)
 
     def reference(self) -> Agent:
         return self._outermost.reference()

@@ -12,7 +12,7 @@ from tiltyard.core.seeds import Seeds, read_seeds, spell_seeds
 from tiltyard.core.value import Config
 from tiltyard.runs.episode import Budget
 
-_SEEDS, _HELD_OUT = 1000, 20
+_SEEDS, HELD_OUT = 1000, 20
 
 
 class Price(Config):
@@ -105,10 +105,10 @@ class RigSettings(Config):
         seeds, held_out = self.seeds, self.held_out_seeds
         if held_out is None and tasks:
             rest = [seed for seed in range(tasks) if seed not in set(seeds or ())]
-            held_out = tuple(rest[-_HELD_OUT:] if seeds else rest[tasks - tasks // 5 :])
+            held_out = tuple(rest[-HELD_OUT:] if seeds else rest[tasks - tasks // 5 :])
         elif held_out is None:
             first = max(seeds) + 1 if seeds else _SEEDS
-            held_out = tuple(range(first, first + _HELD_OUT))
+            held_out = tuple(range(first, first + HELD_OUT))
         apart = set(held_out)
         seeds = seeds or tuple(seed for seed in range(tasks or _SEEDS) if seed not in apart)
         if not seeds or (tasks and max((*seeds, *held_out)) >= tasks):
