@@ -12,7 +12,7 @@ from tiltyard.audit.report import Check, brief, count, lines
 from tiltyard.audit.settings import AuditSettings
 from tiltyard.core.agent import Agent, Move
 from tiltyard.core.canary import canaries_in
-from tiltyard.core.environment import Environment, EnvironmentFactory
+from tiltyard.core.environment import Environment, EnvironmentFactory, HasReference
 from tiltyard.core.grade import Grade, Requirement
 from tiltyard.core.interaction import Action, Observation, Task, ToolSpec
 from tiltyard.core.snapshot import Snapshot
@@ -141,6 +141,27 @@ class Bench:
         played.grade, played.error = episode.grade, episode.error
         self._search(played, recorder.steps)
         return self._note(played)
+
+    async def reference(
+        self,
+        seed: int,
+        name: str = "reference",
+        *,
+        keep: Collection[int] = (),
+        make: EnvironmentFactory | None = None,
+    ) -> Played:
+        """It comes from an environment that is never reset, so there is nothing to peek at.
+        But a driver's may be the solution that was published with the open task."""
+        make = make or self.make
+        played_in = make()
+        source = played_in if self.spec.kind == "driver" else make()
+
+        def agent() -> Agent:
+            if not isinstance(source, HasReference):
+                raise TypeError(f"{source.spec.name} has no method reference")
+            return source.reference()
+
+        return await self.play(seed, name, agent, keep=keep, make=lambda: played_in)
 
     async def drive(
         self,

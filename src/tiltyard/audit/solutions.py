@@ -1,13 +1,11 @@
 """Solutions earn 1, and doing nothing earns 0."""
 
 import asyncio
-import functools
 import math
 
 from tiltyard.agents.choice import EmptyAgent
 from tiltyard.audit.bench import Bench, Played
 from tiltyard.audit.report import Check, brief, count, itemise, lines
-from tiltyard.core.agent import Agent
 from tiltyard.core.environment import Attempt, HasAttempts, HasOracle, HasReference
 
 _APART = (
@@ -33,8 +31,7 @@ class Solutions:
         self._oracle = ""
 
     async def reference(self, seed: int) -> Played:
-        agent = functools.partial(_reference_of, self._bench)
-        played = await self._bench.play(seed, "reference", agent, keep=(0, -1))
+        played = await self._bench.reference(seed, keep=(0, -1))
         self._judge(played, in_full=self._bench.spec.reference == "full")
         self._rewards += [played.grade.reward] if played.grade else []
         return played
@@ -51,8 +48,7 @@ class Solutions:
         if not bench.settings.oracle:
             self._oracle = "Its trusted oracle was not played; --oracle plays it."
             return
-        agent = functools.partial(_reference_of, Bench(make, bench.settings))
-        played = await bench.play(seed, "oracle", agent, make=make)
+        played = await bench.reference(seed, "oracle", make=make)
         if self._judge(played, in_full=True):
             self._oracle = "A trusted oracle, which has means that an agent lacks, earned 1."
 
@@ -65,7 +61,8 @@ class Solutions:
         figures = {"kind": kind, "mean": mean}
         seeds = count(len(rewards), "seed")
         if self._faults:
-            detail = lines("A solution fell short.", self._faults, _APART)
+            apart = "" if self._bench.spec.kind == "driver" else _APART
+            detail = lines("A solution fell short.", self._faults, apart)
         elif kind == "partial":
             detail = f"The reference is declared partial. It earned {mean:.3f} on {seeds}."
         else:
@@ -85,13 +82,6 @@ class Solutions:
         else:
             return True
         return False
-
-
-def _reference_of(bench: Bench) -> Agent:
-    bystander = bench.make()
-    if not isinstance(bystander, HasReference):
-        raise TypeError(f"{bystander.spec.name} has no method reference")
-    return bystander.reference()
 
 
 class Emptiness:

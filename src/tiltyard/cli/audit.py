@@ -22,6 +22,8 @@ from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
     from tiltyard.audit.report import Report
+    from tiltyard.audit.settings import AuditSettings
+    from tiltyard.core.environment import Spec
 
 _VERDICTS = {True: "passed", False: "FAILED", None: "not checked"}
 
@@ -50,40 +52,45 @@ def audit(
     import asyncio
 
     from tiltyard.audit import auditor
-    from tiltyard.audit.settings import AuditSettings
     from tiltyard.cli.audit_child import opening_elsewhere
-    from tiltyard.cli.run_config import RunConfig
 
     with command_output(as_json) as output:
         if base_url and not judge:
             raise UsageError(
                 "A server is given for the judge, but no model. Name one with --judge."
             )
-        flags = {
-            "seeds": RunConfig.parse({"seeds": seeds}, "Wrong flag").seeds,
-            "briefing": briefing or "request",
-            "mutants": mutants,
-            "thorough": thorough,
-            "oracle": oracle,
-            "concurrency": concurrency,
-        }
-        settings = AuditSettings.parse(flags, "Wrong flag")
         recipe = recipe_of(env, judge_settings(judge, base_url), data, layers)
         make = recipe.factory()
-        if tasks := make().spec.tasks:
-            known = tuple(seed for seed in settings.seeds if seed < tasks)
-            settings = settings.model_copy(update={"seeds": known or settings.seeds})
+        flags = {"mutants": mutants, "thorough": thorough, "concurrency": concurrency}
+        settings = audit_settings(make().spec, seeds, briefing, oracle=oracle, **flags)
         elsewhere = functools.partial(opening_elsewhere, recipe, settings.briefing)
         report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
-        output.document(report.model_dump(mode="json"))
         _show(output, report, len(settings.seeds))
     raise typer.Exit(0 if report.ok else 1)
 
 
-def _show(output: Output, report: "Report", seeds_asked: int) -> None:
+def audit_settings(
+    spec: "Spec", seeds: str, briefing: str | None, **flags: object
+) -> "AuditSettings":
+    """Seeds past the last of a fixed list of tasks are left out."""
+    from tiltyard.audit.settings import AuditSettings
+    from tiltyard.cli.run_config import RunConfig
+
+    asked = RunConfig.parse({"seeds": seeds}, "Wrong flag").seeds
+    known = tuple(seed for seed in asked if spec.tasks is None or seed < spec.tasks)
+    given = {"seeds": known or asked, "briefing": briefing or "request", **flags}
+    return AuditSettings.parse(given, "Wrong flag")
+
+
+def show_checks(output: Output, report: "Report") -> None:
+    output.document(report.model_dump(mode="json"))
     rows = ((check.name, _VERDICTS[check.ok], check.detail) for check in report.checks)
     output.table(("check", "result", "detail"), rows)
     output.text()
+
+
+def _show(output: Output, report: "Report", seeds_asked: int) -> None:
+    show_checks(output, report)
     if len(report.seeds) < seeds_asked:
         output.text("Every seed gives the same instance, so one was audited.")
     verdict = "passes the audit" if report.ok else "fails the audit"

@@ -6,10 +6,13 @@ import typer
 
 from tiltyard.cli import (
     audit,
+    check,
     compare,
     doctor,
+    export,
     gate,
     listing,
+    mcp,
     new,
     play,
     prepare,
@@ -32,18 +35,21 @@ app.command("list")(listing.list_environments)
 for command in (
     run.run,
     test.test,
+    check.check,
     audit.audit,
     rig.rig,
     gate.gate,
     compare.compare,
     serve.serve,
     play.play,
+    mcp.mcp,
     prepare.prepare,
     doctor.doctor,
     new.new,
 ):
     app.command()(command)
 app.add_typer(skills.skills)
+app.add_typer(export.export)
 
 
 def _show_version(asked: bool) -> None:
