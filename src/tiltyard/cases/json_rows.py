@@ -8,6 +8,7 @@ from typing import Any
 
 from tiltyard.cases.case import Columns, Row, column_name
 from tiltyard.core.errors import UsageError
+from tiltyard.core.value import without_repeats
 
 _BETWEEN = re.compile(r"(?:[\s,]|(?://|#)[^\n]*)*+")
 
@@ -47,7 +48,7 @@ def _unwrapped(where: str, document: Any, expected: Collection[str]) -> list[tup
 def _documents(text: str, file: Path) -> Iterator[tuple[str, Any]]:
     # pandas writes NaN for an empty cell.
     decoder = json.JSONDecoder(
-        object_pairs_hook=_object,
+        object_pairs_hook=without_repeats,
         parse_constant=lambda name: None if name == "NaN" else float(name),
     )
     line, counted, end = 1, 0, 0
@@ -63,12 +64,3 @@ def _documents(text: str, file: Path) -> Iterator[tuple[str, Any]]:
         except (ValueError, RecursionError) as error:
             raise UsageError(f"{file}, line {line}: {error}.") from None
         yield f"line {line}", document
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key {key!r} is given twice")
-        found[key] = value
-    return found

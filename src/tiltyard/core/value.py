@@ -53,6 +53,16 @@ def as_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An `object_pairs_hook` for JSON, which would otherwise keep the last of two equal keys."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r} is given twice")
+        found[key] = value
+    return found
+
+
 def explain(error: ValidationError) -> str:
     """One line that names each wrong field and what it was given."""
     faults = []

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from tiltyard.core.errors import NotFoundError, UsageError
-from tiltyard.core.value import Config
+from tiltyard.core.value import Config, without_repeats
 from tiltyard.gate.limits import Limits
 from tiltyard.gate.results import Results
 from tiltyard.gate.terms import Terms
@@ -53,7 +53,7 @@ class Baseline(Config):
     def read(cls, file: Path) -> Self:
         try:
             data = file.read_bytes()
-            document = json.loads(data, object_pairs_hook=_without_repeats)
+            document = json.loads(data, object_pairs_hook=without_repeats)
         except FileNotFoundError:
             raise NotFoundError(f"There is no baseline {file}. Write one with --update.") from None
         except OSError as error:
@@ -101,12 +101,3 @@ def _block(entries: Iterable[tuple[str, str]], depth: int) -> str:
 
 def _line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"{key!r} is given twice")
-        found[key] = value
-    return found
