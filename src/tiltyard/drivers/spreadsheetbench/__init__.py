@@ -1,0 +1,1 @@
+"""SpreadsheetBench: questions from Excel forums, each answered by a program."""
