@@ -1,0 +1,1 @@
+"""OfficeQA: questions that are answered from the U.S. Treasury Bulletin."""
