@@ -25,6 +25,7 @@ class Seat(Value):
     task: Task
     out: Path
     player: str
+    budget: Budget = Budget(steps=None)
 
 
 class Player:
@@ -81,16 +82,22 @@ class Player:
 
 
 @contextlib.asynccontextmanager
-async def take_seat(seat: Seat) -> AsyncIterator[Player]:
+async def open_episode(seat: Seat) -> AsyncIterator[DrivenEpisode]:
     make = seat.recipe.factory()
-    run = seat.recipe.run(seat.player, {}, Budget(steps=None), seat.task.briefing)
+    run = seat.recipe.run(seat.player, {}, seat.budget, seat.task.briefing)
     with WritableStore(seat.out.absolute()) as store:
         store.add_run(run)
         episode = DrivenEpisode(Runner(store, run, make).open(seat.task.seed)[0])
         try:
-            yield Player(episode, store.folder)
+            yield episode
         finally:
             await episode.close()
+
+
+@contextlib.asynccontextmanager
+async def take_seat(seat: Seat) -> AsyncIterator[Player]:
+    async with open_episode(seat) as episode:
+        yield Player(episode, seat.out.absolute())
 
 
 async def play_at_prompt(seat: Seat) -> Reply:

@@ -25,14 +25,13 @@ class DrivenEpisode:
     async def begin(self, snapshot: Snapshot | None = None) -> Observation:
         return await self._guarded(self.rollout.begin(snapshot))
 
-    async def step(self, action: Action) -> Observation:
+    async def step(self, action: Action | Move) -> Observation:
+        move = Move(action=action) if isinstance(action, Action) else action
         async with self._turn:
             self._require_no_error()
             if self.rollout.observation.done:
                 raise UsageError("The episode has ended, and can only be graded.")
-            self._stepping = asyncio.create_task(
-                self._guarded(self.rollout.step(Move(action=action)))
-            )
+            self._stepping = asyncio.create_task(self._guarded(self.rollout.step(move)))
             await asyncio.wait([self._stepping])
             if self._stepping.cancelled():
                 raise UsageError("The episode ended during this step.")

@@ -145,6 +145,14 @@ class Rollout:
         self._recorder.finish(self._update(grade=grade))
         return self.episode
 
+    def seconds_left(self) -> float | None:
+        limit = self.episode.budget.seconds
+        return None if limit is None else limit - self._seconds()
+
+    def end_out_of_time(self) -> None:
+        """Between two steps."""
+        self._record(None, _out_of("time"))
+
     def fail(self, error: BaseException) -> Episode:
         self._recorder.finish(self._update(grade=None, error=Failure.of(self._stage, error)))
         return self.episode
@@ -161,20 +169,20 @@ class Rollout:
         if self._checkpoints and isinstance(agent, Resumable):
             self._memory_before_act = {"saved": copy.deepcopy(agent.save())}
         try:
-            async with asyncio.timeout(self._seconds_left()) as deadline:
+            async with asyncio.timeout(self.seconds_left()) as deadline:
                 chosen = await agent.act(self.observation)
         except TimeoutError:
             if not deadline.expired():
                 raise
             _blame_outage(agent)
-            self._record(None, _out_of("time"))
+            self.end_out_of_time()
             return None
         if not isinstance(chosen, Action | Move):
             raise TypeError(f"An agent's act must return an Action, not {chosen!r:.80}")
         return Move(action=chosen) if isinstance(chosen, Action) else chosen
 
     async def _apply(self, action: Action) -> Observation:
-        left = self._seconds_left()
+        left = self.seconds_left()
         if left is not None and left <= 0:
             return _out_of("time")
         if action.name == "submit" and not (self._has_submit or self._layers):
@@ -298,10 +306,6 @@ class Rollout:
 
     def _seconds(self) -> float:
         return max(0.0, time.monotonic() - self._origin)
-
-    def _seconds_left(self) -> float | None:
-        limit = self.episode.budget.seconds
-        return None if limit is None else limit - self._seconds()
 
     def _update(self, **fields: Any) -> Episode:
         self.episode = self.episode.model_copy(update=fields)
