@@ -10,6 +10,7 @@ import contextlib
 import datetime
 import json
 import os
+import re
 import sys
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -68,16 +69,27 @@ def _kind(cell: Any) -> str:
     return "error" if cell.data_type == "e" else _KINDS[type(cell.value)]
 
 
-def _refusal(path: str) -> str | None:
+def _screening(path: str) -> dict[str, Any]:
     """What is plain without unpacking. The sandbox's limits stop an archive that lies."""
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
+            if size > MAX_UNPACKED_BYTES:
+                return {"fault": f"unpacks to {size:,} bytes; the limit is {MAX_UNPACKED_BYTES:,}"}
+            return {"stale": _has_stale_values(archive)}
     except Exception:  # Each kind of damage has an error of its own.
-        return "is not an xlsx workbook"
-    if size > MAX_UNPACKED_BYTES:
-        return f"unpacks to {size:,} bytes; the limit is {MAX_UNPACKED_BYTES:,}"
-    return None
+        return {"fault": "is not an xlsx workbook"}
+
+
+def _has_stale_values(archive: zipfile.ZipFile) -> bool:
+    """Whether formulas were saved with values, and with a request not to believe those."""
+
+    def holds(start: str, pattern: bytes) -> bool:
+        names = (name for name in archive.namelist() if name.startswith(start))
+        return any(re.search(pattern, archive.read(name)) for name in names)
+
+    asks = holds("xl/workbook.xml", rb"fullCalcOnLoad=.(1|true)")
+    return asks and holds("xl/worksheets/", rb"</f>\s*<v>[^<]")
 
 
 def _reading(path: str, areas: Sequence[Sequence[Any]]) -> dict[str, Any]:
@@ -96,7 +108,7 @@ def _reading(path: str, areas: Sequence[Sequence[Any]]) -> dict[str, Any]:
 
 def main(step: str, paths: Sequence[str]) -> None:
     if step == "screen":
-        print(json.dumps([_refusal(path) for path in paths]))
+        print(json.dumps([_screening(path) for path in paths]))
         return
     areas = json.load(sys.stdin)
     for path in paths:

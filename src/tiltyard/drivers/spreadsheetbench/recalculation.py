@@ -3,7 +3,7 @@
 import asyncio
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -14,7 +14,9 @@ from tiltyard.drivers.spreadsheetbench.comparison import Cells
 from tiltyard.drivers.spreadsheetbench.positions import Area
 from tiltyard.drivers.spreadsheetbench.sandboxes import GET_LIBREOFFICE
 
-_CONVERT = ["soffice", "--headless", "--calc", "--convert-to", "xlsx:Calc MS Excel 2007 XML"]
+_CONVERT = ["soffice", "-env:UserInstallation=file:///workspace/profile", "--headless", "--calc"]
+_CONVERT += ["--convert-to", "xlsx:Calc MS Excel 2007 XML", "--outdir", "recalculated"]
+_ALL = Path(__file__).with_name("recalculate_all.xcu")
 _MAX_READING_BYTES = 64 * 1024 * 1024
 _TOO_MUCH = "cannot be read within the sandbox's limits"
 
@@ -60,19 +62,32 @@ async def _read_together(
         screen = await sandbox.run(["python3", "-S", "cells.py", "screen", *names])
         if screen.exit_code:
             return [Reading(log=screen.stderr) for _ in names], list(range(len(names)))
-        faults = dict(zip(names, json.loads(screen.stdout), strict=True))
-        log = ""
-        if let_in := [name for name in names if not faults[name]]:
-            log += (await sandbox.run([*_CONVERT, "--outdir", "recalculated", *let_in])).stderr
-            await sandbox.kill_processes()
-            reader = ["python3", "-W", "ignore", "cells.py", "read", *let_in]
-            log += (await sandbox.run(reader, stdin=json.dumps(areas).encode())).stderr
+        screened = dict(zip(names, json.loads(screen.stdout), strict=True))
+        let_in = {name: said["stale"] for name, said in screened.items() if "fault" not in said}
+        log = await _recalculate(sandbox, let_in)
+        reader = ["python3", "-W", "ignore", "cells.py", "read", *let_in]
+        log += (await sandbox.run(reader, stdin=json.dumps(areas).encode())).stderr
         readings = [
-            Reading(fault=faults[name]) if faults[name] else await _collect(sandbox, name, log)
+            await _collect(sandbox, name, log) if name in let_in else Reading(**screened[name])
             for name in names
         ]
     unread = [index for index, reading in enumerate(readings) if reading.recalculated is None]
     return readings, [index for index in unread if names[index] in let_in]
+
+
+async def _recalculate(sandbox: tiltyard.Sandbox, is_stale: Mapping[str, bool]) -> str:
+    """Unlike Excel, LibreOffice keeps saved values that a workbook calls stale, unless told.
+
+    It is told only then, because it also gives formats of its own to what it then recalculates.
+    """
+    log = ""
+    for stale in sorted(set(is_stale.values())):
+        if stale:
+            await sandbox.write_file("profile/user/registrymodifications.xcu", _ALL.read_bytes())
+        names = [name for name in is_stale if is_stale[name] == stale]
+        log += (await sandbox.run([*_CONVERT, *names])).stderr
+        await sandbox.kill_processes()
+    return log
 
 
 async def _collect(sandbox: tiltyard.Sandbox, name: str, log: str) -> Reading:

@@ -35,7 +35,7 @@ def sandbox_config(hidden: Path) -> tiltyard.SandboxConfig:
     if _shows_the_host() and (home := _libreoffice()):
         shown = [path for path in map(Path, _SETTINGS) if path.is_dir()]
         shown += [] if home.is_relative_to("/usr") else [home]
-        env["PATH"] = f"/usr/local/bin:/usr/bin:/bin:{home}/program"
+        env["PATH"] = f"{home}/program:/usr/local/bin:/usr/bin:/bin"
     mounts = tuple(tiltyard.Mount(source=path, target=str(path)) for path in shown)
     return equip(tiltyard.SandboxConfig(env=env, mounts=mounts, hidden=(hidden,), limits=_LIMITS))
 
