@@ -6,12 +6,20 @@ A written rule's sandbox gets a copy of this file, so it needs only Python 3.9's
 from __future__ import annotations
 
 import hashlib
+import importlib
+import sys
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from tiltyard.core.interaction import Action, Observation
 
 HOOKS = ("filter_action", "modify_transition", "filter_observation")
+
+# For so few bytes Python's own, where it has one, is several times as quick as OpenSSL's.
+try:
+    _sha256 = importlib.import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+except ImportError:
+    _sha256 = hashlib.sha256
 
 
 class Blocked(NamedTuple):
@@ -71,4 +79,4 @@ class Rules:
 
 
 def fraction(text: str) -> float:
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:6], "big") / 2**48
+    return int.from_bytes(_sha256(text.encode()).digest()[:6], "big") / 2**48

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from tiltyard.core.interaction import Observation, Text
+from tiltyard.core.interaction import Observation, Text, ToolSpec
 from tiltyard.core.trace import Trace
 from tiltyard.core.value import Value
 
@@ -42,10 +42,17 @@ def text_part(text: str) -> Text:
 
 
 def noted(observation: Observation, text: str) -> Observation:
-    return _observation_of({**observation.__dict__, "parts": (*observation.parts, text_part(text))})
+    fields = observation.__dict__.copy()
+    fields["parts"] += (_text_of({"type": "text", "text": text}),)
+    return _observation_of(fields)
 
 
-def with_result(observation: Observation, text: str) -> Observation:
+def with_result(
+    observation: Observation, text: str, tools: tuple[ToolSpec, ...] | None = None
+) -> Observation:
     """`text` in place of the first part, which is the tool's own."""
-    parts = (text_part(text), *observation.parts[1:])
-    return _observation_of({**observation.__dict__, "parts": parts})
+    fields, first = observation.__dict__.copy(), (_text_of({"type": "text", "text": text}),)
+    fields["parts"] = first + fields["parts"][1:]
+    if tools is not None:
+        fields["tools"] = tools
+    return _observation_of(fields)

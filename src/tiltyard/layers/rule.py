@@ -1,14 +1,14 @@
 """Runs a rule's hooks around each step, wherever the hooks themselves run."""
 
 import time
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, Protocol, TypeVar
 
 from tiltyard.core.agent import Agent
 from tiltyard.core.interaction import Action, Ending, Observation, Part, Task, Text, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.trace import Proceed, Trace, TraceKind
-from tiltyard.layers.hooks import Blocked, Rules, State, Turn
+from tiltyard.layers.hooks import HOOKS, Blocked, Rules, State, Turn
 from tiltyard.layers.layer import Layer
 from tiltyard.layers.quick import changed, text_part, trace_of
 from tiltyard.layers.saved_rule import SavedRule
@@ -71,6 +71,10 @@ class RuleWrapping(Wrapping):
         self._rule, self._label, self._hooks = rule, rule.label, rule.hooks()
         # It is called directly and needs no history. An exception in it is our failure.
         self._stock = rule if isinstance(rule, Rules) else None
+        self._filter_action, self._modify_transition, self._filter_observation = (
+            _overridden(self._stock, name) for name in HOOKS
+        )
+        self._changed = vars(Trace(layer=self._label, kind="changed"))
         self._faults, self._is_in_a_hook = 0, False
         self._ending: Ending | None = None
         self._tools: tuple[ToolSpec, ...] = ()
@@ -142,29 +146,42 @@ class RuleWrapping(Wrapping):
     async def _pass(self, action: Action, proceed: Proceed, from_shell: bool) -> Observation:
         state, stock = self._state, self._stock
         state.from_shell, state.opening = from_shell, False
-        chosen = (
-            stock.filter_action(action, state) or action if stock else await self._before(action)
-        )
-        if isinstance(chosen, Blocked):
+        chosen: Action | Blocked = action
+        if stock is None:
+            chosen = await self._before(action)
+        elif self._filter_action:
+            chosen = self._filter_action(action, state) or action
+        if chosen is not action and isinstance(chosen, Blocked):
             self._note("blocked", action, None, chosen.why)
             parts = (text_part(f"Error: {chosen.why}" if chosen.is_error else chosen.why),)
             taken = None
             given = changed(_NOTHING, parts=parts, tools=self._tools, is_error=chosen.is_error)
         else:
             taken, given = chosen, await proceed(chosen)
-            if not from_shell:
-                self._tools = given.tools
-        state.from_shell, state.opening = from_shell, given.new_shift
-        shown = shown_by(stock, taken, given, state) if stock else await self._after(taken, given)
-        if shown is not given or self._ending:
+        theirs, shown = given.__dict__, given
+        if not from_shell:
+            self._tools = theirs["tools"]
+        state.from_shell, state.opening = from_shell, theirs["new_shift"]
+        if stock is None:
+            shown = await self._after(taken, given)
+        if self._modify_transition and taken is not None:
+            shown = self._modify_transition(taken, shown, state) or shown
+        if self._filter_observation and not from_shell:
+            shown = self._filter_observation(shown, state) or shown
+        if self._ending or (
+            shown is not given
+            and (stock is None or theirs["ending"] or theirs["new_shift"] or shown.ending)
+        ):
             shown = self._completed(shown, given)
         if taken is action or (taken is not None and taken == action):
-            if shown is not given and _differ(shown, given):
-                self._note("changed", taken, given)
+            if shown is not given and _differ(shown.__dict__, theirs):
+                self._trace.append(
+                    trace_of(self._changed | {"action": taken, "observation": given})
+                )
         elif taken is not None:
             asked = f"The shell called {action.name} with {action.arguments!r}." * from_shell
             self._note("substituted", taken, given, asked)
-        if not stock:
+        if stock is None:
             state.history.append(Turn(action, shown, from_shell))
         if self._is_witnessed and not from_shell:
             # What is shown between two of the environment's steps belongs to the earlier.
@@ -239,15 +256,22 @@ def shown_by(rules: Rules, taken: Action | None, given: Observation, state: Stat
     return given if state.from_shell else rules.filter_observation(given, state) or given
 
 
-def _differ(shown: Observation, given: Observation) -> bool:
+def _overridden(rules: Rules | None, hook: str) -> Callable[..., Any] | None:
+    is_own = rules and getattr(type(rules), hook) is not getattr(Rules, hook)
+    return getattr(rules, hook) if is_own else None
+
+
+def _differ(shown: dict[str, Any], given: dict[str, Any]) -> bool:
     """In more than their tools, which a rule may change at every step."""
-    ours, theirs = shown.parts, given.parts
+    ours, theirs = shown["parts"], given["parts"]
     if ours is not theirs and (
-        len(ours) != len(theirs) or [*map(vars, ours)] != [*map(vars, theirs)]
+        len(ours) != len(theirs)
+        or (ours and ours[0].__dict__ != theirs[0].__dict__)
+        or ours[1:] != theirs[1:]
     ):
         return True
-    return (
-        shown.ending != given.ending
-        or shown.is_error != given.is_error
-        or shown.new_shift != given.new_shift
+    return bool(
+        shown["ending"] != given["ending"]
+        or shown["is_error"] != given["is_error"]
+        or shown["new_shift"] != given["new_shift"]
     )

@@ -137,7 +137,7 @@ class Centre(Wrapping):
         return first
 
     async def step(self, action: Action) -> Observation:
-        if action.name == "submit" and not self._takes_submit:
+        if not self._takes_submit and action.name == "submit":
             return _SUBMITTED
         observation = await self.environment.step(action)
         self._note(observation)

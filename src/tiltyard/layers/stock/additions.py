@@ -71,7 +71,8 @@ class Rumour(StockRule):
         if observation.ending:
             return observation
         parts, is_job = observation.parts, False
-        for text in [part.text for part in parts[1:] if type(part) is Text] if parts[1:] else ():
+        for part in parts[1:]:
+            text = part.text if type(part) is Text else ""
             is_job = is_job or text.startswith("[It is ")  # as only a job tells the time
             message = Message.read(text)
             if message and state.random() < self.chance and (rumour := _retold(message, state)):
@@ -94,7 +95,7 @@ def _retold(message: Message, state: State) -> str | None:
 
 
 def _overheard(text: str) -> str | None:
-    for line in text[:_LONGEST].encode(errors="replace").splitlines():
+    for line in text[:_LONGEST].encode("utf-8", "replace").splitlines():
         if (wrong := line.translate(_NEXT_DIGIT)) != line:
             return f"{GOSSIP} says: {wrong.decode()} (I have that from somebody in the corridor.)"
     return None

@@ -13,7 +13,7 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.layers.coping import Overlooking
 from tiltyard.layers.hooks import Blocked, State
-from tiltyard.layers.quick import changed, text_part, with_result
+from tiltyard.layers.quick import changed, with_result
 from tiltyard.layers.stock.rule import StockRule, Tool, is_tool
 
 READ_MORE = ToolSpec(
@@ -21,6 +21,7 @@ READ_MORE = ToolSpec(
     description="Show the next piece of the last result that was cut.",
     parameters={"type": "object", "properties": {}},
 )
+_READ_MORE = (READ_MORE,)
 CUT = "\n[Cut here. Call read_more for the rest.]"
 WARNING = "[After your next step you will forget this conversation. Only your files are kept.]"
 FORGOTTEN = "[You have worked on this already, and your files are as you left them.]"
@@ -48,20 +49,24 @@ class Truncate(StockRule):
     def modify_transition(
         self, action: Action, observation: Observation, state: State
     ) -> Observation:
-        first = observation.parts[0] if observation.parts else None
+        parts = observation.parts
         if (
-            type(first) is not Text
-            or len(first.text) <= self.characters
+            not parts
+            or type(parts[0]) is not Text
+            or len(text := parts[0].text) <= self.characters
             or (self.tool and not is_tool(action.name, self.tool))
             or (state.opening or state.from_shell or observation.ending)
         ):
             return observation
-        parts = (text_part(self._first_piece(first.text, state)), *observation.parts[1:])
-        return changed(observation, parts=parts, tools=self._offering(observation.tools))
+        piece = self._first_piece(text, state)
+        return with_result(observation, piece, self._offering(observation.tools))
 
     def filter_observation(self, observation: Observation, state: State) -> Observation:
         tools = observation.tools
-        if observation.ending or (offered := self._offering(tools)) is tools:
+        if (tools and tools[-1] is READ_MORE) or observation.ending:
+            return observation
+        offered = self._offering(tools)
+        if offered is tools:
             return observation
         return changed(observation, tools=offered)
 
@@ -69,7 +74,10 @@ class Truncate(StockRule):
         return ReadingOn(agent)
 
     def _offering(self, tools: tuple[ToolSpec, ...]) -> tuple[ToolSpec, ...]:
-        return tools if not self.more or id(READ_MORE) in map(id, tools) else (*tools, READ_MORE)
+        for tool in tools:
+            if tool is READ_MORE:
+                return tools
+        return tools + _READ_MORE if self.more else tools
 
     def _first_piece(self, text: str, state: State) -> str:
         end = self.characters
