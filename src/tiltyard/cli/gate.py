@@ -9,6 +9,7 @@ from typer import Argument, Option
 from tiltyard.cli.options import DEFAULT_STORE, Json
 from tiltyard.cli.output import Output, command_output, note
 from tiltyard.core.errors import TiltyardError, UsageError
+from tiltyard.whole_files import write_whole
 
 if TYPE_CHECKING:
     from tiltyard.gate.findings import Report
@@ -94,7 +95,7 @@ def _prepare(output: Output, keeper: "Gatekeeper", file: Path | None, suggest: b
         _show_suggestions(output, suggestions, stored=file is not None)
     if file:
         baseline, played = keeper.accept(suggestions), keeper.played()
-        _write(file, baseline.text())
+        write_whole(file.expanduser().resolve(), baseline.text().encode(errors="backslashreplace"))
         document |= {"baseline": str(file), "updated": played}
         for name, accepted in baseline.conditions.items():
             count, limits = len(accepted.cases), accepted.limits
