@@ -1,0 +1,1 @@
+"""SWE-bench: real issues of Python repositories, graded by their tests."""
