@@ -6,6 +6,7 @@ import contextlib
 import functools
 import json
 import os
+import queue
 import signal
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from tiltyard import InfrastructureError, UsageError
 _MOST_WORKERS = 16
 _GAMES_IN_A_LIFE = 200  # The planner does not give all of its memory back.
 _lock = threading.Lock()
+_Reply = concurrent.futures.Future[dict[str, Any]]
 
 
 class Turn(NamedTuple):
@@ -54,6 +56,8 @@ class Game:
         return list((await self._ask("plan"))["plan"])
 
     async def _ask(self, verb: str, argument: str = "") -> dict[str, Any]:
+        if not self.close.alive:  # Its worker may have gone, and would never answer.
+            raise UsageError("The game has been closed.")
         reply = await asyncio.wrap_future(self._worker.send(verb, self._number, argument))
         if "error" in reply:
             raise InfrastructureError(f"ALFWorld's engine failed on {self._file}. {reply['error']}")
@@ -67,7 +71,8 @@ class _Worker:
         self.games: set[int] = set()
         self.seated = 0
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._thread = concurrent.futures.ThreadPoolExecutor(1, "alfworld")
+        # Unlike an executor, this queue may be used by a finalizer, at any moment.
+        self._calls: queue.SimpleQueue[tuple[object, _Reply] | None] = queue.SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("worker.py")],
             stdin=subprocess.PIPE,
@@ -77,21 +82,35 @@ class _Worker:
             env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,
         )
+        threading.Thread(target=self._talk, name="alfworld", daemon=True).start()
 
     @property
     def takes_games(self) -> bool:
         return self.seated < _GAMES_IN_A_LIFE and self._process.poll() is None
 
-    def send(self, *request: object) -> concurrent.futures.Future[dict[str, Any]]:
-        return self._thread.submit(self._exchange, request)
+    def send(self, *request: object) -> _Reply:
+        self._calls.put((request, reply := _Reply()))
+        return reply
 
     def leave(self, game: int) -> None:
         self.games.discard(game)
-        with contextlib.suppress(RuntimeError):  # The worker has stopped, or Python is stopping.
-            self.send("close", game, "")
-            if not self.takes_games and not self.games:
-                self._thread.submit(self._stop)
-                self._thread.shutdown(wait=False)
+        self.send("close", game, "")
+        self.stop_if_done()
+
+    def stop_if_done(self) -> None:
+        if not self.takes_games and not self.games:
+            self._calls.put(None)
+
+    def _talk(self) -> None:
+        while call := self._calls.get():
+            request, reply = call
+            if reply.set_running_or_notify_cancel():
+                try:
+                    reply.set_result(self._exchange(request))
+                except Exception as error:
+                    reply.set_exception(error)
+        self._process.communicate()
+        self._log.close()
 
     def _exchange(self, request: object) -> dict[str, Any]:
         process = self._process
@@ -107,10 +126,6 @@ class _Worker:
         last = self._log.read()[-500:].decode(errors="replace").strip()
         return {"error": f"Its process ended with status {status}. {last}".strip()}
 
-    def _stop(self) -> None:
-        self._process.communicate()
-        self._log.close()
-
 
 @functools.cache
 def _workers(pid: int) -> list[_Worker]:
@@ -121,7 +136,9 @@ def _workers(pid: int) -> list[_Worker]:
 def _seat() -> tuple[_Worker, int]:
     with _lock:
         workers = _workers(os.getpid())
-        workers[:] = [worker for worker in workers if worker.takes_games]
+        for spent in [worker for worker in workers if not worker.takes_games]:
+            workers.remove(spent)
+            spent.stop_if_done()
         if len(workers) < min(_cores(), _MOST_WORKERS) and all(w.games for w in workers):
             workers.append(_Worker())
         worker = min(workers, key=lambda worker: len(worker.games))

@@ -69,6 +69,11 @@ def is_row(line: str) -> bool:
     return line.startswith("|")
 
 
+def is_top(lines: Sequence[str], at: int) -> bool:
+    """Whether that line names a table's columns."""
+    return is_row(lines[at]) and not (at and is_row(lines[at - 1]))
+
+
 def numbered(lines: Sequence[str], at: int) -> str:
     return f"{at + 1}: {lines[at]}"
 
@@ -78,7 +83,7 @@ def heading(lines: Sequence[str], at: int) -> list[int]:
     if not is_row(lines[at]):
         return []
     top = at
-    while top and is_row(lines[top - 1]):
+    while not is_top(lines, top):
         top -= 1
     above: list[int] = []
     for place in range(top - 1, max(top - 8, -1), -1):

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tiltyard import ToolError
-from tiltyard.drivers.officeqa.corpus import PREFIX, Corpus, heading, numbered
+from tiltyard.drivers.officeqa.corpus import PREFIX, Corpus, heading, is_top, numbered
 from tiltyard.drivers.officeqa.index import Index, Passage, terms_of, ungrouped
 
 _HITS = 8
@@ -98,9 +98,12 @@ class Library:
             for at in range(start, stop)
             if lines[at].strip("|- ")
         }
-        best = sorted(places, key=lambda at: -len(places[at]))[:3]
+        # Of rows that tie, the one with the shortest label is the most exact.
+        ranked = sorted(places, key=lambda at: (-len(places[at]), lines[at].find("|", 1)))
+        top = {*heading(lines, start), *([start] if is_top(lines, start) else [])}
+        best = [at for at in ranked if places[at] and at not in top][:3]
         shown = [f"{name}, lines {start + 1}-{stop}:"]
-        for at in sorted({*heading(lines, start), *best[:1], *(at for at in best if places[at])}):
+        for at in sorted({*top, *(best or ranked[:1])}):
             shown.append(_clipped(numbered(lines, at), places.get(at, [])))
         return "\n".join(shown)
 
