@@ -116,6 +116,10 @@ def _which(name: str, path: str | None) -> str | None:
 
 
 async def _open(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
+    if config.opener:
+        if snapshot and snapshot.files:
+            raise UsageError("A sandbox with an opener of its own cannot start from a snapshot.")
+        return typing.cast(Sandbox, await config.opener(config))
     backend, program = choose_backend(config)
     for source in filter(None, (config.system, *(mount.source for mount in config.mounts))):
         if not source.exists():

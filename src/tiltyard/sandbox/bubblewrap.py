@@ -38,7 +38,7 @@ _REMEDIES = {
 async def start(program: str, config: SandboxConfig) -> Started:
     # Root is exempt from the process limit and owns the host's files, so its commands run as a
     # user of their own. Anyone else gets a user namespace, which is counted separately too.
-    owner = 0x40000000 + secrets.randbits(28) if _is_real_root() else None
+    owner = 0x40000000 + secrets.randbits(28) if is_real_root() else None
     alias = scratch_path() if config.host_path else None
     if owner:
         _check_readable(config)
@@ -149,7 +149,7 @@ def _check_readable(config: SandboxConfig) -> None:
             )
 
 
-def _is_real_root() -> bool:
+def is_real_root() -> bool:
     return os.geteuid() == 0 and _root_is_privileged()
 
 

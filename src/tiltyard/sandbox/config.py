@@ -1,9 +1,11 @@
 """What a sandbox holds and what it may use."""
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from tiltyard.core.value import Config
 
@@ -47,6 +49,7 @@ class SandboxConfig(Config):
         hidden: Host folders to blank out if they lie under `/usr`, which is otherwise shown.
         host_path: Give the workspace a second path that is the same inside and on the host.
         aliases: Further paths at which commands find the workspace.
+        opener: A backend of the caller's own, which makes the `Sandbox` from this config.
     """
 
     backend: Backend | None = None
@@ -59,3 +62,6 @@ class SandboxConfig(Config):
     host_path: bool = False
     aliases: tuple[str, ...] = ()
     limits: Limits = Limits()
+    opener: SkipJsonSchema[Callable[[Any], Awaitable[Any]] | None] = Field(
+        default=None, exclude=True, repr=False
+    )

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from tiltyard.core.errors import SandboxError
-from tiltyard.sandbox.config import WORKSPACE, SandboxConfig
+from tiltyard.sandbox.config import WORKSPACE, Mount, SandboxConfig
 from tiltyard.sandbox.folders import remove_folder, scratch_path
 from tiltyard.sandbox.supervised import Started
 from tiltyard.sandbox.supervisor import Supervisor, perl_arguments
@@ -97,18 +97,27 @@ def _user_options(program: str, host: str | None) -> list[str]:
 
 def _lent_perl(image: str) -> list[str]:
     """The options that run the host's Perl in an image that has none."""
+    if (lent := host_perl()) is None:
+        raise SandboxError(f"The image {image} needs perl, which runs its first process.")
+    mount, (loader, *arguments) = lent
+    return [*_bind(mount.source, mount.target, True), "--entrypoint", loader, image, *arguments]
+
+
+def host_perl() -> tuple[Mount, list[str]] | None:
+    """The mount that takes the host's Perl into any image, and the command that runs it there."""
     perl = shutil.which("perl")
     if sys.platform != "linux" or perl is None:
-        raise SandboxError(f"The image {image} needs perl, which runs its first process.")
+        return None
     folder, loader = _copy_with_libraries(perl)
-    entry = ["--entrypoint", f"{_LENT}/{loader}", image, "--library-path", _LENT, f"{_LENT}/perl"]
-    return [*_bind(folder, _LENT, True), *entry]
+    command = [f"{_LENT}/{loader}", "--library-path", _LENT, f"{_LENT}/perl"]
+    return Mount(source=folder, target=_LENT), command
 
 
 @functools.cache
 def _copy_with_libraries(perl: str) -> tuple[Path, str]:
     folder = scratch_path()
     folder.mkdir()
+    folder.chmod(0o755)
     listing = subprocess.run(["ldd", perl], capture_output=True, text=True).stdout
     for path in (perl, *re.findall(r"(/\S+) \(0x", listing)):
         shutil.copy(path, folder)

@@ -13,7 +13,7 @@ from tiltyard.core.snapshot import Snapshot
 from tiltyard.sandbox import host_path
 from tiltyard.sandbox.config import WORKSPACE, SandboxConfig
 from tiltyard.sandbox.protocol import RunResult, Sandbox
-from tiltyard.sandbox.supervisor import Supervisor
+from tiltyard.sandbox.supervisor import Reply, Supervisor
 from tiltyard.sandbox.workspace import Workspace
 
 _VARIABLES = {"HOME": "/tmp", "LANG": "C.UTF-8", "TERM": "dumb"}
@@ -25,6 +25,18 @@ class Started(NamedTuple):
     supervisor: Supervisor
     workspace: Workspace
     clean_up: Callable[[], None] | None = None
+
+
+def result_of(reply: Reply) -> RunResult:
+    return RunResult(
+        exit_code=-1 if reply.killed else reply.exit_code,
+        stdout=reply.stdout.decode(errors="replace"),
+        stderr=reply.stderr.decode(errors="replace"),
+        stdout_bytes=reply.stdout,
+        stderr_bytes=reply.stderr,
+        timed_out=reply.killed,
+        truncated=reply.truncated,
+    )
 
 
 class SupervisedSandbox:
@@ -65,16 +77,7 @@ class SupervisedSandbox:
             raise UsageError("A command must not be empty or hold a NUL character.")
         if self._host_path:
             await asyncio.to_thread(self._workspace.adopt)
-        reply = await self._supervisor.run(request, stdin, seconds)
-        return RunResult(
-            exit_code=-1 if reply.killed else reply.exit_code,
-            stdout=reply.stdout.decode(errors="replace"),
-            stderr=reply.stderr.decode(errors="replace"),
-            stdout_bytes=reply.stdout,
-            stderr_bytes=reply.stderr,
-            timed_out=reply.killed,
-            truncated=reply.truncated,
-        )
+        return result_of(await self._supervisor.run(request, stdin, seconds))
 
     async def read_file(self, path: str, max_bytes: int | None = None) -> bytes:
         return await asyncio.to_thread(self._workspace.read, os.fspath(path), max_bytes)

@@ -2,7 +2,9 @@
 # It is Perl because Perl starts in 2 ms, is on nearly every system and can make system calls.
 # It loads no module, so the bare interpreter is enough. supervisor.py speaks to it on
 # standard input and output, and it exits, taking the sandbox with it, when that input ends.
+# A script that is put before this one may fill %hooks, to run commands in a way of its own.
 
+our %hooks;
 my $watchdog = shift @ARGV;
 our ($memory_kb, $watched_disk_kb, $processes, $file_bytes, $output_bytes, $uid) =
     map { $_ + 0 } @ARGV;
@@ -13,7 +15,7 @@ open(my $exe, '<', $^X) or die "cannot read $^X: $!\n";
 sysread($exe, my $elf, 20);
 close $exe;
 my $column = {62 => 0, 183 => 1}->{unpack 'x18 v', $elf} // die "needs x86-64 or AArch64\n";
-my %CALL = (
+our %CALL = (
     clock_gettime => [228, 113], clone => [56, 220], close => [3, 57], dup3 => [292, 24],
     exit => [231, 94], fchmod => [91, 52], fcntl => [72, 25], pipe2 => [293, 59],
     prctl => [157, 167], prlimit => [302, 261], read => [0, 63], setgid => [106, 144],
@@ -72,6 +74,7 @@ sub start {
     $feeds{$feed} = $input if $feed;
     my @output = map { $streams{$_} = {fd => $_, head => '', tail => '', size => 0} } $out, $err;
     my $job = {id => $id, output => \@output, killed => 0, note => ''};
+    $output[0]{whole} = $hooks{keeps_whole}->(@command) if %hooks;
     my $soon = now() + 0.05;
     $watch_at = $soon if !$busy && !$watched_disk_kb || $watch_at > $soon;
 
@@ -87,6 +90,7 @@ sub start {
         syscall($CALL{setgroups}, 0, 0) || syscall($CALL{setgid}, $uid) || syscall($CALL{setuid}, $uid)
             and give_up(126, "cannot drop privileges: $!") if $uid;
         syscall($CALL{prlimit}, 0, $RLIMIT_NPROC, $process_limit, 0) if $processes;
+        $hooks{run}->($cwd, @command) if %hooks;
         chdir $cwd or give_up(126, "cannot enter $cwd: $!");
         exec {$command[0]} @command or give_up($! == 2 ? 127 : 126, "$command[0]: $!");
     }
@@ -135,6 +139,7 @@ sub collect {
     return $size > 0 if $size <= 0 || !exists $stream->{head};
     my $chunk = substr $large, 0, $size;
     $stream->{size} += $size;
+    if ($stream->{whole}) { $stream->{head} .= $chunk; return 1 }
     $stream->{head} .= substr $chunk, 0, $output_bytes - $half - length $stream->{head}, '';
     $stream->{tail} .= $chunk;
     $stream->{tail} = substr $stream->{tail}, -$half if length $stream->{tail} > 2 * $half;
@@ -165,6 +170,7 @@ sub obey {
         elsif ($kind eq 'k') { reap($WNOHANG); load_watchdog(); kill_command($id) }
         elsif ($kind eq 'K') { kill_all(); acknowledge($id) }
         elsif ($kind eq 's') { kill $request, -1; acknowledge($id) }
+        elsif ($kind eq 'h') { reply($id, 0, 0, 0, $hooks{answer}->(split /\0/, $request), '') }
     }
 }
 
@@ -180,6 +186,7 @@ syscall($CALL{sigprocmask}, 0, $child_signal, 0, 8);
 my $exits = syscall($CALL{signalfd}, -1, $child_signal, 8, $O_CLOEXEC);
 $exits > 0 or die "signalfd: $!\n";
 fcntl(STDOUT, $F_SETFL, $O_NONBLOCK);
+$hooks{begin}->($column) if %hooks;
 acknowledge(0);
 
 while (1) {

@@ -130,6 +130,19 @@ class Supervisor(asyncio.Protocol):
     async def kill_all(self) -> None:
         await self._ask(b"K")
 
+    async def ask_hook(self, request: bytes) -> bytes:
+        """What the `answer` of the script's hooks says."""
+        return (await self._ask(b"h", request)).stdout
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._ended.is_set()
+
+    @property
+    def pid(self) -> int:
+        """That of the program which `start` ran."""
+        return self._process.pid
+
     async def close(self) -> None:
         """Returns once every process in the sandbox is dead."""
         self._closing = True

@@ -1,0 +1,1 @@
+"""Harbor's tasks as environments. Start with `environment.py` and `trial.py`."""
