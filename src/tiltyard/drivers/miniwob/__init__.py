@@ -1,0 +1,1 @@
+"""MiniWoB++: small web tasks, each a page that computes its own reward."""

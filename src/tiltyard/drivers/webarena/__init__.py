@@ -1,0 +1,1 @@
+"""WebArena-Verified: tasks on self-hosted sites, graded by their answer and their requests."""

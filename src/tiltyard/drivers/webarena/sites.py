@@ -1,0 +1,93 @@
+"""A site that its user hosts, and putting it back as it was before an episode."""
+
+import asyncio
+import contextlib
+import fcntl
+import hashlib
+import os
+import signal
+import tempfile
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
+
+import tiltyard
+
+RESET_SECONDS = 1800
+
+
+class Site(NamedTuple):
+    """
+    Attributes:
+        urls: All that the evaluator takes for this site. The browser gets only `url`.
+        also_allowed: Services that its pages need, such as a map's tiles.
+    """
+
+    name: str
+    url: str
+    urls: tuple[str, ...]
+    login: tuple[str, str] | None
+    login_by_header: bool
+    also_allowed: tuple[str, ...]
+    reset_command: str | None
+
+    @property
+    def placeholder(self) -> str:
+        return f"__{self.name.upper()}__"
+
+
+@contextlib.asynccontextmanager
+async def afresh(sites: Iterable[Site]) -> AsyncIterator[None]:
+    """Reset each site that has a command for it, and keep other episodes off it meanwhile."""
+    # In one order, so that two episodes cannot each hold a site that the other waits for.
+    commands = sorted(
+        {site.url: site.reset_command for site in sites if site.reset_command}.items()
+    )
+    async with contextlib.AsyncExitStack() as held:
+        for url, _ in commands:
+            await held.enter_async_context(_alone_on(url))
+        for url, command in commands:
+            await _reset(url, command)
+        yield
+
+
+@contextlib.asynccontextmanager
+async def _alone_on(url: str) -> AsyncIterator[None]:
+    folder = tiltyard.cache_folder("webarena")
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.lock").open("a") as lock:
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                await asyncio.sleep(0.2)
+        yield
+
+
+async def _reset(url: str, command: str) -> None:
+    # A file, since a server that the command leaves running would hold a pipe open.
+    with tempfile.TemporaryFile() as output:
+        process = await asyncio.create_subprocess_shell(
+            command,
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            status = await asyncio.wait_for(process.wait(), RESET_SECONDS)
+        except TimeoutError:
+            raise tiltyard.InfrastructureError(
+                f"The reset_command of {url} did not end in {RESET_SECONDS} s."
+            ) from None
+        finally:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                await process.wait()
+        if status:
+            output.seek(0)
+            said = output.read()[-500:].decode(errors="replace").strip()
+            raise tiltyard.InfrastructureError(
+                f"The reset_command of {url} ended with status {status}: {said}"
+            )
