@@ -52,6 +52,8 @@ async def grade_program(
             requirements.append(_requirement(index, run.remark, blocked=True))
             continue
         fault = await case.answer.fault_in(readings[index], config)
+        if fault and readings[index].recalculated is None and readings[index].saved is not None:
+            fault += " LibreOffice failed on the output, so it was read as it was saved."
         requirements.append(_requirement(index, fault and f"{fault} {run.remark}".strip()))
     return requirements
 

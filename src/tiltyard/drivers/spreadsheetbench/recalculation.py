@@ -44,9 +44,8 @@ async def read(
     readings, failed = await _read_together(workbooks, areas, config)
     if failed:
         await _check_health(config)
-    if len(workbooks) > 1:  # They share a start of LibreOffice, but must not share a crash.
-        for index in failed:
-            [readings[index]], _ = await _read_together([workbooks[index]], areas, config)
+    for index in failed:  # They share a start of LibreOffice, but must not share a crash.
+        [readings[index]], _ = await _read_together([workbooks[index]], areas, config)
     return readings
 
 
