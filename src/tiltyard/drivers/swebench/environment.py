@@ -144,8 +144,8 @@ class SWEBench(tiltyard.Driver[Instance]):
     async def _testbed_of(self, instance: Instance) -> Testbed:
         recipe = recipe_of(instance.instance_id, self._recipes)
         eval_script(instance, recipe)  # An instance that cannot be graded is refused before play.
-        build = recipe and Build(instance, recipe)
-        folder = build and await asyncio.to_thread(build.folder)
+        build = Build(instance, recipe) if recipe else None
+        folder = await asyncio.to_thread(build.folder) if build else None
         key = folder or instance
         for known, testbed in tuple(_recent):
             if known == key:

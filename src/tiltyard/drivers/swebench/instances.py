@@ -1,7 +1,7 @@
 """One row of the data set."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -27,7 +27,7 @@ class Instance(BaseModel):
     image: str | None = None
     eval_script: str | None = None
     log_parser: str | None = None
-    eval_type: str | None = None
+    eval_type: Literal["pass_and_fail", "fail_only", ""] | None = None
     image_assets: dict[str, Any] | None = None
 
     @field_validator("FAIL_TO_PASS", "PASS_TO_PASS", "image_assets", mode="before")

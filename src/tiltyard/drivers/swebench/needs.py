@@ -1,6 +1,7 @@
 """What `tiltyard doctor swebench` checks."""
 
 import importlib.metadata
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -16,10 +17,10 @@ def grader() -> tiltyard.Need:
     try:
         version = importlib.metadata.version("swebench")
     except importlib.metadata.PackageNotFoundError:
-        return tiltyard.Need("swebench", False, f"The swebench package is missing. Run: {INSTALL}")
+        return tiltyard.Need("grader", False, f"The swebench package is missing. Run: {INSTALL}")
     if int(version.partition(".")[0]) < 5:
-        return tiltyard.Need("swebench", False, f"swebench {version} is too old. Run: {INSTALL}")
-    return tiltyard.Need("swebench", True, f"Version {version} is installed.")
+        return tiltyard.Need("grader", False, f"swebench {version} is too old. Run: {INSTALL}")
+    return tiltyard.Need("grader", True, f"swebench {version} is installed.")
 
 
 def needs(data: Path | None) -> list[tiltyard.Need]:
@@ -59,12 +60,12 @@ def _python(wanted: str) -> tiltyard.Need:
 
 
 def _engine(who: str) -> tiltyard.Need:
-    use = f"{who} run in the official images"
-    for program in filter(shutil.which, ("docker", "podman")):
-        try:
-            subprocess.run([program, "ps"], capture_output=True, check=True, timeout=20)
-        except (OSError, subprocess.SubprocessError):
-            continue
-        return tiltyard.Need("container engine", True, f"{use}, which {program} pulls at need.")
-    advice = "Install or start Docker or Podman, or write recipes (docs/drivers/swebench.md)."
-    return tiltyard.Need("container engine", False, f"{use}, but no engine answers. {advice}")
+    use, engines = f"{who} run in the official images", ("docker", "podman")
+    named = [engine for engine in engines if engine == os.environ.get("TILTYARD_SANDBOX")]
+    program = next(filter(shutil.which, named or engines), "docker")
+    try:
+        subprocess.run([program, "ps"], capture_output=True, check=True, timeout=20)
+    except (OSError, subprocess.SubprocessError):
+        advice = "Install or start it, name the other engine with --sandbox, or write recipes."
+        return tiltyard.Need("images", False, f"{use}, but {program} does not answer. {advice}")
+    return tiltyard.Need("images", True, f"{use}, which {program} pulls at need.")

@@ -31,7 +31,8 @@ def _report(request: dict[str, Any]) -> dict[str, Any]:
         log.flush()
         try:
             return dict(get_eval_report(spec, prediction, log.name, True)[spec.instance_id])
-        except IndexError as error:  # A line such as a bare "FAIL:". Upstream counts no resolution.
+        except (LookupError, ValueError) as error:
+            # The log caused it, as with a bare "FAIL:". Upstream counts no resolution.
             return {"resolved": False, "parser_error": repr(error)}
 
 
