@@ -156,6 +156,7 @@ class JobEnvironment:
         return observation
 
     async def _grade_now(self, sitting: Sitting) -> Grade:
+        await sitting.settle()
         await sitting.end()
         world, journal = sitting.world, sitting.journal
         workspace: Sequence[File] | WorkspaceError

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from tiltyard.core.errors import ToolError, suggest
@@ -12,7 +13,8 @@ from tiltyard.sandbox.config import MIB, Mount
 from tiltyard.sandbox.folders import scratch_path
 from tiltyard.sandbox.sockets import listener_at
 
-_TARGET = "/opt/tools.sock"
+SOCKET = "/opt/tools.sock"
+
 _MOST_BYTES = MIB
 _MOST_CALLERS = 64
 _READ_SECONDS = 30
@@ -28,15 +30,18 @@ Answer = Callable[[Action], Awaitable[tuple[Observation, Sequence[str]]]]
 class ShellLine:
     """A request is the command's arguments, ended by NULs. A reply is three fields likewise."""
 
-    def __init__(self, tools: Sequence[ToolSpec], answer: Answer) -> None:
-        self._tools, self._answer = {tool.name: tool for tool in tools}, answer
-        self._path = scratch_path()
+    def __init__(self, tools: Sequence[ToolSpec], answer: Answer, path: Path | None = None) -> None:
+        self.offer(tools)
+        self._answer, self._path = answer, path or scratch_path()
         self._server: asyncio.Server | None = None
         self._callers: dict[asyncio.StreamWriter, asyncio.Task[Any] | None] = {}
 
+    def offer(self, tools: Iterable[ToolSpec]) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+
     async def open(self) -> Mount:
         self._server = await asyncio.start_unix_server(self._serve, sock=listener_at(self._path))
-        return Mount(source=self._path, target=_TARGET)
+        return Mount(source=self._path, target=SOCKET)
 
     def close(self) -> None:
         if self._server:

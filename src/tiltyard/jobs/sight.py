@@ -1,5 +1,6 @@
 """Shows the agent pictures, and keeps account of what reached it in each step."""
 
+from collections.abc import Awaitable
 from typing import Annotated
 
 from pydantic import Field
@@ -20,6 +21,7 @@ class Sight:
         self._sandbox, self._exchanges, self._given = sandbox, journal.exchanges, journal.given
         self._known: dict[str, Picture] = {}
         self._restored = len(self._exchanges)
+        self._promised: dict[int, Awaitable[tuple[Picture, ...]]] = {}
 
     async def view(self, path: str, page: Annotated[int, Field(ge=1)] = 1) -> list[Text | Image]:
         """Look at a picture, or at a page of a PDF."""
@@ -33,6 +35,15 @@ class Sight:
     def begin_step(self, said: str) -> int:
         self._exchanges.append(Exchange(said=said))
         return len(self._exchanges) - 1
+
+    def saw_elsewhere(self, seen: Awaitable[tuple[Picture, ...]]) -> None:
+        """It gets a step of its own now, which `settle` fills."""
+        self._promised[self.begin_step("")] = seen
+
+    async def settle(self) -> None:
+        for step, seen in list(self._promised.items()):
+            self._exchanges[step] = Exchange(pictures=await seen)
+            del self._promised[step]
 
     async def record(self, observation: Observation) -> Observation:
         for image in _images(observation):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import os
 from collections.abc import Coroutine, Sequence
 
 from tiltyard.core.errors import SandboxError, ToolError, WorkspaceError
@@ -12,6 +13,7 @@ from tiltyard.core.tools import Toolbox
 from tiltyard.core.trace import Relay
 from tiltyard.core.value import as_text
 from tiltyard.jobs.consultants import Consultants
+from tiltyard.jobs.elsewhere import SharesWorkspace
 from tiltyard.jobs.evidence import digest, words_of
 from tiltyard.jobs.job import Job
 from tiltyard.jobs.journal import Journal
@@ -43,6 +45,7 @@ class Sitting:
         self._turn = asyncio.Lock()
         self._shell_step: int | None = None
         self._fault: Exception | None = None
+        self._shared: SharesWorkspace | None = None
         self._under_way: set[asyncio.Task[Observation]] = set()
 
     async def open(self, config: SandboxConfig, files: Sequence[File]) -> Observation:
@@ -61,6 +64,11 @@ class Sitting:
         self.sandbox = await open_sandbox(config, snapshot=workspace, for_agent=True)
         self._closing.push_async_callback(self.sandbox.close)
         await require(self.sandbox)
+        if isinstance(self.sandbox, SharesWorkspace):
+            self._shared = self.sandbox
+            for file in files:
+                if self.journal.given.get(path := os.fsdecode(file.path)) == digest(file.data):
+                    self._shared.watch(path, file.data)
         self.sight = Sight(self.sandbox, self.journal)
         own = [*ShellTools(self.sandbox).all(), self.sight.view]
         self._world_tools = {spec.name for spec in world.tools.specs}
@@ -77,10 +85,11 @@ class Sitting:
 
     async def step(self, action: Action) -> Observation:
         world, shift = self.world, self.world.shift_number
+        shorten = str if self._catch_up() else clip
         step = self.sight.begin_step(words_of(action.arguments))
         if action.name in self._world_tools:
             result = await self._whole(self._act(action, step))
-            parts = [Text(text=clip(p.text)) if isinstance(p, Text) else p for p in result.parts]
+            parts = [Text(text=shorten(p.text)) if isinstance(p, Text) else p for p in result.parts]
         else:
             result = await self._use_own_tool(action, step)
             parts = list(result.parts)
@@ -114,8 +123,14 @@ class Sitting:
             await self.sandbox.kill_processes()
         self._raise_fault()
 
+    async def settle(self) -> None:
+        """Bring the journal up to date with what the agent did elsewhere."""
+        self._catch_up()
+        await self.sight.settle()
+
     async def snapshot(self) -> Snapshot:
         async with self._turn:
+            await self.settle()
             self._note_time()
             state = self.journal.model_dump(mode="json")
             return Snapshot(state=state, files=(await self.sandbox.snapshot()).files)
@@ -125,6 +140,16 @@ class Sitting:
         for task in self._under_way:
             task.cancel()
         await self._closing.aclose()
+
+    def _catch_up(self) -> bool:
+        """Whether the next result is piped."""
+        if self._shared is None or self.journal.ending:
+            return False
+        work = self._shared.take_work()
+        if work.seen:
+            self.sight.saw_elsewhere(work.seen)
+        self.world.job.spend(work.commands * self.world.job.command_minutes)
+        return work.piped
 
     async def _use_own_tool(self, action: Action, step: int) -> Observation:
         shift = self.world.shift_number
@@ -198,6 +223,8 @@ class Sitting:
             self.journal.given[path] = digest(data)
             with contextlib.suppress(WorkspaceError):  # the agent filled its disk or took the path
                 await self.sandbox.write_file(path, data)
+                if self._shared:
+                    self._shared.watch(path, data)
 
     async def _read(self, path: str) -> bytes:
         return await self.sandbox.read_file(path, _MOST_READ_BYTES)
