@@ -1,0 +1,1 @@
+"""Writes an environment as Harbor tasks. `world/` is what then runs in their containers."""

@@ -1,0 +1,3 @@
+FROM $base
+USER root
+COPY test.sh /tests/test.sh

@@ -1,0 +1,1 @@
+"""What runs in an exported task's sidecar and verifier."""
