@@ -1,5 +1,5 @@
 # A quick trial of the protocol, on any one set of at least four tasks:
-#   tiltyard skills spreadsheetbench --config skills-smoke.yaml --agent MODEL --data PATH
+#   tiltyard skills measure spreadsheetbench --config skills-smoke.yaml --agent MODEL --data PATH
 size: smoke
 budget:
   steps: 20

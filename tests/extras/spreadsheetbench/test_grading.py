@@ -79,12 +79,12 @@ async def test_a_workbook_that_exhausts_its_reader_fails_alone(tmp_path, monkeyp
 
 
 async def test_a_program_that_hangs_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(sandboxes, "_LIMITS", tiltyard.Limits(timeout_seconds=3))
+    monkeypatch.setattr(sandboxes, "_LIMITS", tiltyard.Limits(timeout_seconds=10))
     grade = await grade_of(
         write_set(tmp_path, {7: doubling(count=1)}), "import time; time.sleep(30)"
     )
     assert grade.reward == 0
-    assert "stopped after 3 s" in grade.requirements[0].evidence
+    assert "stopped after 10 s" in grade.requirements[0].evidence
 
 
 async def test_each_run_is_fresh_and_its_output_counts_whatever_its_exit_code(tmp_path):
@@ -153,3 +153,11 @@ async def test_a_sheet_that_libreoffice_renames_is_still_found(tmp_path):
     name = "A name of more than thirty-one characters"
     data = one_task(tmp_path, workbook({"B1": 2}, name), workbook({"A1": 1}, name))
     assert (await grade_of(data, DOUBLES)).reward == 1
+
+
+async def test_an_output_that_libreoffice_cannot_open_is_read_as_it_was_saved(tmp_path):
+    # It knows a workbook by this link, which openpyxl does not follow.
+    output = rewritten(workbook({"B1": 2}), lambda xml: xml.replace('/officeDocument"', '/none"'))
+    grade = await grade_of(write_set(tmp_path, {7: doubling(count=2)}), writing(output))
+    assert passed(grade) == [1, 0]
+    assert "read as it was saved" in grade.requirements[1].evidence
