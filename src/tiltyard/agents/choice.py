@@ -2,12 +2,13 @@
 
 import contextlib
 import difflib
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import JsonValue
 
 from tiltyard.agents.command import CommandAgent
+from tiltyard.agents.fittings import Fittings
 from tiltyard.agents.model import ModelAgent
 from tiltyard.agents.python import load_agent
 from tiltyard.core.agent import Agent
@@ -16,11 +17,13 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
 from tiltyard.models.config import ModelConfig
 from tiltyard.models.providers import open_model
+from tiltyard.sandbox.config import Mount
 
 
 class ChosenAgent(NamedTuple):
     make: Callable[[Environment], Agent]
     settings: dict[str, JsonValue]
+    fit: Callable[[], Fittings] | None = None
 
 
 class EmptyAgent:
@@ -43,9 +46,8 @@ async def open_agent(
             raise _no_reference(environment)
         yield ChosenAgent(_reference, {})
     elif kind == "cmd":
-        if not rest.strip():
-            raise UsageError("cmd: needs a command, as in 'cmd:make all'.")
-        yield ChosenAgent(lambda _: CommandAgent(rest), {})
+        async with open_command(rest, {}, ()) as command:
+            yield command
     elif kind == "py":
         make = load_agent(rest)
         yield ChosenAgent(lambda _: make(), {})
@@ -58,6 +60,41 @@ async def open_agent(
             stack.push_async_callback(model.close)
             settings = config.model_dump(mode="json", exclude_defaults=True)
             yield ChosenAgent(lambda _: ModelAgent(model, config), settings)
+
+
+@contextlib.asynccontextmanager
+async def open_command(
+    command: str, model_settings: Mapping[str, object], mounts: Sequence[Mount]
+) -> AsyncIterator[ChosenAgent]:
+    """With a model or mounts, the agent's `fit` must be given to the runner."""
+    if not command.strip():
+        raise UsageError("cmd: needs a command, as in 'cmd:make all'.")
+    shown: dict[str, JsonValue] = {"mounts": [f"{m.source}:{m.target}" for m in mounts]}
+    shown = shown if mounts else {}
+    if not model_settings:
+        fit = (lambda: Fittings(mounts, None)) if mounts else None
+        yield ChosenAgent(lambda _: CommandAgent(command), shown, fit)
+        return
+    from tiltyard.agents.gateway.gateway import Gateway
+    from tiltyard.agents.gateway.upstream import Upstream
+
+    config = _model_of_a_command(model_settings)
+    async with contextlib.AsyncExitStack() as stack:
+        model = open_model(config)
+        stack.push_async_callback(model.close)
+        yield ChosenAgent(
+            lambda _: CommandAgent(command, has_gateway=True),
+            {**config.model_dump(mode="json", exclude_defaults=True), **shown},
+            lambda: Fittings(mounts, Gateway(Upstream(model, config))),
+        )
+
+
+def _model_of_a_command(settings: Mapping[str, object]) -> ModelConfig:
+    if "name" not in settings:
+        raise UsageError("Name the cmd: agent's model with --model.")
+    for name in sorted({"system_prompt", "context_tokens"} & settings.keys()):
+        raise UsageError(f"A cmd: agent keeps its own conversation, so leave out model.{name}.")
+    return ModelConfig.parse(settings, "The model")
 
 
 def _reference(environment: Environment) -> Agent:

@@ -4,6 +4,7 @@ import logging
 import re
 import shlex
 
+from tiltyard.agents.gateway.door import CONNECT
 from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
 
@@ -17,8 +18,8 @@ _log = logging.getLogger("tiltyard")
 class CommandAgent:
     """The request is on its standard input. The end of its output becomes the final note."""
 
-    def __init__(self, command: str) -> None:
-        self._command = command
+    def __init__(self, command: str, has_gateway: bool = False) -> None:
+        self._command = f"{CONNECT}\n{command}" if has_gateway else command
         self._has_run = False
 
     async def act(self, observation: Observation) -> Action:

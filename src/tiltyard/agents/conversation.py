@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from tiltyard.core.interaction import Image, Part, Text
+from tiltyard.core.interaction import Image, Observation, Part, Text
 from tiltyard.core.value import Value
 from tiltyard.models.chat import AssistantMessage, Message, ToolCall, ToolResult, UserMessage
 from tiltyard.models.tokens import (
@@ -160,6 +160,12 @@ class Conversation(BaseModel):
         if self.outline:
             note = "\n".join([f"{note} The last of them:", *self.outline])
         return f"{note}]"
+
+
+def sendable_parts(observation: Observation) -> tuple[Part, ...]:
+    """Providers refuse blank text."""
+    parts = tuple(p for p in observation.parts if isinstance(p, Image) or p.text.strip())
+    return parts or (Text(text="(no output)"),)
 
 
 def _within_image_limits(images: Sequence[Image], share: float) -> bool:

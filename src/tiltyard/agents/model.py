@@ -1,14 +1,14 @@
 """The agent that asks a model which tool to call."""
 
 import json
-import time
 from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from tiltyard.agents.conversation import Conversation
+from tiltyard.agents.conversation import Conversation, sendable_parts
+from tiltyard.agents.outage import OutageWatch
 from tiltyard.core.agent import Move, Usage
-from tiltyard.core.interaction import Action, Image, Observation, Part, Text, ToolSpec
+from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.core.value import Value
 from tiltyard.models.chat import ChatModel, Delay, Message, Reply, Stop, SystemMessage
 from tiltyard.models.config import ModelConfig
@@ -28,7 +28,6 @@ _WHAT_HAPPENED: dict[Stop, str] = {
     "refused": "Your reply was a refusal, or a content filter stopped it.",
     "garbled": "Your tool call could not be parsed.",
 }
-HANG_SECONDS = 60
 
 
 class Memory(Value):
@@ -46,20 +45,12 @@ class ModelAgent:
         self._system: list[Message] = [SystemMessage(text=prompt)] if prompt else []
         self._conversation: Conversation | None = None
         self._scale = 1.0  # The provider's tokens for each one that we estimate.
-        self._outage: str | None = None
+        self._watch = OutageWatch(config.name)
         self._waited = 0.0
-        self._asked_at: float | None = None
-        self._slowest: float | None = None
 
     @property
     def outage(self) -> str | None:
-        """Also a request that hangs: one with no reply before it, or far slower than those."""
-        if self._outage or self._asked_at is None:
-            return self._outage
-        seconds = time.monotonic() - self._asked_at
-        if self._slowest is None or seconds > max(HANG_SECONDS, 10 * self._slowest):
-            return f"{self._config.name} gave no reply in {seconds:.0f} s"
-        return None
+        return self._watch.outage
 
     def save(self) -> JsonValue:
         memory = Memory(conversation=self._conversation, scale=self._scale)
@@ -71,7 +62,8 @@ class ModelAgent:
         self._conversation, self._scale = loaded.conversation, loaded.scale
 
     async def act(self, observation: Observation) -> Move:
-        self._outage, self._waited = None, 0.0
+        self._watch.forget()
+        self._waited = 0.0
         conversation, tools = self._observe(observation), observation.tools
         said: list[str] = []
         usage, reminders = Usage(), REMINDERS if tools else 0
@@ -92,10 +84,7 @@ class ModelAgent:
         return Move(action=action, text="\n\n".join(said), usage=usage, waited_seconds=self._waited)
 
     def _observe(self, observation: Observation) -> Conversation:
-        # Providers refuse blank text.
-        parts: tuple[Part, ...] = tuple(
-            part for part in observation.parts if isinstance(part, Image) or part.text.strip()
-        ) or (Text(text="(no output)"),)
+        parts = sendable_parts(observation)
         if observation.new_shift or not (self._conversation and self._conversation.turns):
             self._conversation = Conversation(request=parts)
         else:
@@ -105,8 +94,8 @@ class ModelAgent:
     async def _ask(self, conversation: Conversation, tools: Sequence[ToolSpec]) -> Reply:
         self._make_room(conversation, tools)
         while True:
-            messages, self._outage = self._system + conversation.messages, None
-            self._asked_at = asked_at = time.monotonic()
+            messages = self._system + conversation.messages
+            self._watch.asking()
             try:
                 reply = await self._model.chat(messages, tools, self._note_delay)
                 break
@@ -118,8 +107,7 @@ class ModelAgent:
                 # An agent can make a broken image, and that must not excuse it from its grade.
                 if not conversation.drop_newest_images(f"[An image was refused. {error}]"):
                     raise
-        self._outage = self._asked_at = None
-        self._slowest = max(self._slowest or 0, time.monotonic() - asked_at)
+        self._watch.answered()
         if counted := reply.usage.input_tokens:
             self._scale = min(max(counted / estimate_tokens(messages, tools), 0.5), 4)
             window = self._config.context_tokens
@@ -137,7 +125,7 @@ class ModelAgent:
             conversation.shrink(max(0, int(room * KEPT_SHARE)))
 
     def _note_delay(self, delay: Delay) -> None:
-        self._outage = delay.cause
+        self._watch.delayed(delay)
         self._waited += delay.seconds
 
     def _request_too_long(self, detail: str) -> ContextOverflowError:

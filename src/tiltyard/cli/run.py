@@ -50,6 +50,11 @@ def run(
         bool, Option("--resume", help="Keep what finished; play what is missing or in error.")
     ] = False,
     config: Annotated[Path | None, Option(help="A YAML file. Flags override it.")] = None,
+    model: Annotated[str | None, Option(help="The model that a cmd: agent may call.")] = None,
+    mounts: Annotated[
+        list[str] | None,
+        Option("--mount", help="PATH or PATH:TARGET, shown read-only to a cmd: agent."),
+    ] = None,
     base_url: Annotated[str | None, Option(help="A compatible model server.")] = None,
     briefing: Briefing = None,
     judge: Judge = None,
@@ -71,7 +76,8 @@ def run(
 
     flags = {
         "agent": agent,
-        "model": {"base_url": base_url},
+        "model": {"name": model, "base_url": base_url},
+        "mounts": mounts or None,
         "briefing": briefing,
         "judge": {"name": judge, "base_url": judge_base_url},
         "layers": layers or None,
@@ -88,6 +94,8 @@ def run(
     }
     with command_output(as_json) as output:
         settings = read_run_config(config, flags)
+        if model and not (settings.agent or "cmd:").startswith("cmd:"):
+            raise UsageError(f"--model is for a cmd: agent, and the agent is {settings.agent}.")
         use_backend(settings.sandbox)
         try:
             errors = asyncio.run(_run(env, settings, resume, output))
@@ -98,7 +106,7 @@ def run(
 
 
 async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) -> int:
-    from tiltyard.agents.choice import open_agent
+    from tiltyard.cli.run_agent import open_run_agent
     from tiltyard.cli.run_display import RunDisplay
     from tiltyard.runs.runner import Runner, run_to_resume
     from tiltyard.runs.store import WritableStore
@@ -110,7 +118,8 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
         raise UsageError(f"Name an agent with --agent: {_AGENTS}.")
     sample = make()
     settings = settings.model_copy(update={"seeds": _seeds(settings, recipe, sample)})
-    async with open_agent(str(name), sample, settings.model) as agent:
+    async with open_run_agent(str(name), env, sample, settings) as agent:
+        fit = agent.fit
         if settings.skills:
             from tiltyard.skills.retrieval import with_skills
 
@@ -126,7 +135,7 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
             with progress_bars() as bars:
                 display = RunDisplay(bars, sample.spec.name, total)
                 runner = Runner(
-                    store, earlier or wanted, make, settings.checkpoint_seconds, display
+                    store, earlier or wanted, make, settings.checkpoint_seconds, display, fit=fit
                 )
                 await runner.play_all(
                     agent.make, settings.seeds, settings.attempts, settings.concurrency

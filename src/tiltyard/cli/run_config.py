@@ -48,6 +48,7 @@ class Models(Config):
 
 class RunConfig(Models):
     agent: str | None = None
+    mounts: tuple[str, ...] = ()
     briefing: str = "request"
     layers: tuple[Path, ...] = ()
     data: Path | None = None

@@ -21,6 +21,10 @@ class ImageRefusedError(ModelError):
     """An image is broken or too large, or the model reads none. Without it the request may pass."""
 
 
+class RequestRefusedError(ModelError):
+    """The provider finds fault with the request, or with the account that sent it."""
+
+
 class TransientError(ModelError):
     """The same request may pass later."""
 
@@ -66,7 +70,7 @@ def http_error(status: int, body: str, headers: Mapping[str, str] | None = None)
         return ImageRefusedError(message)
     if status in (200, 408, 409, 429) or status >= 500:
         return TransientError(message, _retry_after(body, headers or {}))
-    return ModelError(message)
+    return RequestRefusedError(message) if status in (400, 422) else ModelError(message)
 
 
 def broken_exchange(error: BaseException) -> TransientError:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import contextvars
 import logging
 
 from tiltyard.core.environment import EnvironmentFactory
@@ -28,6 +29,8 @@ class Checkpoints:
         self._recorder, self._fork, self._every_seconds = recorder, fork, every_seconds
         self._waiting: tuple[int, Snapshot] | None = None
         self._grading: asyncio.Task[None] | None = None
+        # From before the episode, so that a fork gets nothing that is meant for the agent.
+        self._context = contextvars.copy_context()
 
     def next_after(self, seconds: float) -> float:
         return seconds + (self._every_seconds or min(max(seconds / 10, 60), 600))
@@ -38,7 +41,8 @@ class Checkpoints:
         if self._fork and not checkpoint.observation.done:
             self._waiting = (number, checkpoint.snapshot)
             if self._grading is None or self._grading.done():
-                self._grading = asyncio.create_task(self._grade_waiting(self._fork))
+                grading = self._grade_waiting(self._fork)
+                self._grading = asyncio.create_task(grading, context=self._context.copy())
 
     async def settle(self) -> None:
         if self._grading:

@@ -2,7 +2,7 @@
 
 import traceback
 from datetime import UTC, datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
@@ -14,9 +14,12 @@ from tiltyard.core.interaction import Ending, Observation, Task
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.trace import Trace
 from tiltyard.core.value import Config, Value
+from tiltyard.models.transcript import ModelCall
 
 Stage = Literal["reset", "agent", "step", "grade"]
 Memory = dict[Literal["saved"], JsonValue]  # wrapped, since None is valid JSON
+# Left out when empty, so that an earlier release can still read any other step.
+ModelCalls = Annotated[tuple[ModelCall, ...], Field(exclude_if=lambda calls: not calls)]
 
 
 class Budget(Config):
@@ -31,6 +34,7 @@ class Step(Value):
     """A move and its result. With no move, it marks a start, a resume or an end between moves.
 
     `trace` is what layers did in it, and so what the environment within them did and answered.
+    `model_calls` are those that a `cmd:` agent made in it. The move's usage includes them.
     """
 
     number: int
@@ -38,6 +42,7 @@ class Step(Value):
     move: Move | None
     observation: Observation
     trace: tuple[Trace, ...] = ()
+    model_calls: ModelCalls = ()
 
 
 class Failure(Value):
@@ -95,7 +100,8 @@ class Episode(Value):
 class Checkpoint(Value):
     """All that is needed to go on with an episode.
 
-    `pending` is the move that was under way, if any. `memory` is None for an agent with none.
+    `pending` is the move that was under way, if any, and `model_calls` were made in it so far.
+    `memory` is None for an agent with none.
     """
 
     steps: int
@@ -103,6 +109,7 @@ class Checkpoint(Value):
     usage: Usage
     observation: Observation
     pending: Move | None = None
+    model_calls: ModelCalls = ()
     memory: Memory | None = None
     canaries: tuple[str, ...] = ()
     faults: tuple[Trace, ...] = ()

@@ -1,6 +1,7 @@
 """The one rollout loop."""
 
 import asyncio
+import contextlib
 import copy
 import logging
 import secrets
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from tiltyard.agents.fittings import Fittings, OutOfTokens
 from tiltyard.core.agent import Agent, Move, Resumable, Stallable
 from tiltyard.core.canary import canaries_in
 from tiltyard.core.environment import Environment, task_of
@@ -17,6 +19,7 @@ from tiltyard.core.interaction import Action, Observation, Task, Text
 from tiltyard.core.interruption import is_interruption
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.trace import Layered
+from tiltyard.models.transcript import ModelCall
 from tiltyard.runs.checkpoints import Checkpoints
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Memory, Stage, Step
 from tiltyard.runs.recorder import InMemory, Recorder
@@ -66,9 +69,10 @@ class Rollout:
         episode: Episode,
         recorder: Recorder,
         checkpoints: Checkpoints | None = None,
+        fittings: Fittings | None = None,
     ) -> None:
         self.environment, self.episode = environment, episode
-        self._recorder = recorder
+        self._recorder, self._fittings = recorder, fittings
         self._layers = environment if isinstance(environment, Layered) else None
         self._checkpoints = checkpoints if environment.spec.restore != "none" else None
         self._agent: Agent | None = None
@@ -80,7 +84,10 @@ class Rollout:
         self._memory_before_act: Memory | None = None
 
     async def play(self, make_agent: AgentFactory, resume: Checkpoint | None = None) -> Episode:
+        fitted = contextlib.AsyncExitStack()
         try:
+            if self._fittings:
+                await fitted.enter_async_context(self._fittings.installed())
             await (self._resume(resume, make_agent) if resume else self.begin())
             while not self.observation.done:
                 self._stage = "agent"
@@ -92,9 +99,11 @@ class Rollout:
             await self._save_work(interrupted=is_interruption(error))
             if is_interruption(error):
                 raise
+            self._record_failed_step()
             return self.fail(error)
         finally:
-            await self.close()
+            async with fitted:
+                await self.close()
 
     async def begin(self, snapshot: Snapshot | None = None) -> Observation:
         environment = self.environment
@@ -188,24 +197,55 @@ class Rollout:
         if action.name == "submit" and not (self._has_submit or self._layers):
             return Observation(ending="submitted")
         try:
-            async with asyncio.timeout(left) as deadline:
+            async with asyncio.timeout(left) as deadline, self._in_use(action, deadline):
                 observation = await self.environment.step(action)
         except TimeoutError:
             if not deadline.expired():
                 raise
             _blame_outage(self.environment)
+            _blame_outage(self._fittings)
             return _out_of("time")
+        except OutOfTokens:
+            return _out_of("tokens")
         cut_short = self._layers and self._layers.cut_short
         self._ended_itself = getattr(observation, "done", False) and not cut_short
         return observation
 
-    def _record(self, move: Move | None, observation: Observation) -> None:
+    def _in_use(
+        self, action: Action, deadline: asyncio.Timeout
+    ) -> contextlib.AbstractAsyncContextManager[None]:
+        """Lets a `cmd:` agent call its model. It is not charged for the provider's faults."""
+        if not self._fittings or action.name == "submit":
+            return contextlib.nullcontext()
+
+        def excuse(seconds: float) -> None:
+            self._origin += seconds
+            if (when := deadline.when()) is not None and not deadline.expired():
+                deadline.reschedule(when + seconds)
+
+        tokens = self.episode.budget.tokens
+        return self._fittings.in_use(tokens and tokens - self.episode.usage.tokens, excuse)
+
+    def _record_failed_step(self) -> None:
+        """Its calls to the model were paid for. A resume goes back to before it."""
+        if self._pending and self._fittings and self._fittings.calls:
+            self._record(self._pending, Observation(is_error=True))
+            self._update(ending=None)
+
+    def _record(
+        self, move: Move | None, observation: Observation, calls: tuple[ModelCall, ...] = ()
+    ) -> None:
         if not isinstance(observation, Observation):
             raise TypeError(f"An environment must return an Observation, not {observation!r:.80}")
         trace = self._layers.take_trace() if self._layers else ()
         if faults := [each for each in trace if each.kind == "fault"]:
             self._origin += sum(fault.seconds for fault in faults) if move else 0
             self._update(faults=(*self.episode.faults, *faults)[:_MOST_FAULTS])
+        calls += self._fittings.take_calls() if self._fittings else ()
+        if move and calls:
+            spent = sum((call.reply.usage for call in calls), move.usage)
+            move = move.model_copy(update={"usage": spent})
+            self._search(text for call in calls for text in call.texts())
         episode, budget = self.episode, self.episode.budget
         steps = episode.steps + (move is not None)
         usage = episode.usage + move.usage if move else episode.usage
@@ -220,7 +260,7 @@ class Rollout:
         self._search([observation.text, *([move.text, str(move.action.arguments)] if move else [])])
         self._update(steps=steps, usage=usage, seconds=seconds, ending=observation.ending)
         step = Step(number=steps, seconds=seconds, move=move, observation=observation, trace=trace)
-        self._recorder.step(step)
+        self._recorder.step(step.model_copy(update={"model_calls": calls}) if calls else step)
 
     async def _resume(self, checkpoint: Checkpoint, make_agent: AgentFactory) -> None:
         restored = await self.environment.restore(checkpoint.snapshot)
@@ -246,7 +286,7 @@ class Rollout:
         else:
             parts = (*restored.parts, _RESUMED)
             seen = restored.model_copy(update={"parts": parts, "new_shift": True})
-        self._record(checkpoint.pending, seen)
+        self._record(checkpoint.pending, seen, checkpoint.model_calls)
 
     async def _checkpoint_during_step(self) -> None:
         """One command can take days, as a `cmd:` agent's does."""
@@ -258,7 +298,8 @@ class Rollout:
         """Checkpoint an episode that is stopping, if its state is known to be whole."""
         in_a_command = self._pending and self.environment.spec.kind == "project"
         before_a_move = self._stage == "agent" and self._memory_before_act and self.episode.steps
-        if before_a_move or (interrupted and in_a_command):
+        in_an_outage = self._fittings and self._fittings.calls and self._fittings.outage
+        if before_a_move or ((interrupted or in_an_outage) and in_a_command):
             await self._checkpoint()
 
     async def _checkpoint(self) -> None:
@@ -288,6 +329,7 @@ class Rollout:
             usage=self.episode.usage,
             observation=self.observation,
             pending=self._pending,
+            model_calls=self._fittings.calls if self._fittings else (),
             memory=memory,
             canaries=self.episode.canaries,
             faults=self.episode.faults,

@@ -7,12 +7,13 @@ import hashlib
 import itertools
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import JsonValue
 
+from tiltyard.agents.fittings import Fittings
 from tiltyard.core.environment import EnvironmentFactory, task_of
 from tiltyard.core.errors import UsageError
 from tiltyard.core.grade import Grade
@@ -44,6 +45,7 @@ class Runner:
     checkpoint_seconds: float | None = None
     watcher: Watcher = field(default_factory=Watcher)
     checkpoints: bool = True
+    fit: Callable[[], Fittings] | None = None
 
     async def play_all(
         self, make_agent: AgentFactory, seeds: Sequence[int], attempts: int, concurrency: int
@@ -88,7 +90,8 @@ class Runner:
         fork = self.make_environment if run.environment.kind == "project" else None
         every = self.checkpoint_seconds
         checkpoints = Checkpoints(recorder, fork, every) if self.checkpoints else None
-        return Rollout(environment, episode, recorder, checkpoints), checkpoint
+        fittings = self.fit() if self.fit else None
+        return Rollout(environment, episode, recorder, checkpoints, fittings), checkpoint
 
     def episodes(self, seeds: Sequence[int], attempts: int) -> Iterator[Episode]:
         for seed, attempt in itertools.product(seeds, range(attempts)):

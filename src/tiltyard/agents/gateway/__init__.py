@@ -1,0 +1,1 @@
+"""The one way from a `cmd:` agent's sandbox to its model."""

@@ -1,0 +1,39 @@
+"""Tells a provider's outage from a slow reply, for when an episode's time runs out."""
+
+import time
+
+from tiltyard.models.chat import Delay
+
+HANG_SECONDS = 60
+
+
+class OutageWatch:
+    def __init__(self, model: str) -> None:
+        self._model = model
+        self._fault: str | None = None
+        self._asked_at: float | None = None
+        self._slowest: float | None = None
+
+    @property
+    def outage(self) -> str | None:
+        """Also a request that hangs: one with no reply before it, or far slower than those."""
+        if self._fault or self._asked_at is None:
+            return self._fault
+        seconds = time.monotonic() - self._asked_at
+        if self._slowest is None or seconds > max(HANG_SECONDS, 10 * self._slowest):
+            return f"{self._model} gave no reply in {seconds:.0f} s"
+        return None
+
+    def asking(self) -> None:
+        self._fault, self._asked_at = None, time.monotonic()
+
+    def delayed(self, delay: Delay) -> None:
+        self._fault = delay.cause
+
+    def answered(self) -> None:
+        if self._asked_at is not None:
+            self._slowest = max(self._slowest or 0, time.monotonic() - self._asked_at)
+        self.forget()
+
+    def forget(self) -> None:
+        self._fault = self._asked_at = None
