@@ -1,4 +1,4 @@
-# tiltyard skills alfworld --config skills-full.yaml --agent AGENT
+# tiltyard skills measure alfworld --config skills-full.yaml --agent AGENT
 size: full
 train_split: train
 held_out_split: valid_unseen

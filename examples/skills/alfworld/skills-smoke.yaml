@@ -1,4 +1,4 @@
-# tiltyard skills alfworld --config skills-smoke.yaml --agent AGENT
+# tiltyard skills measure alfworld --config skills-smoke.yaml --agent AGENT
 # Shows that the parts work. It needs neither the train nor the valid_unseen games.
 size: smoke
 train_split: valid_train

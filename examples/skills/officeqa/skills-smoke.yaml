@@ -1,4 +1,4 @@
-# tiltyard skills officeqa --config skills-smoke.yaml --agent AGENT
+# tiltyard skills measure officeqa --config skills-smoke.yaml --agent AGENT
 # Shows that the parts work. It also runs with --data examples/officeqa.
 size: smoke
 train_split: easy

@@ -6,6 +6,7 @@ import pytest
 import tiltyard
 from tiltyard import Action
 from tiltyard.drivers.officeqa.environment import OfficeQA
+from tiltyard.layers import RequireBefore
 
 
 async def call(env, name, **arguments):
@@ -49,6 +50,11 @@ async def test_an_answer_is_found_by_search_and_by_reading_one_row(
     answer = next(cell for name, cell in zip(names, cells, strict=True) if column in name)
     await call(env, "submit", answer=answer)
     assert (await env.grade()).reward == 1
+
+
+async def test_the_reference_copes_with_a_layer_that_demands_a_search(upstream):
+    env = tiltyard.make("officeqa", data=upstream, layers=[RequireBefore(first="search")])
+    assert (await tiltyard.rollout(env, env.reference(), task=1)).reward == 1
 
 
 async def test_a_piece_of_a_table_has_its_title_and_units(examples):

@@ -47,7 +47,7 @@ def list_games(data: Path) -> list[Listed[Path]]:
             f"No game in {data} counts. ALFWorld leaves out those that are not marked solvable, "
             "and those with sliced objects, movable receptacles or another type of task."
         )
-    rank = {(split,): number for number, split in enumerate(SPLITS)}
+    rank: dict[object, int] = {(split,): number for number, split in enumerate(SPLITS)}
     return sorted(games.values(), key=lambda game: (rank.get(game.splits, len(rank)), game.id))
 
 

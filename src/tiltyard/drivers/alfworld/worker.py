@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ _CPU_SECONDS = 300
 class _Games:
     def __init__(self) -> None:
         os.environ["ALFWORLD_DATA"] = tempfile.gettempdir()  # Importing alfworld would create it.
-        import fast_downward
+        import fast_downward  # type: ignore[import-not-found, unused-ignore]
         import textworld
         from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
         from textworld.envs.pddl import PddlEnv, textgen
@@ -29,7 +30,7 @@ class _Games:
         fast_downward.pddl2sas = functools.lru_cache(8)(fast_downward.pddl2sas)
         textgen._parse_and_convert = functools.lru_cache(4096)(textgen._parse_and_convert)
         infos = textworld.EnvInfos(won=True, admissible_commands=True)
-        self._new = lambda: AlfredDemangler(PddlEnv(infos))
+        self._new: Callable[[], Any] = lambda: AlfredDemangler(PddlEnv(infos))
         self._open: dict[int, Any] = {}
         # Each engine loads its own 30 MB copy of the planner for good, so they are used again.
         self._idle: list[Any] = []

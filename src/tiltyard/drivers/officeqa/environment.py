@@ -120,13 +120,23 @@ class OfficeQA(tiltyard.Driver[Case]):
 
 
 class _Knowing:
-    """Submits the published answer. No way of finding it is published."""
+    """Looks where the answer is, as a layer may demand, and submits the published one."""
 
     def __init__(self, environment: OfficeQA) -> None:
         self._environment = environment
+        self._looks = 0
 
     async def act(self, observation: Observation) -> Action:
-        return Action(name="submit", arguments={"answer": self._environment.task.question.answer})
+        question, corpus = self._environment.task
+        source = min(question.sources or corpus.files)
+        looks = [
+            Action(name="search", arguments={"query": question.text[:1000], "bulletins": source}),
+            Action(name="read", arguments={"bulletin": source}),
+        ]
+        self._looks += 1
+        if self._looks <= len(looks):
+            return looks[self._looks - 1]
+        return Action(name="submit", arguments={"answer": question.answer})
 
 
 def _tolerance(given: float | None) -> float:

@@ -90,9 +90,7 @@ class Library:
         """A table's heading, and the lines with most of the words."""
         name, start, stop = passage
         lines = self._corpus.lines(name)
-        # The index ignores endings, so these must too.
-        stems = [word[:5] if word.isalpha() else word for term in terms for word in term.split()]
-        patterns = [re.compile(rf"\b{stem}", re.IGNORECASE) for stem in dict.fromkeys(stems)]
+        patterns = [_pattern(term) for term in terms]
         places = {
             at: [found.start() for p in patterns if (found := p.search(ungrouped(lines[at])))]
             for at in range(start, stop)
@@ -106,6 +104,12 @@ class Library:
         for at in sorted({*top, *(best or ranked[:1])}):
             shown.append(_clipped(numbered(lines, at), places.get(at, [])))
         return "\n".join(shown)
+
+
+def _pattern(term: str) -> re.Pattern[str]:
+    """The index ignores the endings of words, so this does too."""
+    stems = (rf"{word[:5]}\w*" if word.isalpha() else word for word in term.split())
+    return re.compile(r"\b" + r"\W+".join(stems) + r"\b", re.IGNORECASE)
 
 
 def _clipped(line: str, places: Sequence[int]) -> str:
