@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import tiltyard
 from tiltyard.drivers.browser.gate import Gate
+from tiltyard.drivers.browser.playwright_server import distrust_server, playwright_server
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext
@@ -112,13 +113,10 @@ class Chromium:
         await asyncio.shield(self._stopping)
 
     async def _start(self, program: str) -> None:
-        from playwright.async_api import Error, async_playwright
-
         await self._make_folder()
         port = await self.gate.open()
         self._held.push_async_callback(self.gate.close)
-        playwright = await async_playwright().start()
-        self._held.push_async_callback(playwright.stop)
+        playwright = await self._held.enter_async_context(playwright_server())
         sandboxed = os.geteuid() != 0 and os.environ.get(SANDBOX_SETTING) != "0"
         home = str(self.folder)
         try:
@@ -131,7 +129,8 @@ class Chromium:
                 handle_sigint=False,
                 timeout=_START_SECONDS * 1000,
             )
-        except Error as error:
+        except Exception as error:  # A lost server raises no class of its own.
+            distrust_server()
             message = f"{program} did not start: {first_line(error)}"
             if sandboxed and "sandbox" in str(error).lower():
                 message += f" If its own sandbox cannot work here, set {SANDBOX_SETTING}=0."
@@ -152,7 +151,7 @@ class Chromium:
         if self._starting:
             await asyncio.gather(self._starting, return_exceptions=True)
         if self._browser:
-            # If this fails, stopping Playwright kills it.
+            # Playwright kills one that will not close.
             with contextlib.suppress(Exception):
                 await asyncio.wait_for(self._browser.close(), _STOP_SECONDS)
         await self._held.aclose()

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 import tiltyard
-from tiltyard.drivers.browser.gate import address_of
 from tiltyard.drivers.browser.tabs import Tabs
 
 if TYPE_CHECKING:
@@ -23,8 +22,8 @@ class NavigationTools:
             url: A whole http or https URL, or a path that begins with /.
         """
         tabs, url = self._tabs, url.strip()
-        if url.startswith("/") and not url.startswith("//") and address_of(tabs.page.url):
-            url = urljoin(tabs.page.url, "/").removesuffix("/") + url
+        if url.startswith("/") and not url.startswith("//"):
+            url = urljoin(tabs.last_site_url, "/").removesuffix("/") + url
         if not tabs.gate.allows(url):
             sites = ", ".join(sorted(map(str, tabs.gate.allowed)))
             raise tiltyard.ToolError(f"Only http and https URLs of these can be opened: {sites}.")

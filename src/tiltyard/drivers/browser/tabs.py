@@ -25,6 +25,7 @@ class Tabs:
         notes: What the agent has yet to be told.
         dialog: One that waits for the agent's answer. Until then its page stands still.
         refused: Addresses outside the task's sites that pages asked for.
+        last_site_url: That of the last page shown that was not blank or an error.
     """
 
     page: "Page"
@@ -35,6 +36,7 @@ class Tabs:
         self.notes: list[str] = []
         self.dialog: Dialog | None = None
         self.refused: list[str] = []
+        self.last_site_url = ""
         self._chromium = chromium
         self._crashed = False
         self._interrupted = asyncio.Event()
@@ -71,12 +73,17 @@ class Tabs:
             return task.result() if task in done else None
         except Error as error:
             raise tiltyard.ToolError(first_line(error).split(": ", 1)[-1]) from None
+        except Exception as error:
+            if type(error) is not Exception:  # which is how Playwright says that its server died
+                raise
+            self._crashed = True
+            raise tiltyard.InfrastructureError(f"The browser crashed: {error}") from error
 
     async def answer(self, accept: bool, text: str) -> None:
         dialog, self.dialog = self.dialog, None
         self._interrupted.clear()
         assert dialog
-        await (dialog.accept(text) if accept else dialog.dismiss())
+        await self.attempt(dialog.accept(text) if accept else dialog.dismiss())
 
     async def tidy(self) -> None:
         """Close the tabs that the agent may not have, and see that it has one."""

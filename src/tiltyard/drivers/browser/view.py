@@ -59,6 +59,8 @@ class View:
     async def _tree(self) -> str:
         await self._tabs.tidy()
         page = self._tabs.page
+        if self._tabs.gate.allows(page.url):
+            self._tabs.last_site_url = page.url
         if page.url.startswith(ERROR_PAGE):
             return "(The page could not be loaded.)"
         return str(await page.aria_snapshot(mode="ai", boxes=self._boxes))

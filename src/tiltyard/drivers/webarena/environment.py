@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue
-
 import tiltyard
 from tiltyard.drivers.browser.chromium import Chromium, browser_needs
 from tiltyard.drivers.browser.tabs import Tabs
@@ -87,7 +85,7 @@ class WebArena(tiltyard.Driver[Assignment]):
     async def act(self, action: tiltyard.Action) -> tiltyard.Observation:
         return await self._window.act(action)
 
-    def submit(self, note: JsonValue = "") -> tiltyard.Observation:
+    def submit(self, note: str | dict[str, Any] = "") -> tiltyard.Observation:
         """End the task.
 
         Args:

@@ -29,7 +29,7 @@ def evaluate(
     )
     result = WebArenaVerifiedEvaluator(config=config, reader=None).evaluate_task(context=context)
     if result.error_msg:
-        raise RuntimeError(result.error_msg)
+        return [{"name": "", "status": "error", "evidence": _brief(result.error_msg)}]
     return [
         {"name": each.evaluator_name, "status": str(each.status), "evidence": _evidence(each)}
         for each in result.evaluators_results
@@ -40,7 +40,10 @@ def _evidence(result: Any) -> str:
     said = [result.error_msg]
     for assertion in result.assertions or ():
         said += [*(assertion.assertion_msgs or ()), assertion.error_msg]
-    text = " ".join(filter(None, said)) or "As expected."
+    return _brief(" ".join(filter(None, said)) or "As expected.")
+
+
+def _brief(text: str) -> str:
     return text[:_EVIDENCE_CHARACTERS].encode(errors="replace").decode()
 
 

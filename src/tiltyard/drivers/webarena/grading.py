@@ -76,8 +76,8 @@ async def _evaluate(task: Assignment, answer: str, entries: list[dict[str, Any]]
         return results
     if process.returncode == -signal.SIGXCPU:
         why = f"It gave no verdict in {CPU_SECONDS} CPU-seconds."
-    elif process.returncode == 1:
-        why = errors.decode(errors="replace").strip()[-500:]
-    else:
-        raise tiltyard.InfrastructureError(f"WebArena's evaluator died ({process.returncode}).")
-    return [{"name": "", "status": "error", "evidence": why}]
+        return [{"name": "", "status": "error", "evidence": why}]
+    said = errors.decode(errors="replace").strip()[-500:]
+    raise tiltyard.InfrastructureError(
+        f"WebArena's evaluator ended with status {process.returncode}: {said}"
+    )

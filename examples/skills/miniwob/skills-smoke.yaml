@@ -1,0 +1,6 @@
+# tiltyard skills miniwob --config THIS_FILE --agent MODEL
+size: smoke
+train_split: train
+held_out_split: test
+budget:
+  steps: 15

@@ -1,0 +1,6 @@
+# tiltyard skills webarena --config THIS_FILE --data config.json --agent MODEL
+size: full
+train_split: non-hard
+held_out_split: hard
+budget:
+  steps: 50
