@@ -179,9 +179,12 @@ class HarborEnvironment(Driver[Read]):
     async def restore(self, snapshot: Snapshot) -> Observation:
         self._is_replaying = True
         try:
-            return await super().restore(snapshot)
+            shown = await super().restore(snapshot)
         finally:
             self._is_replaying = False
+        if shown.done or not (self._turn and self._trial.verdicts):
+            return shown
+        return self._turn.briefing()  # not that of the first step
 
     async def free(self) -> None:
         handover, self._handover = self._handover, None
@@ -200,8 +203,9 @@ class HarborEnvironment(Driver[Read]):
 
     async def _begin_step(self) -> Observation:
         await self._trial.prepare()
-        self._turn = Turn(self._trial, self._bridge)
-        return await self._turn.begin(names_task=len(self._runnable) > 1)
+        self._turn = Turn(self._trial, self._bridge, names_task=len(self._runnable) > 1)
+        await self._turn.begin()
+        return self._turn.briefing()
 
     async def _end_turn(self) -> None:
         turn, self._turn = self._turn, None

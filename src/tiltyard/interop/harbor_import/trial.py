@@ -6,6 +6,7 @@ import posixpath
 import time
 from collections.abc import Iterable
 
+from tiltyard.agents.gateway import door
 from tiltyard.core.errors import SandboxError, UsageError, WorkspaceError
 from tiltyard.core.snapshot import File
 from tiltyard.interop.harbor_import import contents, verifier
@@ -37,6 +38,7 @@ class Trial:
         self.verdicts: list[Verdict] = []
         self.notes: list[str] = []
         self.where = ""
+        self._has_gateway = False
         self._given_tests: tuple[File, ...] = ()
         self._census: frozenset[str] | None = None
         self._spared: frozenset[str] | None = None
@@ -59,6 +61,7 @@ class Trial:
         plan = self.task.machine
 
         async def opener(config: SandboxConfig) -> Machine:
+            self._has_gateway = any(mount.target == door.FOLDER for mount in config.mounts)
             self.machine = await placement.start(plan, config)
             return self.machine
 
@@ -132,6 +135,8 @@ class Trial:
 
     async def _end_processes(self, census: frozenset[str]) -> bool:
         """Whether any was spared. A task may ask for a server, which its verifier then calls."""
+        if self._has_gateway:
+            await self.machine.kill_since(census, title="gateway")  # That listener is ours.
         new, policy = await self.machine.census() - census, self.task.options.processes
         serves = any(each.startswith("socket") for each in new)
         if policy == "kill" or (policy == "servers" and not serves):

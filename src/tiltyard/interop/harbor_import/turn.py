@@ -49,25 +49,30 @@ class _Tools(ShellTools):
 
 
 class Turn:
-    def __init__(self, trial: Trial, bridge: Bridge | None) -> None:
-        self._trial, self._bridge = trial, bridge
+    """With `names_task`, a digest tells the reference which task of many it has been given."""
+
+    def __init__(self, trial: Trial, bridge: Bridge | None, names_task: bool) -> None:
+        self._trial, self._bridge, self._names_task = trial, bridge, names_task
         tools = _Tools(trial.sandbox)
         self._toolbox = Toolbox([*tools.all(), tools.submit])
         self._connections: list[Connection] = []
         self._deadline: float | None = None
 
-    async def begin(self, names_task: bool) -> Observation:
-        """With `names_task`, a digest tells the reference which task of many it has been given."""
-        trial, task, step = self._trial, self._trial.task, self._trial.step
+    async def begin(self) -> None:
+        trial = self._trial
         await trial.begin_turn()
-        for server in task.servers:
+        for server in trial.task.servers:
             from tiltyard.interop.harbor_import.servers import Connection
 
             assert self._bridge
             self._connections.append(Connection(server, trial.machine, self._bridge))
             await self._connections[-1].open()
+        self._deadline = trial.step.seconds and time.monotonic() + trial.step.seconds
+
+    def briefing(self) -> Observation:
+        trial, task, step = self._trial, self._trial.task, self._trial.step
         facts = [
-            f"Task {task.digest[:12]}." * names_task,
+            f"Task {task.digest[:12]}." * self._names_task,
             f"Step {len(trial.verdicts) + 1} of {len(task.steps)}." * (len(task.steps) > 1),
             f"You work in {trial.machine.workdir}.",
             f"You have {step.seconds:g} seconds." if step.seconds else "",
@@ -75,7 +80,6 @@ class Turn:
             "Call submit when you are done.",
         ]
         text = f"{step.instruction.rstrip()}\n\n[{' '.join(filter(None, facts))}]".lstrip("\n")
-        self._deadline = step.seconds and time.monotonic() + step.seconds
         return Observation(parts=(Text(text=text),), tools=self._specs())
 
     @property

@@ -19,7 +19,7 @@ Model = dict[str, Any]
 
 GATE = "tiltyard-gate"  # holds the network of the services that the task's policy applies to
 OUTSIDE = "tiltyard-outside"
-_IDLE = ["sh", "-c", "sleep infinity"]
+_IDLE = ["sh", "-c", "exec sleep infinity"]  # As the first process, no command can kill it.
 _LOGS = {"verifier": "VERIFIER_LOGS", "agent": "AGENT_LOGS", "artifacts": "ARTIFACTS"}
 _HOST_LOGS = "/tiltyard-logs-"  # stands for Harbor's folders on the host, and becomes a volume
 _FOR_THE_CLIENT = ("PATH", "HOME", "XDG_", "DOCKER_", "BUILDKIT_", "BUILDX_", "SSH_AUTH_SOCK")
@@ -69,7 +69,7 @@ def build(plan: Plan) -> Model:
             renamed[service.get("image")] = service["image"] = tag
     for service in services.values():
         image = service["image"] = renamed.get(service["image"], service["image"])
-        engine.obtain(image, "pull", image, what=f"pull {image}", seconds=seconds)
+        roots.pulled(image, seconds, os.environ.get("DOCKER_HOST"))
     return model
 
 

@@ -143,8 +143,8 @@ class ComposeMachine(Machine):
             if self._closing:
                 raise SandboxError("The sandbox is closed.")
             if self._supervisor is lost:
-                await lost.close()
                 self._supervisor, self._has_orphans = await _connect(self._exec), True
+                await lost.close()
         return self._supervisor
 
     async def _free(self) -> None:

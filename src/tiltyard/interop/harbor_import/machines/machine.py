@@ -125,8 +125,9 @@ class Machine(abc.ABC):
         """The processes that live, and the sockets that listen."""
         return frozenset((await self._hook("census")).split())
 
-    async def kill_since(self, census: frozenset[str]) -> None:
-        await self._insist("cull", int(self._has_orphans), *census)
+    async def kill_since(self, census: frozenset[str], title: str = "") -> None:
+        """End the processes that commands have left since, or only those called `title`."""
+        await self._insist("cull", int(self._has_orphans), title, *census)
 
     @contextlib.asynccontextmanager
     async def veil(self, *folders: str) -> AsyncIterator[None]:

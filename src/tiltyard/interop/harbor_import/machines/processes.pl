@@ -22,15 +22,16 @@ sub listeners {
 sub census { my %all = processes(); join ' ', listeners(), map { $_->[0] } values %all }
 
 # Kills what this process has started since a census. With $orphans, the first process's new
-# children go too: they are a killed supervisor's.
+# children go too: they are a killed supervisor's. With $title, only those of that name go.
 sub cull {
-    my ($orphans, %known) = (shift, map { $_ => 1 } @_);
+    my ($orphans, $title, %known) = (shift, shift, map { $_ => 1 } @_);
     for (1 .. 1000) {
         my %all = processes();
         my @new = grep {
             my $pid = $_;
             $pid = $all{$pid}[1] while $pid != $$ && $pid != 1 && $all{$pid} && !$known{$all{$pid}[0]};
-            $pid != $_ && ($pid == $$ || $orphans && $pid == 1);
+            $pid != $_ && ($pid == $$ || $orphans && $pid == 1)
+                && (!$title || text_of("/proc/$_/cmdline") =~ /^\Q$title\E[\0 ]*\z/);
         } keys %all or return '';
         kill 'KILL', @new;
         select undef, undef, undef, 0.001;

@@ -1,6 +1,7 @@
 """A task's image, and its files unpacked in the cache. Once they are there, no engine is needed."""
 
 import contextlib
+import functools
 import os
 import subprocess
 from pathlib import Path
@@ -19,11 +20,16 @@ _UNPACK = ("tar", "-xpf", "-", "--numeric-owner", "--same-owner", "--anchored", 
 def image_of(plan: Plan) -> Image:
     """That of a plan without a compose file, pulled or built if need be."""
     seconds = plan.section.build_timeout_sec
-    if name := plan.image:
-        return engine.obtain(name, "pull", name, what=f"pull {name}", seconds=seconds)
+    if plan.image:
+        return pulled(plan.image, seconds, os.environ.get("DOCKER_HOST"))
     name = engine.tag(contents.digest(plan.folder))
     build = ("build", "--force-rm", "--tag", name, plan.folder)
     return engine.obtain(name, *build, what=f"build {plan.folder}", seconds=seconds)
+
+
+@functools.cache
+def pulled(name: str, seconds: float, host: str | None) -> Image:
+    return engine.obtain(name, "pull", name, what=f"pull {name}", seconds=seconds)
 
 
 def unpacked_before(plan: Plan) -> Image | None:
