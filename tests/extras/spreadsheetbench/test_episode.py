@@ -67,6 +67,17 @@ async def test_a_snapshot_restores_the_workspace_exactly(env):
     assert await env.grade() == grade
 
 
+async def test_a_head_start_by_the_reference_gives_no_answer_away(tmp_path):
+    layers = [tiltyard.Setup(reference_steps=5)]
+    env = tiltyard.make("spreadsheetbench", data=write_set(tmp_path), layers=layers)
+    try:
+        await env.reset(0)
+        assert (await env.step(call("bash", command="ls"))).text == "input.xlsx"
+        assert (await env.grade()).reward == 0
+    finally:
+        await env.close()
+
+
 def test_the_doctor_and_the_checker_pass_it(tmp_path):
     data = write_set(tmp_path / "data")
     assert "libreoffice" in tiltyard_cli("doctor", "spreadsheetbench", "--data", data).stdout

@@ -7,7 +7,13 @@ from pathlib import Path
 
 import tiltyard
 from tiltyard.drivers.spreadsheetbench import sandboxes
-from tiltyard.drivers.spreadsheetbench.grading import COMMAND, INPUT, grade_program, read_cases
+from tiltyard.drivers.spreadsheetbench.grading import (
+    COMMAND,
+    INPUT,
+    PROGRAM,
+    grade_program,
+    read_cases,
+)
 from tiltyard.drivers.spreadsheetbench.questions import Question, read_questions
 from tiltyard.drivers.spreadsheetbench.reference import Reference
 from tiltyard.drivers.spreadsheetbench.sets import REPOSITORY
@@ -60,13 +66,16 @@ class SpreadsheetBench(tiltyard.Driver[Question]):
     async def act(self, action: tiltyard.Action) -> tiltyard.Observation:
         return await self._tools.call(action)
 
-    async def submit(self, note: str = "") -> tiltyard.Observation:
+    async def submit(self, note: str = "", program: str = "") -> tiltyard.Observation:
         """Hand in /workspace/solution.py, and end the task.
 
         Args:
             note: What you want to tell the person who asked.
+            program: The text to save as solution.py first, if you have not written that file.
         """
         await self._sandbox.kill_processes()
+        if program:
+            await self._sandbox.write_file(PROGRAM, program)
         return tiltyard.Observation(parts=(tiltyard.Text(text="Submitted."),), ending="submitted")
 
     async def score(self) -> tiltyard.Grade:

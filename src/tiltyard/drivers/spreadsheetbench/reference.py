@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Callable
 
 import tiltyard
-from tiltyard.drivers.spreadsheetbench.grading import PROGRAM
+from tiltyard.drivers.spreadsheetbench.grading import INPUT
 from tiltyard.drivers.spreadsheetbench.questions import Question
 
 _LOOK_UP = """\
@@ -19,17 +19,21 @@ wanted.write_bytes(base64.b64decode(answers[hashlib.sha256(given.read_bytes()).h
 
 
 class Reference:
+    """The answers travel with `submit`, which no Setup replays, so a head start shows none."""
+
     def __init__(self, question: Callable[[], Question]) -> None:
         self._question = question
-        self._has_written = False
+        self._has_looked = False
 
     async def act(self, observation: tiltyard.Observation) -> tiltyard.Action:
-        if self._has_written:
-            note = f"{PROGRAM} looks up the published answer to each input."
-            return tiltyard.Action(name="submit", arguments={"note": note})
-        self._has_written = True
+        if not self._has_looked:
+            self._has_looked = True
+            return tiltyard.Action(
+                name="bash", arguments={"command": f"readdoc {INPUT} | head -20"}
+            )
+        note = "The program looks up the published answer to each input."
         program = await asyncio.to_thread(_program, self._question())
-        return tiltyard.Action(name="write_file", arguments={"path": PROGRAM, "content": program})
+        return tiltyard.Action(name="submit", arguments={"note": note, "program": program})
 
 
 def _program(question: Question) -> str:
