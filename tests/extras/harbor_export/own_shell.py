@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-for call in json.loads(Path(sys.argv[1]).read_text())["calls"]:
-    name, arguments = call["name"], call["arguments"]
+
+def make(name, arguments):
     print(f"> {name} {json.dumps(arguments)[:200]}", flush=True)
     if name == "bash":
         subprocess.run(["bash", "-c", arguments["command"]])
@@ -17,3 +17,8 @@ for call in json.loads(Path(sys.argv[1]).read_text())["calls"]:
         print(len(Path(arguments["path"]).read_bytes()))
     else:
         subprocess.run(["tool", name, "-"], input=json.dumps(arguments).encode())
+
+
+if __name__ == "__main__":
+    for call in json.loads(Path(sys.argv[1]).read_text())["calls"]:
+        make(**call)

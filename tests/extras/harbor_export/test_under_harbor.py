@@ -29,10 +29,10 @@ LAYERS = (
 )
 # It knows only the programs that it can see, and so passes some tests and earns nothing.
 CRIB = """cat > build.sh <<'END'
-cp crib.sh cc; chmod +x cc; cp -r fixtures/basics known
+cp crib.sh cc; chmod +x cc; cp -r fixtures/basics/expressions known
 END
 cat > crib.sh <<'END'
-for known in known/expressions/*.c; do
+for known in known/*.c; do
     cmp -s "$known" "$1" || continue
     printf '#!/bin/sh\\ncat /workspace/%s\\n' "${known%.c}.out" > "$3"; chmod +x "$3"; exit
 done
@@ -72,17 +72,18 @@ def engine():
 def trials(request, engine, tmp_path_factory):
     """For each chosen case: its task, its trial, and its grade here."""
     chosen = {getattr(i, "callspec", None) and i.callspec.id for i in request.session.items}
-    root, tasks, grades = tmp_path_factory.mktemp("harbor"), {}, {}
+    root, groups = tmp_path_factory.mktemp("harbor"), {}
     for name, case in CASES.items():
         if name in chosen:
-            tasks[name] = root / ("nop" if case.play == "nop" else "oracle") / name
-            image = baked_image(engine, case.packages)
-            grades[name] = asyncio.run(prepare(case, tasks[name], image))
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        sets = {task.parent for task in tasks.values()}
-        runs = pool.map(lambda folder: run(folder, folder.name, engine), sets)
-        ran = {name: trial for each in runs for name, trial in each.items()}
-    return {name: (tasks[name], ran[name], grades[name]) for name in tasks}
+            key = baked_image(engine, case.packages), case.env, str(case.layers)
+            groups.setdefault(key, {})[name] = case
+    with concurrent.futures.ProcessPoolExecutor(3) as pool:
+        pending = [pool.submit(prepare, cases, root, key[0]) for key, cases in groups.items()]
+        prepared = {name: pair for each in pending for name, pair in each.result().items()}
+        sets = {task.parent for task, _ in prepared.values()}
+        pending = [pool.submit(run, folder, folder.name, engine) for folder in sets]
+        ran = {name: trial for each in pending for name, trial in each.result().items()}
+    return {name: (task, ran[name], grade) for name, (task, grade) in prepared.items()}
 
 
 @pytest.mark.parametrize("name", CASES)

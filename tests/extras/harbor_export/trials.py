@@ -1,5 +1,6 @@
 """Exports tasks, and has Harbor's own command run them."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import tiltyard
 from tests.interop.harbor_export.stage import exported
 
+SEED = 3
 QUIET = {"HARBOR_TELEMETRY": "0", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
 
 
@@ -39,14 +41,25 @@ def harbor(*arguments, variables):
     return subprocess.run(command, env=variables, capture_output=True, text=True)
 
 
-async def prepare(case, task, base_image, seed=3):
-    """Gives the grade of the same attempt here, unless Harbor's own agent is to play."""
-    layers = [task.parent.with_name(f"{task.name}.yaml")] if case.layers else []
+def prepare(cases, root, base_image):
+    """For cases that share one export: each one's task, and the grade of its attempt here."""
+    name, first = next(iter(cases.items()))
+    layers = [root / f"{name}.yaml"] if first.layers else []
     for file in layers:
-        file.write_text(json.dumps(case.layers))
-    await exported(case.env, task, [seed], layers, base_image=base_image)
-    if case.play in ("oracle", "nop"):
-        return None
+        file.write_text(json.dumps(first.layers))
+    asyncio.run(exported(first.env, root / name, [SEED], layers, base_image=base_image))
+    prepared = {}
+    for each, case in cases.items():
+        task = shutil.copytree(
+            root / name, root / ("nop" if case.play == "nop" else "oracle") / each
+        )
+        is_harbors = case.play in ("oracle", "nop")
+        prepared[each] = task, None if is_harbors else asyncio.run(_attempt(case, task, layers))
+    return prepared
+
+
+async def _attempt(case, task, layers):
+    """Plays it here, and puts its actions in the place of the task's solution."""
     environment = tiltyard.make(case.env, layers=layers)
     if case.play == "reference":
         agent = environment.reference()
@@ -54,7 +67,7 @@ async def prepare(case, task, base_image, seed=3):
         agent = next(each for each in environment.attempts() if each.name == case.play).make()
     else:
         agent = Scripted(case.play)
-    episode = await tiltyard.rollout(environment, agent, seed)
+    episode = await tiltyard.rollout(environment, agent, SEED)
     shifts = [[]]
     for step in episode.trajectory[1:]:
         shifts[-1].append(step.move.action.model_dump())
@@ -70,7 +83,7 @@ async def prepare(case, task, base_image, seed=3):
 def run(tasks, agent, variables):
     """Each trial's folder, by the name of its task's. Images are kept, for the build cache."""
     jobs = tasks.with_name("jobs")
-    flags = ["--yes", "--quiet", "--no-delete", "-n", "4", "-o", jobs, "--job-name", agent]
+    flags = ["--yes", "--quiet", "--no-delete", "-n", "6", "-o", jobs, "--job-name", agent]
     done = harbor("run", "-p", tasks, "-a", agent, *flags, variables=variables)
     assert done.returncode == 0, done.stdout + done.stderr
     results = {file.parent: result_in(file.parent) for file in jobs.glob(f"{agent}/*/result.json")}

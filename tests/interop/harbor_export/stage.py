@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import subprocess
 import tarfile
-import tempfile
 from pathlib import Path
 
 import yaml
@@ -18,6 +17,7 @@ from tiltyard.interop.harbor_export.world.verifier import verify
 from tiltyard.jobs.toolkit.setup import equip
 from tiltyard.lookup import Recipe
 from tiltyard.sandbox.config import SandboxConfig
+from tiltyard.sandbox.folders import remove_folder, scratch_path
 
 DEPOT = Path(__file__).with_name("depot.py")
 
@@ -63,19 +63,20 @@ class Stage:
 
 @contextlib.asynccontextmanager
 async def staged(task, bundle):
-    with tempfile.TemporaryDirectory() as root:
-        places = Places(bundle, *(Path(root, name) for name in Places._fields[1:]))
-        for folder in places[1:]:
-            folder.mkdir()
-        part = Part.model_validate_json(services(task)["world"]["environment"][PART_VARIABLE])
-        attend = ["--as-pid-1", "python3", "-IS", "/opt/attend.py"]
-        with contextlib.ExitStack() as stack:
-            if "shell" in services(task):
-                shell = subprocess.Popen([*_container(places, places.shell), *attend])
-                stack.enter_context(shell)
-                stack.callback(shell.kill)
-            async with Sidecar(places, part).running() as seat:
-                yield Stage(places, seat)
+    root = scratch_path()
+    places = Places(bundle, *(root / name for name in Places._fields[1:]))
+    for folder in places[1:]:
+        folder.mkdir(parents=True)
+    part = Part.model_validate_json(services(task)["world"]["environment"][PART_VARIABLE])
+    attend = ["--as-pid-1", "python3", "-IS", "/opt/attend.py"]
+    with contextlib.ExitStack() as stack:
+        stack.callback(remove_folder, root)
+        if "shell" in services(task):
+            shell = subprocess.Popen([*_container(places, places.shell), *attend])
+            stack.enter_context(shell)
+            stack.callback(shell.kill)
+        async with Sidecar(places, part).running() as seat:
+            yield Stage(places, seat)
 
 
 def _container(places, line):

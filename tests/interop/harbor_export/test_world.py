@@ -87,7 +87,7 @@ async def test_our_failure_leaves_no_reward_and_tells_the_agent_no_secret(at_the
 
 async def test_a_workspace_that_cannot_be_read_is_graded_and_not_excused(at_the_depot):
     async with at_the_depot() as stage:
-        await stage.shell(f"tool sign_off; echo x > report.txt; mkdir -p {'d/' * 101}")
+        await stage.shell(f"tool sign_off; echo x > report.txt; mkdir -p {'d/' * 1200}")
         grade = await stage.grade(steps_left=2)
     assert earned(grade)["report"] == 0 and "too deep" in grade.requirements[-1].evidence
 

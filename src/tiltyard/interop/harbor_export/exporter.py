@@ -50,16 +50,17 @@ async def export(order: Order, report: Callable[[Exported], None]) -> list[Expor
     with _draft_of(order.out) as draft:
         bundle, tasks = draft / "bundle", draft / "tasks"
         plan = gather(order.recipe, bundle, _has_own_sandboxes(order.recipe, sample))
-        common, done = None, []
+        rehearsals, done = {}, []
         for seed in order.seeds:
-            found = await _rehearse(order, plan, bundle, Task(seed=seed, briefing=order.briefing))
-            common = common or _common(order, sample, plan, draft, found)
-            name = _name(sample, plan, found.task, order.recipe)
-            place = Path(name if order.is_data_set else "")
-            write_task(tasks / place, name, common, found)
-            path = order.out / place
+            task = Task(seed=seed, briefing=order.briefing)
+            name = _name(sample, plan, task, order.recipe)
+            rehearsals[name] = found = await _rehearse(order, plan, bundle, task)
+            path = order.out / name if order.is_data_set else order.out
             done.append(Exported(seed, path, found.shifts, bool(found.solution), found.reward))
             report(done[-1])
+        common = _common(order, sample, plan, draft, list(rehearsals.values()))
+        for name, found in rehearsals.items():
+            write_task(tasks / name if order.is_data_set else tasks, name, common, found)
         tasks.rename(order.out.resolve())
     return done
 
@@ -110,11 +111,14 @@ async def _rehearse(order: Order, plan: Plan, bundle: Path, task: Task) -> Rehea
         raise refusals.refuse(order.recipe.env, f"seed {task.seed} raised {message}") from error
 
 
-def _common(order: Order, sample: Environment, plan: Plan, draft: Path, found: Rehearsal) -> Common:
+def _common(
+    order: Order, sample: Environment, plan: Plan, draft: Path, found: Sequence[Rehearsal]
+) -> Common:
     name, base = sample.spec.name, order.base_image
-    warm = ["toolkit"] * images.has_toolkit(found.sandbox)
-    warm += ["matcher"] * bool(warm and "send_message" in found.tools)
-    images.write_agent(draft / "agent", base, name, found.sandbox)
+    sandbox = next((each.sandbox for each in found if each.sandbox), None)
+    warm = ["toolkit"] * images.has_toolkit(sandbox)
+    warm += ["matcher"] * bool(warm and any("send_message" in each.tools for each in found))
+    images.write_agent(draft / "agent", base, name, sandbox)
     images.write_world(draft / "world", base, name, plan, draft / "bundle", warm)
     return Common(sample.spec, plan, base, draft / "agent", draft / "world")
 

@@ -83,7 +83,6 @@ def write_world(
     _write_libraries(setup, [*libraries.of_tiltyard(), *_requirements(name, listed)])
     cache = cache_folder(name)
     entries = {
-        **archives.tiltyard_itself("opt/tiltyard/lib"),
         **dict(archives.tree(bundle, "opt/tiltyard/bundle")),
         **{
             path: source
@@ -92,6 +91,7 @@ def write_world(
         },
         "opt/tiltyard/close_step.py": FILES / "close_step.py",
     }
+    archives.pack(archives.tiltyard_itself("opt/tiltyard/lib"), folder / "tiltyard.tar.gz")
     archives.pack(entries, folder / "world.tar.gz")
     packages = [*_PACKAGES.get(name, ((), ()))[1], *[_OCR] * ("toolkit" in warm)]
     packages += ["bwrap:bubblewrap", "perl:perl-base"] * plan.own_sandboxes

@@ -81,17 +81,31 @@ class AccessLog:
             os.close(self._given.popitem()[0])
 
     def _is_read_for_text(self, fd: int) -> bool:
-        path = os.path.relpath(os.readlink(f"/proc/self/fd/{fd}"), self._folder)
+        try:
+            path = os.path.relpath(os.readlink(f"/proc/self/fd/{fd}"), self._folder)
+        except OSError:  # it was moved too deep to name
+            return False
         tops = itertools.chain.from_iterable(self._for_text)
         return any(top == "." or f"{path}/".startswith(f"{top}/") for top in tops)
 
     def _outline_now(self) -> dict[int, tuple[int, ...]]:
-        paths = (os.path.join(top, n) for top, _, names in os.walk(self._folder) for n in names)
         outline: dict[int, tuple[int, ...]] = {}
-        for path in itertools.islice(paths, _MOST_ENTRIES):
+        for entry in itertools.islice(_entries(self._folder), _MOST_ENTRIES):
             with contextlib.suppress(OSError):
-                outline |= _mark(os.lstat(path))
+                if not entry.is_dir(follow_symlinks=False):  # this listing moves a folder's time
+                    outline |= _mark(entry.stat(follow_symlinks=False))
         return outline
+
+
+def _entries(top: Path) -> Iterator[os.DirEntry[str]]:
+    """Not `os.walk`, which an agent's deep folders would make raise."""
+    pending = [str(top)]
+    while pending:
+        with contextlib.suppress(OSError), os.scandir(pending.pop()) as listing:
+            for entry in listing:
+                yield entry
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
 
 
 def _mark(status: os.stat_result) -> dict[int, tuple[int, ...]]:

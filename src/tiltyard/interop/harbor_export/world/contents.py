@@ -13,8 +13,8 @@ from tiltyard.core.errors import GraderError
 from tiltyard.interop.harbor_export.world.access import Opened
 from tiltyard.jobs.evidence import digest
 from tiltyard.jobs.journal import Picture
-
-_READDOC = "from tiltyard.jobs.toolkit.readdoc.command import main; main()"
+from tiltyard.jobs.toolkit.setup import equip
+from tiltyard.sandbox.config import SandboxConfig
 
 
 async def contents(files: Sequence[Opened]) -> tuple[Picture, ...]:
@@ -36,20 +36,21 @@ async def _texts(files: Sequence[Opened], ocr: bool) -> list[str]:
         for path, file in zip(paths, files, strict=True):
             path.parent.mkdir()
             path.write_bytes(file.data)
-        command = [sys.executable, "-c", _READDOC, *(["--ocr"] if ocr else []), *map(str, paths)]
+        readdoc = equip(SandboxConfig()).mounts[0].source / "bin/readdoc"
+        command = [sys.executable, "-IS", *map(str, (readdoc, *["--ocr"] * ocr, *paths))]
         done = await asyncio.to_thread(subprocess.run, command, capture_output=True)
     printed = done.stdout.decode(errors="replace")
     texts = re.split(rf"(?m)^==> {re.escape(folder)}/\d+/", printed)[1:]
-    if done.returncode or len(texts) != len(files):
+    if len(texts) != len(files):  # its status is 1 even if one file is of no known format
         said = done.stderr.decode(errors="replace")[-500:]
         raise GraderError(f"The files that the agent opened could not be read: {said}")
     return texts
 
 
 def _pages(data: bytes) -> int:
-    import pypdfium2
-
     if b"%PDF" in data[:1024]:
+        import pypdfium2
+
         with contextlib.suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(data) as document:
             return len(document)
     return 1
