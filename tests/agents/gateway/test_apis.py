@@ -32,7 +32,10 @@ async def gateway(provider, script, **options):
             yield SimpleNamespace(url=url, key=made._key, served=served, gateway=made)
 
 
-@pytest.mark.parametrize(("provider", "streams"), [("openai", True), ("anthropic", False)])
+@pytest.mark.parametrize(
+    ("provider", "streams"),
+    [("openai", True), pytest.param("anthropic", False, marks=pytest.mark.slow)],
+)
 async def test_the_openai_client_calls_a_tool_on_the_runs_model_alone(provider, streams):
     tools = [{"type": "function", "function": {"name": "bash", "parameters": SCHEMA}}]
     image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{PICTURE}"}}
@@ -67,7 +70,7 @@ async def test_the_openai_client_calls_a_tool_on_the_runs_model_alone(provider, 
     assert [len(thread.messages) for thread in threads(at.gateway.calls)] == [5]
 
 
-@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+@pytest.mark.parametrize("provider", ["openai", pytest.param("anthropic", marks=pytest.mark.slow)])
 async def test_the_anthropic_client_streams_a_tool_call_and_answers_it(provider):
     source = {"type": "base64", "media_type": "image/png", "data": PICTURE}
     async with (

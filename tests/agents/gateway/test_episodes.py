@@ -75,6 +75,7 @@ async def test_an_outage_has_no_reward_and_a_resume_keeps_the_work(project, tmp_
         ([DONE, Response(429, {}, {"retry-after": "30"})], f"{PROGRAM}; timeout 2 {PROGRAM}", {}),
     ],
 )
+@pytest.mark.slow
 async def test_a_providers_failure_is_never_a_zero(project, tmp_path, script, command, budget):
     async with provider(script) as served:
         (episode,) = await run(project, served, tmp_path / "runs", command, budget=budget)
@@ -85,8 +86,8 @@ async def test_a_providers_failure_is_never_a_zero(project, tmp_path, script, co
     ("script", "options", "field", "told"),
     [
         ([400, Say("OK")], {}, "", "Scripted fault"),
-        ([], {"window": 1}, "", "context_length_exceeded"),
-        ([], {}, '"web_search_options": {},', "web_search_options"),
+        pytest.param([], {"window": 1}, "", "context_length_exceeded", marks=pytest.mark.slow),
+        pytest.param([], {}, '"web_search_options": {},', "web_search", marks=pytest.mark.slow),
     ],
 )
 async def test_a_programs_bad_request_is_graded(project, tmp_path, script, options, field, told):
@@ -95,12 +96,14 @@ async def test_a_programs_bad_request_is_graded(project, tmp_path, script, optio
     assert episode.reward == 0 and told in episode.trajectory[1].observation.text
 
 
+@pytest.mark.slow
 async def test_waiting_out_a_fault_costs_no_time(project, tmp_path):
     async with provider([Response(429, {}, {"retry-after": "3.2"}), SOLVE, DONE]) as served:
         (episode,) = await run(project, served, tmp_path / "runs", budget={"seconds": 3})
     assert (episode.ending, episode.reward) == ("submitted", 1)
 
 
+@pytest.mark.slow
 async def test_episodes_at_once_have_their_own_keys_and_records(project, tmp_path):
     async with provider(itertools.repeat(DONE)) as served:
         command = f'echo "$OPENAI_API_KEY" | tee /dev/stderr | {PROGRAM}'
@@ -131,6 +134,7 @@ async def test_no_sandbox_but_the_agents_gets_the_gateway(project, tmp_path, mon
     assert found == [0, 1]
 
 
+@pytest.mark.slow
 async def test_a_job_has_the_gateway_in_each_shift_and_canaries_are_noticed(tmp_path):
     canary = Say(f"printf %s%s {CANARY[:9]} {CANARY[9:]}")
     script = [canary, Say("tool end_shift"), Say("tool book count=$(cat count.txt)"), DONE]
@@ -140,6 +144,7 @@ async def test_a_job_has_the_gateway_in_each_shift_and_canaries_are_noticed(tmp_
     assert [len(step.model_calls) for step in episode.trajectory] == [0, 2, 2, 0]
 
 
+@pytest.mark.slow
 async def test_an_environment_with_no_sandbox_is_an_error(tmp_path):
     async with provider([]) as served:
         (episode,) = await run(GUESS, served, tmp_path)

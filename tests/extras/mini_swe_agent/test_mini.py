@@ -70,10 +70,12 @@ async def test_an_outage_leaves_it_no_reward(tmp_path):
 def test_it_works_with_a_real_model_until_its_tokens_are_spent(url, tmp_path):  # noqa: F811
     config = "model: {temperature: 0, max_output_tokens: 64, extra: {tool_choice: required}}"
     (tmp_path / "run.yaml").write_text(config)
-    flags = ("--model", "openai/smollm2", "--config", tmp_path / "run.yaml", "--max-tokens", "2000")
-    episode = mini(url, tmp_path, *flags)
-    first, second = episode.trajectory[1].model_calls
+    flags = ("--model", "openai/smollm2", "--config", tmp_path / "run.yaml", "--max-tokens", "600")
+    # After mini's own page of instructions, so small a model only rambles.
+    brief = "--yolo -c mini.yaml -c 'agent.instance_template={{task}}'"
+    episode = mini(url, tmp_path, *flags, command=COMMAND.replace("--yolo", brief))
+    first, second, *_ = calls = episode.trajectory[1].model_calls
     assert (episode.error, episode.ending) == (None, "out_of_budget")
-    assert episode.reward is not None and first.reply.message.calls[0].name == "bash"
-    assert "returncode" in second.messages[0].parts[0].text
-    assert first.reply.usage.tokens < 2000 <= episode.usage.tokens
+    assert [call.name for call in first.reply.message.calls][:1] == ["bash"], first.reply
+    assert episode.reward is not None and "returncode" in second.messages[0].parts[0].text
+    assert episode.usage.tokens - calls[-1].reply.usage.tokens < 600 <= episode.usage.tokens

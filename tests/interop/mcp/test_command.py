@@ -42,6 +42,7 @@ async def take_stock(client):
     await say(client, "submit", note="Booked.")
 
 
+@pytest.mark.slow
 async def test_a_job_is_played_over_stdio(tmp_path):
     async with Client(child(stocktake.__file__, "--seed", 3, "--out", tmp_path)) as client:
         await take_stock(client)
@@ -49,7 +50,8 @@ async def test_a_job_is_played_over_stdio(tmp_path):
     assert (episode.reward, episode.task.seed, episode.agent, episode.steps) == (1, 3, "mcp", 4)
 
 
-@pytest.mark.parametrize("mode", ["auto", pytest.param("legacy", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_a_job_is_played_over_http(tmp_path, mode):
     with started("mcp", stocktake.__file__, "--port", 0, "--json", "--out", tmp_path) as server:
         url = json.loads(server.stdout.readline())["url"]
