@@ -1,11 +1,12 @@
 """Our environments as a taskset of verifiers, with the harness and the env that play it."""
 
+import asyncio
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tiltyard.agents.model import ModelAgent
-from tiltyard.core.errors import UsageError
+from tiltyard.core.errors import InfrastructureError, UsageError
 from tiltyard.interop.dialogue import without_images
 from tiltyard.interop.extras import needs_extra
 from tiltyard.interop.hosted import HostedEpisode
@@ -110,11 +111,16 @@ class TiltyardHarness(vf.Harness[HarnessConfig]):
             context_tokens=self.config.context_tokens,
         )
         model = RetryingModel(OpenAIEndpoint(config, secret), config, secret)
+        agent = ModelAgent(model, config)
         try:
-            agent = ModelAgent(model, config)
             while not (seen := episode.observation).done:
                 move = await agent.act(seen if episode.offer.images else without_images(seen))
                 await episode.step(move)
+        except asyncio.CancelledError:
+            # verifiers goes on to the reward when its time is up, whoever used that time.
+            if agent.outage:
+                await episode.fail(InfrastructureError(f"It ended in an outage: {agent.outage}"))
+            raise
         except Exception as error:
             # At one of its limits verifiers refuses the next request, and then asks for a reward.
             if trace.stop_condition is None:

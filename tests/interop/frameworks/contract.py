@@ -5,10 +5,11 @@ import functools
 import json
 import os
 import re
+import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -47,6 +48,11 @@ def replies(script):
     for _ in range(3):
         yield LAST_WORDS
     raise AssertionError("The episode did not end.")
+
+
+def with_ids(calls):
+    """As a provider sends them."""
+    return [replace(call, id=f"call_{secrets.token_hex(4)}") for call in calls]
 
 
 def as_text(reply):
