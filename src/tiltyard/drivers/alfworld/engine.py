@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from tiltyard import InfrastructureError, UsageError
 
 _MOST_WORKERS = 16
-_GAMES_IN_A_LIFE = 200  # The planner does not give all of its memory back.
+_GAMES_IN_A_LIFE = 200  # A worker grows a little with each game.
 _lock = threading.Lock()
 _Reply = concurrent.futures.Future[dict[str, Any]]
 
