@@ -32,7 +32,9 @@ SHARED, SEPARATE = "--verifier-mode shared", "--verifier-mode separate"
 SOLVE, TEST, DOCKERFILE = "solution/solve.sh", "tests/test.sh", "environment/Dockerfile"
 A_AND_B = {SOLVE: "touch a b", TEST: halves("[ -f a ]", "[ -f /app/b ]")}
 ONLY_A = {SOLVE: "touch a"}
-JSON = 'echo 0 > /logs/verifier/reward.txt; echo "{\\"reward\\": $r, \\"n\\": $n}" > /logs/verifier/reward.json'
+JSON = (
+    'cd /logs/verifier; echo 0 > reward.txt; echo "{\\"reward\\": $r, \\"n\\": $n}" > reward.json'
+)
 STEPS = {
     "steps/step-1/solution/solve.sh": "touch a b",
     "steps/step-1/tests/test.sh": halves("[ -f a ]", "[ -f b ]"),
@@ -58,7 +60,8 @@ services:
     stop_grace_period: 0s
     environment: {WORD: "${WORD}"}
     command: [sh, -c, "echo $$WORD > /common/word; exec perl /counter.pl"]
-    healthcheck: {test: [CMD, bash, -c, "echo > /dev/tcp/127.0.0.1/7000"], interval: 1s, retries: 60}
+    healthcheck:
+      {test: [CMD, bash, -c, "echo > /dev/tcp/127.0.0.1/7000"], interval: 1s, retries: 60}
 volumes: {common: {}}
 """
 TELL = "(echo $(cat /common/word)$1 >&3; cat <&3) 3<> /dev/tcp/counter/7000"
@@ -79,7 +82,7 @@ SHAPES = {
     "first-schema": Shape(
         SHARED,
         {
-            "text": 'version = "1.0"\n[metadata]\ndifficulty = "easy"\n[agent]\ntimeout_sec = 600.0\n'
+            "text": 'version = "1.0"\n[metadata]\nlevel = "easy"\n[agent]\ntimeout_sec = 600.0\n'
             '[environment]\ncpus = 1\nmemory = "1G"\nstorage = "2G"\nallow_internet = true\n'
         },
         A_AND_B,

@@ -43,7 +43,7 @@ async def test_the_reference_finds_its_own_task_among_twins(write, tmp_path, mac
 
 async def test_tests_and_solution_are_out_of_reach_in_every_step(write):
     files = in_steps("", "") | {"tests/key": "42"}
-    look = "ls -A /tests /solution /logs/verifier /proc/*/root/tests 2>/dev/null | grep -v -e : -e '^$'"
+    look = "ls -A /tests /solution /logs/verifier /proc/*/root/tests 2>&- | grep -v -e : -e '^$'"
     episode = await play(write("task", files), look, "submit", look)
     assert reward(episode) == 0
     assert shown(episode)[1] == shown(episode)[3] == "[exit code 1]"

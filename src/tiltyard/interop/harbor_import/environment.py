@@ -3,53 +3,35 @@
 import asyncio
 import functools
 import hashlib
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tiltyard.core.agent import Agent
 from tiltyard.core.driver import Driver, Listed
 from tiltyard.core.environment import EnvironmentFactory, Spec
-from tiltyard.core.errors import NotFoundError, UsageError
+from tiltyard.core.errors import UsageError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Text
 from tiltyard.core.snapshot import File, Snapshot
 from tiltyard.interop.harbor_import.bridge import Bridge
 from tiltyard.interop.harbor_import.machines import placement
-from tiltyard.interop.harbor_import.options import Options, split_source
+from tiltyard.interop.harbor_import.options import split_source
 from tiltyard.interop.harbor_import.reference import Reference
 from tiltyard.interop.harbor_import.rewards import grade_of
 from tiltyard.interop.harbor_import.task import HarborTask
+from tiltyard.interop.harbor_import.task_set import Read, read_all
 from tiltyard.interop.harbor_import.trial import Trial
 from tiltyard.interop.harbor_import.turn import Turn
 
-Read = HarborTask | str  # or why it is refused
-
-_log = logging.getLogger("tiltyard")
 _SUBMIT = Action(name="submit")
 _TIME_UP = "The agent's time ran out."
-_warned: set[str] = set()
 
 
 def factory(path: str) -> EnvironmentFactory:
     """In a folder of tasks, one that is refused keeps its seed, and its episodes are errors."""
     folder, options = split_source(path)
-    if (folder / "task.toml").exists():
-        read: dict[str, Read] = {folder.name: HarborTask(folder, options)}
-    else:
-        homes = sorted(file.parent for file in folder.glob("*/task.toml"))
-        read = {home.name: _read(home, options) for home in homes}
+    read = read_all(folder, options)
     tasks = [task for task in read.values() if isinstance(task, HarborTask)]
-    if not read:
-        raise NotFoundError(
-            f"{folder} is neither a Harbor task nor a folder of them: no task.toml."
-        )
-    if not tasks:
-        raise UsageError(f"No task in {folder} can be imported. {next(iter(read.values()))}")
-    for seed, refusal in enumerate(read.values()):
-        if isinstance(refusal, str) and refusal not in _warned:
-            _warned.add(refusal)
-            _log.warning("Seed %d is refused. %s", seed, refusal)
     content = [(name, getattr(task, "digest", "")) for name, task in read.items()]
     grading = (options.reward, options.processes)
     about = tasks[0].config.task.get("description") if len(read) == 1 else None
@@ -69,13 +51,6 @@ def factory(path: str) -> EnvironmentFactory:
             return [Listed(name, task) for name, task in read.items()]
 
     return functools.partial(Tasks, tasks)
-
-
-def _read(folder: Path, options: Options) -> Read:
-    try:
-        return HarborTask(folder.resolve(), options)
-    except UsageError as error:
-        return str(error)
 
 
 class HarborEnvironment(Driver[Read]):

@@ -13,24 +13,38 @@ from tiltyard.interop.harbor_import.task import HarborTask, Step
 from tiltyard.interop.harbor_import.trial import SOLUTION
 from tiltyard.interop.harbor_import.turn import LABEL
 
+_SUBMIT = Action(name="submit")
+_MOST_TRIES = 3
+
 
 class Reference:
     def __init__(self, tasks: Sequence[HarborTask]) -> None:
         self._tasks = tasks
         self._task = tasks[0] if len(tasks) == 1 else None
         self._number = 0
-        self._actions: Iterator[Action] | None = None
+        self._actions: Iterator[Action] = iter(())
+        self._last, self._tries = _SUBMIT, 0
 
     async def act(self, observation: Observation) -> Action:
-        if self._actions is None or observation.new_shift:
-            digest, number = (LABEL.findall(observation.text) or [("", "")])[-1]
-            named = (task for task in self._tasks if task.digest[:12] == digest)
-            self._task = next(named, self._task)
-            if self._task is None:
-                raise UsageError("The reference was not shown which of the tasks this is.")
-            self._number = int(number or min(self._number + 1, len(self._task.steps)))
-            self._actions = _solve(self._task, self._task.steps[self._number - 1])
-        return next(self._actions, Action(name="submit"))
+        """A layer may fail a call, or begin a new shift in the middle of a step."""
+        if observation.new_shift or not self._number:
+            self._find_the_step(observation)
+        if observation.is_error and self._number and 0 < self._tries < _MOST_TRIES:
+            self._tries += 1
+        else:
+            self._last, self._tries = next(self._actions, _SUBMIT), 1
+        return self._last
+
+    def _find_the_step(self, observation: Observation) -> None:
+        digest, shown = (LABEL.findall(observation.text) or [("", "")])[-1]
+        self._task = next((t for t in self._tasks if t.digest[:12] == digest), self._task)
+        if self._task is None:
+            raise UsageError("The reference was not shown which of the tasks this is.")
+        steps = self._task.steps
+        number = int(shown or min(self._number + (self._last is _SUBMIT), len(steps)))
+        if number != self._number:
+            self._number, self._tries = number, 0
+            self._actions = _solve(self._task, steps[number - 1])
 
 
 def _solve(task: HarborTask, step: Step) -> Iterator[Action]:

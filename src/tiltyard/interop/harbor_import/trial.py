@@ -101,7 +101,7 @@ class Trial:
     async def end_turn(self) -> None:
         census, self._census = self._census, None
         if census is not None and await self._end_processes(census):
-            self._spared = census
+            self._spared = self._spared or census
             self.notes.append("The agent's processes were left running.")
 
     async def verify(self) -> None:
@@ -123,7 +123,7 @@ class Trial:
         if not self.is_last_step:
             await machine.arrange("empty", "777", PUBLISHED, "/logs/agent")
         notes = (*self.notes, *artifacts.notes)
-        self.notes, self._spared = [], None
+        self.notes = []
         self.verdicts.append(
             Verdict(step=step.name, rewards=rewards, output=output, sandbox=where, notes=notes)
         )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from tiltyard.core.errors import suggest
 from tiltyard.core.interaction import Action, Observation, Text, ToolSpec
 from tiltyard.core.tools import Toolbox
 from tiltyard.interop.harbor_import.bridge import Bridge
@@ -91,10 +92,11 @@ class Turn:
         if served := self._served().get(action.name):
             _, connection, name = served
             if (arguments := _as_object(action.arguments)) is None:
-                text = f"Error: the arguments of {action.name} must be one JSON object."
-                result = Observation(parts=(Text(text=text),), is_error=True)
+                result = _error(f"the arguments of {action.name} must be one JSON object.")
             else:
                 result = await connection.call(name, arguments)
+        elif action.name not in (names := [spec.name for spec in self._specs()]):
+            result = _error(f"unknown tool {action.name!r}. {suggest(action.name, names)}")
         else:
             result = await self._toolbox.call(action)
         return result if result.done else result.model_copy(update={"tools": self._specs()})
@@ -111,6 +113,10 @@ class Turn:
 
     def _specs(self) -> tuple[ToolSpec, ...]:
         return (*self._toolbox.specs, *(spec for spec, _, _ in self._served().values()))
+
+
+def _error(text: str) -> Observation:
+    return Observation(parts=(Text(text=f"Error: {text}"),), is_error=True)
 
 
 def _as_object(arguments: dict[str, Any] | str) -> dict[str, Any] | None:

@@ -21,7 +21,7 @@ from tiltyard.sandbox.container import host_perl
 from tiltyard.sandbox.supervisor import Reply, Supervisor
 
 _LABEL = "com.docker.compose.project"
-_ENGINES_LIMITS = Limits(memory_mb=1 << 30, disk_mb=1 << 30, processes=4096)
+_ENGINES_LIMITS = Limits(memory_mb=1 << 30, disk_mb=1 << 30, processes=1 << 30)
 # Its input ends when the machine is closed, or when this process dies. Then it clears the project
 # away; an `up` that is still under way holds that input too.
 _JANITOR = """
