@@ -1,4 +1,4 @@
-# tiltyard skills miniwob --config THIS_FILE --agent MODEL
+# tiltyard skills measure miniwob --config THIS_FILE --agent MODEL
 size: full
 train_split: train
 held_out_split: test

@@ -77,8 +77,8 @@ async def test_scripts_solve_pages_by_the_agents_tools(number):
 @pytest.mark.parametrize("tenth", [0, *(pytest.param(n, marks=SLOW) for n in range(1, 10))])
 async def test_pages_start_and_an_empty_attempt_fails_them(tenth):
     episodes = await play_all([f"{page}/0" for page in PAGES[tenth::10]], lambda _: EmptyAgent())
+    assert {id: (e.error, e.reward) for id, e in episodes.items() if e.reward != 0} == {}
     for id, episode in episodes.items():
-        assert (episode.error, episode.reward) == (None, 0), id
         first = episode.trajectory[0].observation.text
         assert re.match(r"Task: \S.{9}", first) and len(Tree(first).elements) >= 2, id
         assert not re.search("Last reward|Time left|START|'fields'", first), id

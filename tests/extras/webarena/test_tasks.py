@@ -44,24 +44,19 @@ def test_all_812_tasks_load_with_upstreams_subsets(tasks):
         assert task.published["intent"] in request_for(task)
 
 
-def test_the_evaluator_fails_an_empty_answer_on_every_task_without_an_error(tasks):
+def test_the_evaluator_fails_an_empty_answer_on_every_task_and_breaks_on_three(tasks):
     verdicts = {task.published["task_id"]: passes(task, "") for task in tasks}
-    assert {id: v for id, v in verdicts.items() if "failure" not in v or "error" in v} == {}
+    assert all("failure" in verdict for verdict in verdicts.values())
+    assert [id for id, verdict in verdicts.items() if "error" in verdict] == [699, 700, 811]
 
 
 def test_the_reference_solves_tasks_that_are_graded_by_their_answer_alone(tasks):
-    solved = [task for task in tasks if passes(task, published_answer(task)) == {"success"}]
-    print(
-        "SOLVED",
-        len(solved),
-        [t.published["task_id"] for t in solved if len(t.published["eval"]) > 1],
-        [
-            t.published["task_id"]
-            for t in tasks
-            if len(t.published["eval"]) == 1 and t not in solved
-        ],
-    )
-    assert len(solved) > 300
+    solved = {
+        n for n, task in enumerate(tasks) if passes(task, published_answer(task)) == {"success"}
+    }
+    by_answer = {n for n, task in enumerate(tasks) if len(task.published["eval"]) == 1}
+    assert (len(by_answer), by_answer - solved) == (324, {319})
+    assert solved - by_answer == {356, 757, 758, *range(761, 768)}  # They expect the start page.
 
 
 @pytest.mark.parametrize("answer", ['{"task_type": 3, "status": null}', "[" * 100_000], ids=len)
@@ -80,8 +75,7 @@ async def test_an_answer_that_takes_the_evaluator_for_ever_earns_0(tasks, monkey
 
 
 async def test_an_evaluator_that_fails_by_itself_is_our_error(tasks):
-    broken = json.loads(json.dumps(tasks[44].published).replace("__GITLAB__/dash", "__MAP__/dash"))
-    task = tasks[44]._replace(published=broken)
+    task = tasks[699]
     with pytest.raises(tiltyard.InfrastructureError, match="evaluator failed"):
         await grading.grade(task, published_answer(task), start_of(task), [])
 

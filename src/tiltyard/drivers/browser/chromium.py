@@ -15,7 +15,7 @@ from tiltyard.drivers.browser.gate import Gate
 from tiltyard.drivers.browser.playwright_server import distrust_server, playwright_server
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, BrowserContext
+    from playwright.async_api import Browser, BrowserContext, CDPSession
 
 SETTING, SANDBOX_SETTING = "TILTYARD_CHROMIUM", "TILTYARD_CHROMIUM_SANDBOX"
 # The shell is Chromium less its windows and menus, and starts in a fraction of the time.
@@ -71,6 +71,7 @@ class Chromium:
         self.folder = Path(tempfile.gettempdir(), f"tiltyard-browser-{secrets.token_hex(4)}")
         self._extra = extra
         self._browser: Browser | None = None
+        self._session: CDPSession | None = None
         self._held = contextlib.AsyncExitStack()
         self._starting: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
@@ -94,6 +95,13 @@ class Chromium:
             accept_downloads=False,
             **options,
         )
+
+    async def count_tabs(self) -> int:
+        """Also those that Playwright does not report yet, since their first page has not come."""
+        assert self._browser
+        self._session = self._session or await self._browser.new_browser_cdp_session()
+        targets = (await self._session.send("Target.getTargets"))["targetInfos"]
+        return sum(t["type"] == "page" and not t["url"].startswith("chrome:") for t in targets)
 
     @contextlib.contextmanager
     def opening(self, what: str) -> Iterator[None]:

@@ -51,6 +51,9 @@ class Tabs:
             raise tiltyard.ToolError(f"{self.most} tabs are open. Close one first.")
         return await self.context.new_page()
 
+    async def is_one_opening(self) -> bool:
+        return await self._chromium.count_tabs() > len(self.context.pages)
+
     async def attempt(self, work: Awaitable[T], seconds: float | None = None) -> T | None:
         """None if a dialog cut it short. What a page would not do is a `ToolError`."""
         from playwright.async_api import Error

@@ -71,8 +71,8 @@ class MiniWoB(tiltyard.Driver[pages.Instance]):
     async def score(self) -> tiltyard.Grade:
         done, raw, evidence = await self._problem.verdict()
         earned = tiltyard.Requirement(id="page", earned=min(max(raw, 0), 1), evidence=evidence)
-        details = {"page": self.task.page.stem, "finished": done, "raw_reward": raw}
-        return tiltyard.Grade.of([earned], {**details})
+        page = self.task.page.stem
+        return tiltyard.Grade.of([earned], {"page": page, "finished": done, "raw_reward": raw})
 
     async def free(self) -> None:
         if self._chromium:

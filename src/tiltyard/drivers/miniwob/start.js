@@ -9,19 +9,34 @@
   const style = document.head.appendChild(document.createElement("style"));
   style.textContent = "#reward-display, #click-canvas, #sync-task-cover {display: none !important}";
 
+  // The pages predate ARIA. Their links, icons and shapes have no role, so a tree leaves them out.
+  const roleOf = (element) => {
+    const { backgroundColor, content, cursor } = getComputedStyle(element);
+    const tag = element.localName;
+    if (tag === "svg") return ["group", "drawing"];
+    if (element.children.length) return null;
+    const text = element.textContent.trim();
+    if (tag !== "span" && tag !== "div") return ["img", text || tag];
+    if (content.startsWith("url(")) return ["img", element.classList[0] || element.id];
+    if (text) return tag === "span" && cursor === "pointer" ? ["link", text] : null;
+    return backgroundColor === "rgba(0, 0, 0, 0)" ? null : ["img", backgroundColor];
+  };
+  const tags = "span, div, canvas, svg, circle, rect, polygon, path, line, text, tspan";
+  const labelled = new Set();
   window.tiltyard = {
     verdict: () => ({ done: WOB_DONE_GLOBAL, raw: Number(WOB_RAW_REWARD_GLOBAL) }),
-    // The pages predate ARIA. Their links and icons are bare spans, which a tree leaves out.
     label: () => {
-      for (const span of document.querySelectorAll("#area span:not([role])")) {
-        const { content, cursor } = getComputedStyle(span);
-        if (span.children.length) continue;
-        if (content.startsWith("url(")) {
-          span.setAttribute("role", "img");
-          span.setAttribute("aria-label", span.classList[0] || span.id);
-        } else if (cursor === "pointer" && span.textContent.trim()) {
-          span.setAttribute("role", "link");
-        }
+      for (const element of labelled) {
+        element.removeAttribute("role");
+        element.removeAttribute("aria-label");
+      }
+      labelled.clear();
+      for (const element of document.querySelectorAll(`#wrap :is(${tags}):not([role])`)) {
+        const [role, name] = roleOf(element) ?? [];
+        if (!role) continue;
+        element.setAttribute("role", role);
+        element.setAttribute("aria-label", name);
+        labelled.add(element);
       }
     },
   };

@@ -29,7 +29,9 @@ class UntilQuiet:
             self._open = {r: until for r, until in self._open.items() if until > now}
             is_loading = any(request.is_navigation_request() for request in self._open)
             is_quiet = not self._open and now > self._last + QUIET_SECONDS
-            if is_quiet or (now > began + BACKGROUND_SECONDS and not is_loading):
+            if now > began + BACKGROUND_SECONDS and not is_loading:
+                break
+            if is_quiet and not await self._tabs.is_one_opening():
                 break
             await asyncio.sleep(0.05)
         await self._tabs.page.wait_for_load_state("domcontentloaded")
