@@ -24,8 +24,8 @@ async def serve_stdio(server: Server[Any], stdin: BinaryIO, stdout: TextIO) -> N
             yield line.decode(errors="replace")
 
     try:
-        async with stdio_server(cast(Any, lines()), anyio.wrap_file(stdout)) as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server(cast(Any, lines()), anyio.wrap_file(stdout)) as (read, write):
+            await server.run(read, write, server.create_initialization_options())
     except* (BrokenPipeError, anyio.BrokenResourceError):
         pass  # The client has left.
 
