@@ -63,7 +63,7 @@ class _Game:
     def __init__(self, url: str, tool: ToolSpec | None, settings: _Settings) -> None:
         self._connection, self._settings = Connection(url, settings.wait), settings
         self._has_tools = tool is None
-        self._tools = (tool,) if tool else ()
+        self._tools: tuple[ToolSpec, ...] = (tool,) if tool else ()
         self._is_ours = False
 
     async def open(self, seed: int) -> Outcome:
