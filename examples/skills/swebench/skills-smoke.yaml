@@ -1,5 +1,5 @@
 # A quick trial of the protocol, on Lite from the hub and its official images:
-#   tiltyard skills swebench --config skills-smoke.yaml --agent MODEL
+#   tiltyard skills measure swebench --config skills-smoke.yaml --agent MODEL
 size: smoke
 train_split: lite-dev
 held_out_split: lite

@@ -67,7 +67,7 @@ def _downloads():
         pins = Path(swebench.__file__).with_name("sphinx-requirements.txt")
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", folder / "wheels"]
         pip += ["--python-version", "3.9", "--only-binary", ":all:"]
-        tox = ["tox==3.28.0", "tox-current-env==0.0.11"]
+        tox = ["tox==3.28.0", "tox-current-env==0.0.11", "tomli==2.0.1"]
         subprocess.run([*pip, "--requirement", pins, *tox], check=True)
         (folder / "whole").touch()
     return folder

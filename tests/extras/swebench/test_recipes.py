@@ -1,5 +1,7 @@
 import asyncio
 import http.server
+import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -8,6 +10,7 @@ import pytest
 import yaml
 
 import tiltyard
+from tests import engines
 from tests.drivers.swebench import tally
 from tests.extras.swebench.playing import bash, begun, by_reference, graded
 from tiltyard.drivers.swebench import grading
@@ -224,3 +227,18 @@ async def test_a_recipe_that_cannot_tell_the_fix_from_nothing_is_refused(home, c
     data = data_with(home, cause.split()[0], columns, path=str(source))
     with pytest.raises(tiltyard.UsageError, match=cause):
         await prepare(home, data)
+
+
+async def test_a_first_episode_builds_a_folder_s_recipe_with_a_python_that_it_installs(
+    home, tmp_path, monkeypatch
+):
+    if not (micromamba := shutil.which("micromamba")):
+        engines.unavailable("That Python is installed by micromamba, which is missing.")
+    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))
+    monkeypatch.setenv("PATH", f"{os.path.dirname(micromamba)}:/usr/bin:/bin")
+    data = data_with(home, "unbuilt", path="../origin", python="3.7")
+    async with begun(data) as environment:
+        prefix = await bash(environment, f"{FIX}; python -c 'import sys; print(sys.base_prefix)'")
+        assert prefix == str(home[0] / "cache/swebench/python-3.7")
+        assert await bash(environment, "git rev-list --all --count; git tag") == "1"
+        assert (await environment.grade()).reward == 1
