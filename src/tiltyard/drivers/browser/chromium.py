@@ -27,14 +27,21 @@ _FLAGS = (
     "--disable-quic",
     "--disable-smooth-scrolling",
     "--disable-sync",
+    "--enable-automation",  # so that it tells its command line
     "--no-first-run",
     # The gate looks names up, and nothing leaves by UDP.
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-# Its input ends when we do, however that happens. A dying browser may still write for a moment.
-_JANITOR = 'read line || sleep 5; for try in 1 2 3 4 5; do rm -rf "$1" && exit; sleep 1; done'
+# It reads folders up to an empty line, or until we are killed. A dying browser may still write.
+_JANITOR = """
+while { IFS= read -r folder || { sleep 5; false; }; } && [ -n "$folder" ]; do
+    set -- "$@" "$folder"
+done
+for try in 1 2 3 4 5; do rm -rf "$@" && exit; sleep 1; done
+"""
+_PROFILE_FLAG = "--user-data-dir="
 _START_SECONDS, _STOP_SECONDS = 120, 60
 
 
@@ -98,10 +105,17 @@ class Chromium:
 
     async def count_tabs(self) -> int:
         """Also those that Playwright does not report yet, since their first page has not come."""
-        assert self._browser
-        self._session = self._session or await self._browser.new_browser_cdp_session()
+        assert self._session
         targets = (await self._session.send("Target.getTargets"))["targetInfos"]
         return sum(t["type"] == "page" and not t["url"].startswith("chrome:") for t in targets)
+
+    async def responds(self) -> bool:
+        """`is_running` learns of a crash late, and never if it was Playwright's own."""
+        try:
+            await asyncio.wait_for(self.count_tabs(), _STOP_SECONDS)
+        except Exception:
+            return False
+        return True
 
     @contextlib.contextmanager
     def opening(self, what: str) -> Iterator[None]:
@@ -121,7 +135,7 @@ class Chromium:
         await asyncio.shield(self._stopping)
 
     async def _start(self, program: str) -> None:
-        await self._make_folder()
+        janitor = await self._make_folder()
         port = await self.gate.open()
         self._held.push_async_callback(self.gate.close)
         playwright = await self._held.enter_async_context(playwright_server())
@@ -133,18 +147,26 @@ class Chromium:
                 args=list(_FLAGS),
                 proxy={"server": f"socks5://127.0.0.1:{port}", "bypass": "<-loopback>"},
                 env={"PATH": os.environ.get("PATH", os.defpath), "HOME": home, "TMPDIR": home},
+                artifacts_dir=self.folder / "artifacts",
                 chromium_sandbox=sandboxed,
                 handle_sigint=False,
                 timeout=_START_SECONDS * 1000,
             )
+            self._session = await self._browser.new_browser_cdp_session()
+            command = (await self._session.send("Browser.getBrowserCommandLine"))["arguments"]
         except Exception as error:  # A lost server raises no class of its own.
             distrust_server()
             message = f"{program} did not start: {first_line(error)}"
             if sandboxed and "sandbox" in str(error).lower():
                 message += f" If its own sandbox cannot work here, set {SANDBOX_SETTING}=0."
             raise tiltyard.InfrastructureError(message) from error
+        # Playwright chooses the profile's folder, and leaves it behind after a crash.
+        for flag in command:
+            if flag.startswith(_PROFILE_FLAG) and "playwright_" in Path(flag).name:
+                janitor.write(os.fsencode(flag.removeprefix(_PROFILE_FLAG)) + b"\n")
 
-    async def _make_folder(self) -> None:
+    async def _make_folder(self) -> asyncio.StreamWriter:
+        """Gives the input of the process that will remove it."""
         self.folder.mkdir(mode=0o700)
         janitor = await asyncio.create_subprocess_exec(
             *("sh", "-c", _JANITOR, "tiltyard-janitor", self.folder),
@@ -154,6 +176,8 @@ class Chromium:
             start_new_session=True,
         )
         self._held.push_async_callback(janitor.communicate, b"\n")
+        assert janitor.stdin
+        return janitor.stdin
 
     async def _stop(self) -> None:
         if self._starting:

@@ -69,18 +69,15 @@ class Tabs:
             task.cancel()
             interrupted.cancel()
             await asyncio.gather(task, interrupted, return_exceptions=True)
+        fault = task.exception() if task in done else None
+        if (fault or not done) and not await self._chromium.responds():
+            self._crashed = True
         self.check()
         if not done:
             raise tiltyard.ToolError("The page does not respond.")
-        try:
-            return task.result() if task in done else None
-        except Error as error:
-            raise tiltyard.ToolError(first_line(error).split(": ", 1)[-1]) from None
-        except Exception as error:
-            if type(error) is not Exception:  # which is how Playwright says that its server died
-                raise
-            self._crashed = True
-            raise tiltyard.InfrastructureError(f"The browser crashed: {error}") from error
+        if isinstance(fault, Error):
+            raise tiltyard.ToolError(first_line(fault).split(": ", 1)[-1])
+        return task.result() if task in done else None
 
     async def answer(self, accept: bool, text: str) -> None:
         dialog, self.dialog = self.dialog, None

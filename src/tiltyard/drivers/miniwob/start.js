@@ -19,7 +19,8 @@
     if (tag !== "span" && tag !== "div") return ["img", text || tag];
     if (content.startsWith("url(")) return ["img", element.classList[0] || element.id];
     if (text) return tag === "span" && cursor === "pointer" ? ["link", text] : null;
-    return backgroundColor === "rgba(0, 0, 0, 0)" ? null : ["img", backgroundColor];
+    if (!element.offsetWidth || !element.offsetHeight) return null;
+    return ["img", backgroundColor === "rgba(0, 0, 0, 0)" ? "blank" : backgroundColor];
   };
   const tags = "span, div, canvas, svg, circle, rect, polygon, path, line, text, tspan";
   const labelled = new Set();
