@@ -1,6 +1,7 @@
 """The store's SQLite file and its format version."""
 
 import contextlib
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -37,8 +38,15 @@ def open_database(folder: Path, create: bool) -> sqlite3.Connection:
         raise NotFoundError(f"{folder} is not a store: it has no {FILE_NAME}.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        # Reading a file with a write-ahead log means making that log, which a read-only folder
+        # does not allow. With no log there, nothing is writing, and the file is all there is.
+        frozen = not (create or is_writable(folder) or (folder / f"{FILE_NAME}-wal").exists())
         db = sqlite3.connect(
-            path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            f"{path.absolute().as_uri()}{'?immutable=1' if frozen else ''}",
+            timeout=_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
         )
         try:
             _check_or_create(db, path, create)
@@ -50,11 +58,15 @@ def open_database(folder: Path, create: bool) -> sqlite3.Connection:
     return db
 
 
+def is_writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK) and os.access(folder / FILE_NAME, os.W_OK)
+
+
 @contextlib.contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[None]:
+def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
     try:
         with db:
-            db.execute("BEGIN IMMEDIATE")
+            db.execute(f"BEGIN {mode}")
             yield
     except (OSError, sqlite3.OperationalError) as error:
         raise InfrastructureError(f"Cannot write to the store: {error}.") from error

@@ -1,13 +1,15 @@
 """A folder of runs: one SQLite file, with large outputs, images and workspaces beside it."""
 
 import asyncio
+import hashlib
+import json
 import logging
 import os
 import secrets
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, JsonValue
 
@@ -17,12 +19,18 @@ from tiltyard.core.grade import Grade
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.core.value import Value
 from tiltyard.runs.blobs import Blobs
-from tiltyard.runs.database import open_database, transaction
+from tiltyard.runs.database import is_writable, open_database, transaction
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Progress, Step
+from tiltyard.runs.figures import Figures
 
 M = TypeVar("M", bound=BaseModel)
 
 _log = logging.getLogger("tiltyard")
+_TABLE = (
+    *("id", "run", "seed", "attempt", "task", "split", "status", "reward", "unjudged", "ending"),
+    *("error", "steps", "seconds", "input_tokens", "output_tokens", "cached_tokens", "canaries"),
+    *("faults", "started_at", "missed"),
+)
 
 
 class Run(Value):
@@ -54,6 +62,7 @@ class Store:
         self.folder = Path(folder)
         self._db = open_database(self.folder, create=isinstance(self, WritableStore))
         self._blobs = Blobs(self.folder / "blobs")
+        self._figures = Figures(self._db)
 
     def runs(self) -> list[Run]:
         """Oldest first."""
@@ -63,6 +72,20 @@ class Store:
         """Without trajectories. One that has neither grade nor error is unfinished."""
         query = "SELECT document FROM episodes WHERE ?1 IS NULL OR run = ?1 ORDER BY rowid"
         return self._load(Episode, query, run)
+
+    def table(self) -> Iterator[dict[str, Any]]:
+        """One flat row for each episode, as `pandas.DataFrame(store.table())` takes them."""
+        self._figures.catch_up(is_writable(self.folder))
+        query = f"SELECT {', '.join(_TABLE)} FROM figures WHERE status NOT NULL ORDER BY started_at"
+        found = self._db.execute(query)
+        runs: dict[str, dict[str, Any]] = {}
+        for values in found:
+            row = dict(zip(_TABLE, values, strict=True))
+            if row["run"] not in runs:
+                runs = {run.id: _columns_of(run) for run in self.runs()}
+            row |= {"seed": int(row["seed"]), "unjudged": bool(row["unjudged"])}
+            row["missed"] = ", ".join(json.loads(row["missed"]))
+            yield {"id": row["id"], "run": row["run"], **runs[row["run"]], **row}
 
     def episode(self, id: str) -> Episode:
         """With its trajectory."""
@@ -129,8 +152,28 @@ class Store:
             yield kind.model_validate(self._blobs.loads(document))
 
 
+def _columns_of(run: Run) -> dict[str, Any]:
+    return {
+        "environment": run.environment.name,
+        "version": run.environment.version,
+        "briefing": run.briefing,
+        "condition": run.condition,
+        "layers": digest_of(run.layers) if run.layers else "",
+        "agent": run.agent,
+    }
+
+
+def digest_of(settings: object) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
+
+
 class WritableStore(Store):
     """Creates the store if need be. Several processes may write to one."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        super().__init__(folder)
+        with transaction(self._db):
+            self._figures.install()
 
     def add_run(self, run: Run) -> None:
         with transaction(self._db):
@@ -179,14 +222,16 @@ class WritableStore(Store):
                 self._db.execute("INSERT INTO errors VALUES (?, ?)", row)
 
     def _save(self, episode: Episode, status: str) -> None:
+        document = self._dump(episode)
         self._db.execute(
             "INSERT INTO episodes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) "
             "ON CONFLICT (id) DO UPDATE SET status = ?5, reward = ?6, document = ?7",
             (
                 *(episode.id, episode.run, str(episode.task.seed), episode.attempt),
-                *(status, episode.reward, self._dump(episode)),
+                *(status, episode.reward, document),
             ),
         )
+        self._figures.put(episode.id, status, document)
 
     def _dump(self, value: BaseModel) -> str:
         return self._blobs.dumps(value.model_dump())
