@@ -75,3 +75,13 @@ def test_the_supervisor_is_strict_perl(name):
     script = Path(tiltyard.__file__).parent / "sandbox" / name
     checked = subprocess.run(["perl", "-Mstrict", "-wc", script], capture_output=True, text=True)
     assert checked.stderr == f"{script} syntax OK\n"
+
+
+async def test_an_opener_stands_in_for_a_backend_and_takes_no_files():
+    async def opener(config):
+        return await tiltyard.open_sandbox(env={"SEEN": config.env["GIVEN"]})
+
+    async with tiltyard.open_sandbox(opener=opener, env={"GIVEN": "yes"}) as box:
+        assert (await box.run("touch a; echo $SEEN")).stdout == "yes\n"
+        with pytest.raises(tiltyard.UsageError, match="cannot start from a snapshot"):
+            await tiltyard.open_sandbox(opener=opener, snapshot=await box.snapshot())

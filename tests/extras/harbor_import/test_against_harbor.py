@@ -1,5 +1,6 @@
 """Tasks from Harbor's template earn here what they earn under Harbor's runner."""
 
+import asyncio
 import shutil
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from tests.extras.harbor_import.harbor_itself import fill, harbor, rewards_under_harbor
 from tests.extras.harbor_import.shapes import SHAPES
 from tests.interop.harbor_import.playing import play, solve
+
+pytestmark = pytest.mark.timeout(4 * 3600)
 
 ATTEMPTS = ("oracle", "nop", "partial")
 
@@ -40,7 +43,7 @@ def theirs(folders, harbor_engine):
 async def test_the_rewards_are_harbors(name, backend, folders, theirs, engine, monkeypatch):
     monkeypatch.setenv("TILTYARD_SANDBOX", backend)
     whole, partial = folders / "whole" / name, folders / "partial" / name
-    episodes = [await solve(whole), await play(whole), await solve(partial)]
+    episodes = await asyncio.gather(solve(whole), play(whole), solve(partial))
     for episode, expected, their in zip(episodes, SHAPES[name].rewards, theirs, strict=True):
         if expected is None:
             assert their[name] is None and "neither reward.txt" in episode.error.message

@@ -24,7 +24,10 @@ from tests.interop.harbor_import.playing import (
     shown,
 )
 
-ROUTED = "grep -qE '^[a-z0-9]+\\s+00000000' /proc/net/route"
+# Whether the machine's own gateway, which is part of the test's engine or sandbox, answers ARP.
+ROUTED = """{ while read _ to at _; do [ $to != 00000000 ] ||
+    echo > /dev/udp/$((0x${at:6:2})).$((0x${at:4:2})).$((0x${at:2:2})).$((0x${at:0:2}))/9
+done < /proc/net/route 2> /dev/null; sleep 2; grep -q ' 0x2 ' /proc/net/arp; }"""
 COMPOSE = "environment/docker-compose.yaml"
 
 

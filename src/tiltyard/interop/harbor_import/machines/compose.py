@@ -22,6 +22,8 @@ OUTSIDE = "tiltyard-outside"
 _IDLE = ["sh", "-c", "exec sleep infinity"]  # As the first process, no command can kill it.
 _LOGS = {"verifier": "VERIFIER_LOGS", "agent": "AGENT_LOGS", "artifacts": "ARTIFACTS"}
 _HOST_LOGS = "/tiltyard-logs-"  # stands for Harbor's folders on the host, and becomes a volume
+# An internal network alone would still reach the host, at the bridge's address.
+_CLOSED = {"internal": True, "driver_opts": {"com.docker.network.bridge.inhibit_ipv4": "true"}}
 _FOR_THE_CLIENT = ("PATH", "HOME", "XDG_", "DOCKER_", "BUILDKIT_", "BUILDX_", "SSH_AUTH_SOCK")
 
 
@@ -132,7 +134,7 @@ def _close_the_network(model: Model, plan: Plan, project: str) -> None:
         service["network_mode"] = f"service:{GATE}"
         service.setdefault("depends_on", {})[GATE] = {"condition": "service_started"}
     networks: Model = {"default": {"aliases": aliases}}
-    model["networks"]["default"] = {**model["networks"].get("default", {}), "internal": True}
+    model["networks"]["default"] = {**model["networks"].get("default", {}), **_CLOSED}
     if plan.online:
         networks[OUTSIDE] = {}
         model["networks"][OUTSIDE] = {"name": f"{project}-{OUTSIDE}"}
