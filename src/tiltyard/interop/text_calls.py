@@ -29,7 +29,8 @@ def read_reply(text: str) -> tuple[AssistantMessage, str]:
     Thinking is left out, with any calls in it. No call is read after an unreadable one, since it
     may depend on it. A reply that is one bare JSON call counts too.
     """
-    text, said, calls, at = read_text(text), "", [], 0
+    calls: list[ToolCall] = []
+    text, said, at = read_text(text), "", 0
     while found := _START.search(text, at):
         # A chat template may have opened the thinking, in the prompt.
         _, closed, after = text[at : found.start()].rpartition("</think>")

@@ -64,15 +64,13 @@ class TestContract(contract.Contract):
         )
 
 
-def test_the_trace_has_one_branch_for_each_shift():
+def test_the_trace_branches_only_at_new_tools_and_at_a_new_shift():
     script = [Call("unlock"), Call("sleep"), Call("take_prize"), Call("submit", {"note": "é"})]
     [episode], _ = evaluate({"env": BOOTH, "seeds": 0}, script)
     [trace] = episode.traces
     assert (trace.num_turns, trace.metrics) == (4, {"met/won": 1})
-    assert [sum(m.role == "assistant" for m in branch.messages) for branch in trace.branches] == [
-        2,
-        2,
-    ]
+    replies = [sum(m.role == "assistant" for m in branch.messages) for branch in trace.branches]
+    assert replies == [1, 2, 2]
 
 
 def test_an_episode_at_verifiers_limit_is_graded():

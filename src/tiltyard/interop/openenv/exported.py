@@ -52,7 +52,8 @@ class _Session(Environment):
         self._episode = episode = HostedEpisode(self._offer, seed, "openenv")
         with _in_confidence(episode):
             seen = host_loop.wait(episode.begin())
-            self._id, self._tools = episode_id or (episode.record and episode.record.id), []
+            assert episode.record
+            self._id, self._tools = episode_id or episode.record.id, []
             return self._shown(episode, "", seen)
 
     def step(self, action: Any, timeout_s: float | None = None, **_: Any) -> Any:
