@@ -44,8 +44,8 @@ def test_the_hub_s_three_sets_are_read_with_their_splits(tmp_path):
     assert json.loads(listed) == [
         ["a__a-1", "verified", "lite", "test"],
         ["a__a-0", "lite", "test"],
-        ["a__a-2", "test"],
         ["a__a-3", "lite-dev", "dev"],
+        ["a__a-2", "test"],
     ]
 
 
@@ -83,6 +83,10 @@ def test_the_commands_are_those_of_swebench_4_for_every_version_of_every_reposit
     for repo in MAP_REPO_TO_PARSER_PY:
         for version, theirs in constants["MAP_REPO_VERSION_TO_SPECS_PY"][repo].items():
             instance = instance_of(row(repo=repo, version=version), "")
+            if "setup.py build" in theirs["install"]:
+                with pytest.raises(tiltyard.UsageError, match="needs a recipe"):
+                    eval_script(instance, None)
+                continue
             script = eval_script(instance, None)
             tests = "test_old" if repo == "django/django" else "tests/test_old.py"
             assert f"\n{theirs['test_cmd']} {tests}\n" in script

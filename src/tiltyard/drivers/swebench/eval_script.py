@@ -107,6 +107,11 @@ def _install(instance: Instance) -> str:
     arguments = _COMMANDS[repo][0]
     if repo == "django/django" and version < (3,):
         return ":"  # It would write to the image. PYTHONPATH does its work.
+    if repo == "matplotlib/matplotlib" and version < (3,):
+        raise tiltyard.UsageError(
+            f"{instance.instance_id} needs a recipe: its image holds a compiled copy of "
+            f"matplotlib {instance.version}, which a patch would not reach."
+        )
     if repo == "matplotlib/matplotlib" and version >= (3, 8):
         arguments = '--no-build-isolation -e ".[dev]"'
     if repo == "mwaskom/seaborn" and version < (0, 12):
