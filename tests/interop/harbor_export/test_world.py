@@ -92,6 +92,7 @@ async def test_a_workspace_that_cannot_be_read_is_graded_and_not_excused(at_the_
     assert earned(grade)["report"] == 0 and "too deep" in grade.requirements[-1].evidence
 
 
+@pytest.mark.slow
 async def test_a_project_under_a_setup_earns_what_it_earns_here(tmp_path, write):
     action = {"name": "write_file", "arguments": {"path": "count.sh", "content": "echo 1"}}
     layers = write("layers", {"begun.yaml": json.dumps([{"setup": {"actions": [action]}}])})
@@ -108,6 +109,7 @@ async def test_a_project_under_a_setup_earns_what_it_earns_here(tmp_path, write)
     assert 0 < there.reward < 1
 
 
+@pytest.mark.slow
 async def test_an_environment_with_no_snapshots_is_graded_in_the_world(tmp_path, write):
     code = """
         import tiltyard

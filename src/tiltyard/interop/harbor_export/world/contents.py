@@ -49,7 +49,7 @@ async def _texts(files: Sequence[Opened], ocr: bool) -> list[str]:
 
 def _pages(data: bytes) -> int:
     if b"%PDF" in data[:1024]:
-        import pypdfium2
+        import pypdfium2  # type: ignore[import-untyped, unused-ignore]
 
         with contextlib.suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(data) as document:
             return len(document)
