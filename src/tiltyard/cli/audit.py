@@ -1,6 +1,8 @@
 """`tiltyard audit`"""
 
 import functools
+import tempfile
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -45,6 +47,7 @@ def audit(
     ] = 3,
     oracle: Annotated[bool, Option("--oracle", help="Also play the trusted oracle.")] = False,
     concurrency: Annotated[int, Option(help="Episodes at once.")] = 4,
+    out: Annotated[Path | None, Option(help="Keep the result here, for `report`.")] = None,
     sandbox: Backend = None,
     as_json: Json = False,
 ) -> None:
@@ -64,7 +67,15 @@ def audit(
         flags = {"mutants": mutants, "thorough": thorough, "concurrency": concurrency}
         settings = audit_settings(make().spec, seeds, briefing, oracle=oracle, **flags)
         elsewhere = functools.partial(opening_elsewhere, recipe, settings.briefing)
+        if out:
+            _make_room(out)
         report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
+        if out:
+            from tiltyard.report.audits import StoredAudit
+
+            stack = tuple(f"{layer.kind} · {layer.digest[:6]}" for layer in recipe.layers)
+            kept = StoredAudit(report=report, briefing=settings.briefing, layers=stack, judge=judge)
+            note(f"The audit is kept in {kept.write(out)}.")
         _show(output, report, len(settings.seeds))
     raise typer.Exit(0 if report.ok else 1)
 
@@ -87,6 +98,15 @@ def show_checks(output: Output, report: "Report") -> None:
     rows = ((check.name, _VERDICTS[check.ok], check.detail) for check in report.checks)
     output.table(("check", "result", "detail"), rows)
     output.text()
+
+
+def _make_room(folder: Path) -> None:
+    """Before the audit, which may take an hour."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UsageError(f"Cannot keep an audit in {folder}: {error.strerror}.") from None
 
 
 def _show(output: Output, report: "Report", seeds_asked: int) -> None:

@@ -1,0 +1,169 @@
+"""Which episodes may be pooled: those of one agent, under the same terms."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from tiltyard.report.reader import IN_RUNS, Reader, listed
+from tiltyard.report.tally import Tally
+from tiltyard.runs.runner import lasting
+from tiltyard.runs.store import Run, digest_of
+
+
+@dataclass
+class Entrant:
+    """One agent under one set of terms. `variant` tells it from another of the same name.
+
+    An episode with no grade is neither judged nor unjudged. One entrant `takes_ungraded`.
+    """
+
+    key: str
+    store: Reader
+    runs: list[Run]
+    unjudged: bool
+    takes_ungraded: bool
+    tally: Tally
+    variant: str = ""
+
+    @property
+    def agent(self) -> str:
+        return self.runs[0].agent
+
+    @property
+    def label(self) -> str:
+        return f"{self.agent} ({self.variant})" if self.variant else self.agent
+
+    @property
+    def where(self) -> tuple[str, tuple[object, ...]]:
+        """The condition on `figures` that its episodes meet, and its values."""
+        condition = f"{IN_RUNS} AND CASE status WHEN 'graded' THEN unjudged = ? ELSE ? END"
+        ids = listed([run.id for run in self.runs])
+        return condition, (ids, self.unjudged, self.takes_ungraded)
+
+    @functools.cached_property
+    def settings(self) -> dict[str, object]:
+        return _settings_of(self.runs[0])
+
+
+@dataclass
+class Terms:
+    """An environment's version, briefing, layers, settings and data, judged or not."""
+
+    key: str
+    run: Run
+    unjudged: bool
+    entrants: list[Entrant] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.run.environment.name
+
+    @property
+    def marks(self) -> list[str]:
+        run = self.run
+        briefing = "told the rules" if run.briefing == "rules" else f"briefing: {run.briefing}"
+        return [
+            f"version {run.environment.version}",
+            *([briefing] if run.briefing != "request" else []),
+            *([f"data: {run.data.rsplit('/', 1)[-1]}"] if run.data else []),
+            *conditions_of(run, self.unjudged),
+        ]
+
+    @property
+    def k(self) -> int:
+        """The most attempts at a seed on which every agent that repeated seeds can be compared."""
+        repeats = (entrant.tally.attempts for entrant in self.entrants)
+        return min((count for count in repeats if count > 1), default=1)
+
+
+def conditions_of(run: Run, unjudged: bool) -> list[str]:
+    return [
+        *([_spell_layers(run)] if run.layers else []),
+        *(f"{name}: {value}" for name, value in run.environment_settings.items()),
+        *(["not judged"] if unjudged else []),
+    ]
+
+
+def _spell_layers(run: Run) -> str:
+    """In full if that is short, and otherwise by name and digest."""
+    spelt = " + ".join(
+        f"{kind}({', '.join(f'{key}={value!r}' for key, value in settings.items())})"
+        if isinstance(settings, dict)
+        else f"{kind}({settings!r})"
+        for layer in run.layers
+        for kind, settings in (layer.items() if isinstance(layer, dict) else [("layer", layer)])
+    )
+    if len(spelt) > 70:
+        spelt = f"{run.condition or len(run.layers)} · {digest_of(run.layers)[:6]}"
+    return f"layers: {spelt}"
+
+
+def group(stores: Iterable[Reader]) -> list[Terms]:
+    found: dict[str, Terms] = {}
+    for store in stores:
+        for entrant in _entrants(store):
+            key = digest_of([_terms_of(entrant.runs[0]), entrant.unjudged])
+            terms = found.setdefault(key, Terms(key, entrant.runs[0], entrant.unjudged))
+            terms.entrants.append(entrant)
+    _tell_apart([entrant for terms in found.values() for entrant in terms.entrants])
+    for terms in found.values():
+        terms.entrants.sort(key=lambda e: (e.tally.mean is None, -(e.tally.mean or 0), e.label))
+    newest_first = sorted(found.values(), key=lambda terms: terms.run.created_at, reverse=True)
+    return sorted(newest_first, key=lambda t: (t.name, len(t.run.layers), t.run.briefing))
+
+
+def _entrants(store: Reader) -> Iterable[Entrant]:
+    alike: dict[str, list[Run]] = defaultdict(list)
+    for run in store.runs():
+        alike[digest_of([store.key, _terms_of(run), run.agent, _settings_of(run)])].append(run)
+    tallies = {key: (Tally(), Tally()) for key in alike}
+    of_run = {run.id: tallies[key] for key, runs in alike.items() for run in runs}
+    query = (
+        "SELECT run, unjudged, status, seed, reward, steps, input_tokens, output_tokens, "
+        "canaries + faults FROM figures WHERE status NOT NULL"
+    )
+    for id, unjudged, status, seed, reward, steps, inputs, outputs, marks in store.select(query):
+        if id in of_run:  # or else its run began a moment ago
+            of_run[id][unjudged].add(status, seed, reward, steps, inputs, outputs, marks)
+    for key, (whole, partial) in tallies.items():
+        if partial.graded and not whole.graded:
+            partial.take_ungraded(whole)
+        for unjudged, tally in enumerate((whole, partial)):
+            if tally.episodes:
+                takes = not unjudged or not whole.graded
+                yield Entrant(f"{key}{unjudged}", store, alike[key], bool(unjudged), takes, tally)
+
+
+def _terms_of(run: Run) -> list[object]:
+    spec = run.environment
+    return [spec.name, spec.version, run.briefing, run.layers, run.environment_settings, run.data]
+
+
+def _settings_of(run: Run) -> dict[str, object]:
+    budget = {f"max {name}": value for name, value in run.budget if value is not None}
+    return {**lasting(run.agent_settings), **budget}
+
+
+def _tell_apart(entrants: Sequence[Entrant]) -> None:
+    """By the settings in which agents of one name differ, and then by their store."""
+    namesakes: dict[str, list[Entrant]] = defaultdict(list)
+    for entrant in entrants:
+        namesakes[entrant.agent].append(entrant)
+    for same in namesakes.values():
+        names = sorted({name for entrant in same for name in entrant.settings})
+        differing = [n for n in names if len({repr(e.settings.get(n)) for e in same}) > 1]
+        stores: dict[str, set[str]] = defaultdict(set)
+        for entrant in same:
+            stores[digest_of([_terms_of(entrant.runs[0]), entrant.settings])].add(entrant.store.key)
+        for entrant in same:
+            own = entrant.settings
+            parts = [f"{name} {_short(own[name])}" for name in differing if name in own]
+            if len(stores[digest_of([_terms_of(entrant.runs[0]), own])]) > 1:
+                parts.append(f"in {entrant.store.name}")
+            entrant.variant = ", ".join(parts)
+
+
+def _short(value: object) -> str:
+    text = str(value)
+    return text if len(text) <= 40 else f"{text[:24]}… {digest_of(text)[:6]}"
