@@ -14,6 +14,7 @@ from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
 from tiltyard.jobs.reading.table import Row, Table
 from tiltyard.jobs.rubric import Rubric
+from tiltyard.jobs.toolkit.setup import equip
 from tiltyard.jobs.work import Outcome, Trial, Work
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Table",
     "Trial",
     "Work",
+    "equip",
     "grounded",
     "office",
     "questions_in",

@@ -38,7 +38,9 @@ class StockChoices:
         self._first, self._checker = first, checker_in(first)
         self._is_job = plain[0].environment.kind == "job"
         self._has_people = self._is_job and first.offers("send_message")
-        self._has_reference = plain[0].environment.reference != "none"
+        # A driver's reference may hold the published answer, which its first steps would give away.
+        spec = plain[0].environment
+        self._has_reference = spec.reference != "none" and spec.kind != "driver"
         self._steps = round(statistics.median(episode.steps for episode in plain))
         self._fewest = round(statistics.median([episode.steps for episode in solved] or [0]))
         # An agent that cannot get past a refusal would otherwise spend its whole budget on it.

@@ -38,6 +38,8 @@ async def check_apart(
         await sample.close()
     if pair := _twins(ids, held_out):
         raise UsageError(f"{pair[1]} are one task of {name}, {pair[0]!r}. Choose other seeds.")
+    if sample.spec.kind == "driver" and all(ids.values()):
+        return  # Published ids say which tasks differ, and each start may cost an image or a site.
     if sample.spec.kind == "project":  # told by two seeds, before hundreds of sandboxes start
         first, last = [await _instance(make, seed, briefing) for seed in (seeds[0], seeds[-1])]
         if first.visible == last.visible:

@@ -27,7 +27,7 @@ _surveyed: dict[tuple[str | None, ...], str] = {}
 
 def sandbox_config(hidden: Path) -> tiltyard.SandboxConfig:
     """For the agent, its program and LibreOffice alike. The first call takes a few seconds."""
-    from tiltyard.jobs.toolkit.setup import equip
+    from tiltyard.jobs import equip
 
     # numpy would start a thread for each core, and threads count as processes.
     env = {"OPENBLAS_NUM_THREADS": "1"}
