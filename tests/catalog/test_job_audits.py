@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.processes import COMMAND
+from tests.processes import COMMAND, tiltyard_json
 
 JOBS = ["invoice-approval", "hospital-ward", "family-dinner"]
 
@@ -26,3 +26,9 @@ def test_a_job_passes_the_audit(job, flags):
     assert least["requirements"] >= 64
     assert least["kinds"] >= 20
     assert least["share"] >= 0.9
+
+
+@pytest.mark.parametrize("seeds", ["0-2", pytest.param("0-49", marks=pytest.mark.slow)])
+def test_invoice_triage_passes_the_same_audit(seeds):
+    report = tiltyard_json("audit", "invoice-triage", "--seeds", seeds, "--thorough", 1)
+    assert [check for check in report["checks"] if not check["ok"]] == []

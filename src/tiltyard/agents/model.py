@@ -80,7 +80,7 @@ class ModelAgent:
         if call := conversation.next_call:
             action = Action(name=call.name, arguments=call.arguments)
         else:
-            action = _submit(said[-1] if said else "", tools)
+            action = submit_with(said[-1] if said else "", tools)
         return Move(action=action, text="\n\n".join(said), usage=usage, waited_seconds=self._waited)
 
     def _observe(self, observation: Observation) -> Conversation:
@@ -140,7 +140,7 @@ def _reminder(stop: Stop, observation: Observation) -> Text:
     return Text(text=f"{_WHAT_HAPPENED[stop]} Call a tool to go on{ending}.")
 
 
-def _submit(note: str, tools: Sequence[ToolSpec]) -> Action:
+def submit_with(note: str, tools: Sequence[ToolSpec]) -> Action:
     for tool in tools:
         properties = tool.parameters.get("properties")
         if tool.name == "submit" and not (isinstance(properties, dict) and "note" in properties):

@@ -16,11 +16,14 @@ from tiltyard.cli import (
     new,
     play,
     prepare,
+    report,
     rig,
     run,
     serve,
     skills,
     test,
+    train,
+    view,
 )
 
 app = typer.Typer(
@@ -38,8 +41,11 @@ for command in (
     check.check,
     audit.audit,
     rig.rig,
+    train.train,
     gate.gate,
     compare.compare,
+    report.report,
+    view.view,
     serve.serve,
     play.play,
     mcp.mcp,

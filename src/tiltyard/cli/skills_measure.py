@@ -11,18 +11,18 @@ from tiltyard.agents.choice import open_agent
 from tiltyard.cli.output import note, progress_bars
 from tiltyard.cli.run_display import RunDisplay
 from tiltyard.cli.skills_config import SkillsConfig
+from tiltyard.cli.training_seeds import training_seeds
 from tiltyard.core.errors import UsageError
-from tiltyard.core.seeds import spell_seeds
 from tiltyard.layer_files import about_layers, load_layers
 from tiltyard.layers.layer import Layer
-from tiltyard.lookup import Recipe, locate
+from tiltyard.lookup import Recipe
 from tiltyard.models.providers import open_model
 from tiltyard.rigger.arena import Policy
 from tiltyard.rigger.folder import RigFolder
 from tiltyard.rigger.loop import rig
 from tiltyard.runs.runner import Watcher, lasting
 from tiltyard.runs.store import Run, WritableStore
-from tiltyard.skills.curricula import seeds_brought_in, seeds_made_on
+from tiltyard.skills.curricula import seeds_made_on
 from tiltyard.skills.overlap import check_apart
 from tiltyard.skills.plan import Plan
 from tiltyard.skills.report import as_markdown
@@ -80,21 +80,7 @@ async def run_protocol(env: str, settings: SkillsConfig, resume: bool) -> Result
 
 
 def _training_seeds(recipe: Recipe, plan: Plan, curriculum: Path | None) -> list[int]:
-    def is_same(other: str) -> bool:
-        return locate(other) == locate(recipe.env)
-
-    if curriculum is None:
-        return list(plan.train_seeds)
-    brought = seeds_brought_in(load_layers(curriculum), plan.train_seeds, is_same)
-    seeds = [*(seeds_made_on(about_layers(curriculum)) or ()), *brought]
-    if tasks := recipe.factory()().spec.tasks:
-        seeds = [seed % tasks for seed in seeds]  # as a Link wraps them
-    if shared := sorted(set(seeds) & set(plan.held_out_seeds)):
-        raise UsageError(
-            f"{curriculum} was made on, or leads to, the held-out seeds {spell_seeds(shared)}. "
-            "Choose other --held-out-seeds."
-        )
-    return list(dict.fromkeys([*plan.train_seeds, *seeds]))
+    return training_seeds(recipe, plan.train_seeds, plan.held_out_seeds, curriculum)
 
 
 def _of_a_curriculum(file: Path, layers: Sequence[Layer]) -> Iterator[str]:

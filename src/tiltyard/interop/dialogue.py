@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tiltyard.agents.conversation import sendable_parts
-from tiltyard.agents.model import REMINDERS, SYSTEM_PROMPT
+from tiltyard.agents.model import REMINDERS, SYSTEM_PROMPT, submit_with
 from tiltyard.core.agent import Move, Usage
 from tiltyard.core.interaction import Action, Observation, Part, Text, ToolSpec
 from tiltyard.interop.hosted import HostedEpisode
@@ -76,10 +76,7 @@ class Dialogue:
             return Answer(
                 (UserMessage(parts=(Text(text=f"{fault} Call a tool to go on{ending}."),)),)
             )
-        properties = submit.parameters.get("properties") if submit else {"note": None}
-        takes_note = isinstance(properties, dict) and "note" in properties
-        action = Action(name="submit", arguments={"note": said} if takes_note else {})
-        seen = await self._step(action, said)
+        seen = await self._step(submit_with(said, self.tools), said)
         return self._opening(seen)._replace(afresh=seen.new_shift and not seen.done)
 
     async def _step(self, action: Action, said: str) -> Observation:

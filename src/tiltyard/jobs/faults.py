@@ -30,5 +30,7 @@ def check_drawn(job: Job) -> None:
         raise UsageError(f"{kind}.draw sets self.{name}, which hides a method. Rename it.")
     if not job.shifts or any(a.end > b.start for a, b in itertools.pairwise(job.shifts)):
         raise UsageError(f"{kind} needs one or more shifts, in order and apart.")
+    if job.tools_only and len(job.shifts) > 1:
+        raise UsageError(f"{kind} is tools_only, so it has no files to keep from shift to shift.")
     if job._first_told not in (None, job.shifts[0].start):
         raise UsageError(f"{kind}.draw must set self.shifts before it uses self.now or self.post.")

@@ -60,6 +60,8 @@ class Job:
         shortcuts: Lazy scripts, which must earn little.
         mistakes: Scripts that break the requirements which no mutation of a solution does.
         command_minutes: What a shell or file tool takes.
+        tools_only: The agent gets the request, the job's tools and `submit`, and no shell, files or
+            word of the time. That keeps an episode short enough for a very small model.
         shifts: Set by `draw`. By default one working day.
         people: Set by `draw`. If that sets any, they can be replaced later.
         sent: The agent's messages.
@@ -74,6 +76,7 @@ class Job:
     mistakes: ClassVar[Sequence["Script"]] = ()
     sandbox: ClassVar[SandboxConfig] = SandboxConfig()
     command_minutes: ClassVar[float] = 1
+    tools_only: ClassVar[bool] = False
 
     call: Call
     """The call that a tool is answering. Keep it with a decision, for `Work.credit`."""

@@ -17,8 +17,9 @@ _SHIFTS = (
 
 def opening(world: World, briefing: str) -> str:
     job = world.job
-    parts = [job.request(), job.rules() if briefing == "rules" else "", "---"]
-    parts.append(_DESK.format(about=ABOUT))
+    parts = [job.request(), job.rules() if briefing == "rules" else ""]
+    if not job.tools_only:
+        parts += ["---", _DESK.format(about=ABOUT)]
     if len(job.shifts) > 1:
         parts.append(_SHIFTS.format(number=world.shift_number + 1, count=len(job.shifts)))
     if listed := [f"- {person.name}, {person.role}" for person in job.people if person.listed]:

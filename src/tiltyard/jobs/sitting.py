@@ -70,7 +70,7 @@ class Sitting:
                 if self.journal.given.get(path := os.fsdecode(file.path)) == digest(file.data):
                     self._shared.watch(path, file.data)
         self.sight = Sight(self.sandbox, self.journal)
-        own = [*ShellTools(self.sandbox).all(), self.sight.view]
+        own = [] if world.job.tools_only else [*ShellTools(self.sandbox).all(), self.sight.view]
         self._world_tools = {spec.name for spec in world.tools.specs}
         # One toolbox of all, so that a clash of names is refused and a wrong name is corrected.
         self._all = Toolbox([*own, *world.functions, self.submit])
@@ -78,7 +78,7 @@ class Sitting:
             return Observation(parts=(Text(text="The job has ended."),), ending=self.journal.ending)
         if self.journal.exchanges:
             world.new_files()  # the workspace has them already
-            return self._observation([self._opening(), Text(text=world.time_line())])
+            return self._observation([self._opening(), *self._time()])
         await self._deliver_files()
         self.sight.begin_step("")
         return await self.sight.record(self._observation([self._opening(), *self._notices()]))
@@ -237,8 +237,10 @@ class Sitting:
         return Text(text=opening(self.world, self.journal.task.briefing))
 
     def _notices(self) -> list[Text]:
-        shown = [message.show() for message in self.world.new_messages()]
-        return [Text(text=text) for text in (*shown, self.world.time_line())]
+        return [*(Text(text=each.show()) for each in self.world.new_messages()), *self._time()]
+
+    def _time(self) -> list[Text]:
+        return [] if self.world.job.tools_only else [Text(text=self.world.time_line())]
 
     def _observation(self, parts: Sequence[Part], **flags: bool) -> Observation:
         return Observation(parts=tuple(parts), tools=self._all.specs).model_copy(update=flags)

@@ -43,7 +43,8 @@ class World:
         self._minutes = {**tools_of(type(job)), "send_message": _MESSAGE_MINUTES}
         tools: list[Callable[..., Any]] = [getattr(job, name) for name in tools_of(type(job))]
         tools += [self.send_message, self.inbox] if job.people else []
-        tools += [self.wait, *([self.end_shift] if len(job.shifts) > 1 else [])]
+        tools += [] if job.tools_only and not job.people else [self.wait]
+        tools += [self.end_shift] if len(job.shifts) > 1 else []
         self.functions, self.tools = tools, JobTools(tools)
         job.read = self._read
         self._clock.advance(self.shift.start)

@@ -1,0 +1,7 @@
+model: HuggingFaceTB/SmolLM2-135M-Instruct
+warm_start: 10
+steps: 60
+tasks: 8
+group: 8
+reply_tokens: 12
+budget: {steps: 4}

@@ -1,0 +1,1 @@
+"""A small cousin of invoice-approval, short enough to train a 135M model on."""

@@ -1,0 +1,1 @@
+"""GRPO through TRL, and an agent loop for verl."""
