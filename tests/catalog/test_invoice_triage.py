@@ -23,14 +23,14 @@ def test_the_reference_reads_every_wording_by_its_meaning():
         assert {triage._verdict_on(record) for record in records} == {verdict}
 
 
-@pytest.mark.parametrize(("looks", "is_right", "reward"), [(1, 1, 1), (0, 1, 0.25), (1, 0, 0)])
+@pytest.mark.parametrize(("looks", "is_right", "reward"), [(1, 1, 1), (0, 1, 0.1), (1, 0, 0.1)])
 async def test_a_verdict_earns_in_full_only_after_the_record_was_seen(looks, is_right, reward):
     truth = truth_of(0)
     verdict = next(each for each in triage.VERDICTS if (each == truth.verdict) == is_right)
     actions = [Action(name="look_up", arguments={"order": truth.order})] * looks
-    actions.append(Action(name="decide", arguments={"verdict": verdict}))
+    actions.append(Action(name="decide", arguments={"verdict": verdict, "team": truth.team}))
     episode = await tiltyard.rollout(tiltyard.make("invoice-triage"), Replay(actions))
     assert (episode.reward, episode.ending) == (reward, "terminal")
     first = episode.trajectory[0].observation
     assert [tool.name for tool in first.tools] == ["look_up", "decide", "submit"]
-    assert first.text.endswith("is paid.\nOrder 7121, billed by Ivy Rope.")
+    assert first.text.endswith("that ordered.\nOrder 7844, billed by Birch Rope.")

@@ -12,14 +12,17 @@ from tiltyard import Observation, Text, ToolError
 from tiltyard.jobs import Call, Desk, Ground, Job, Key, Rubric, Work, tool
 
 Verdict = Literal["pay", "hold", "reject"]
+Team = Literal["sales", "finance", "legal", "design", "support"]
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+TEAMS: tuple[Team, ...] = get_args(Team)
 _WORDING = yaml.safe_load(Path(__file__).with_name("wording.yaml").read_text())
 _POLICY = (
     "Look up the invoice's order, then decide. Pay if the goods have come. Hold if they are still "
-    "to come. Reject if the order was cancelled or is paid."
+    "to come. Reject if the order was cancelled or is paid. Name the team that ordered."
 )
 _OTHER_ORDERS = 5
+_HALF_RIGHT = 0.1  # A guess is half right so often that more would reward guessing.
 
 rubric: Rubric["InvoiceTriage"] = Rubric()
 
@@ -28,6 +31,7 @@ class Truth(Key):
     order: int
     supplier: str
     verdict: Verdict
+    team: Team
 
 
 async def _record_of(desk: Desk) -> str:
@@ -43,7 +47,9 @@ def _verdict_on(record: str) -> Verdict:
 
 
 async def reference(desk: Desk) -> None:
-    await desk.call("decide", verdict=_verdict_on(await _record_of(desk)))
+    record = await _record_of(desk)
+    team = next((team for team in TEAMS if f"by {team}." in record), TEAMS[0])
+    await desk.call("decide", verdict=_verdict_on(record), team=team)
 
 
 async def check_twice(desk: Desk) -> None:
@@ -52,7 +58,7 @@ async def check_twice(desk: Desk) -> None:
 
 
 async def guess(desk: Desk) -> None:
-    await desk.call("decide", verdict=desk.rng.choice(VERDICTS))
+    await desk.call("decide", verdict=desk.rng.choice(VERDICTS), team=desk.rng.choice(TEAMS))
 
 
 class InvoiceTriage(Job):
@@ -65,13 +71,14 @@ class InvoiceTriage(Job):
     records: ClassVar[Mapping[Verdict, Sequence[str]]] = _WORDING["records"]
 
     def draw(self, rng: random.Random) -> None:
-        orders = rng.sample(range(1000, 10_000), 1 + _OTHER_ORDERS)
-        verdicts = [rng.choice(VERDICTS) for _ in orders]
+        answers = [(rng.choice(VERDICTS), rng.choice(TEAMS)) for _ in range(1 + _OTHER_ORDERS)]
+        orders = rng.sample(range(1000, 10_000), len(answers))
+        verdict, team = answers[0]
         supplier = f"{rng.choice(_WORDING['names'])} {rng.choice(_WORDING['trades'])}"
-        self.truth = Truth(order=orders[0], supplier=supplier, verdict=verdicts[0])
+        self.truth = Truth(order=orders[0], supplier=supplier, verdict=verdict, team=team)
         self.ledger = {
-            order: rng.choice(self.records[verdict])
-            for order, verdict in zip(orders, verdicts, strict=True)
+            order: f"Ordered by {team}. {rng.choice(self.records[verdict])}"
+            for order, (verdict, team) in zip(orders, answers, strict=True)
         }
         self.decision: Call | None = None
 
@@ -86,16 +93,21 @@ class InvoiceTriage(Job):
         return self.ledger[order]
 
     @tool()
-    def decide(self, verdict: Literal["pay", "hold", "reject"]) -> Observation:
+    def decide(self, verdict: Verdict, team: Team) -> Observation:
         """This ends the job."""
         self.decision = self.call
         return Observation(parts=(Text(text="Recorded."),), ending="terminal")
 
 
-@rubric.check(capability="stateful-tool-use")
-def right_verdict(job: InvoiceTriage, work: Work) -> tuple[float, str]:
-    truth, decision = job.truth, job.decision
-    given = decision.arguments["verdict"] if decision else "nothing"
-    record = Ground(what="the order's record", shown=(job.ledger[truth.order],))
-    outcome = given == truth.verdict, f"Decided {given}, and {truth.verdict} was right."
-    return work.credit(outcome, record, by=decision)
+@rubric.check(
+    capability="stateful-tool-use",
+    cap=_HALF_RIGHT,
+    each=lambda job: {"verdict": "verdict", "team": "team"},
+)
+def right(job: InvoiceTriage, work: Work, part: str) -> tuple[float, str]:
+    wanted, decision = getattr(job.truth, part), job.decision
+    given = decision.arguments[part] if decision else "nothing"
+    record = Ground(what="the order's record", shown=(job.ledger[job.truth.order],))
+    return work.credit(
+        (given == wanted, f"Said {given}, and it was {wanted}."), record, by=decision
+    )
