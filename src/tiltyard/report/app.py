@@ -1,5 +1,6 @@
 """The viewer's server. It only reads, and answers only requests for loopback."""
 
+import sqlite3
 import threading
 
 from starlette.applications import Starlette
@@ -40,7 +41,7 @@ def create_app(pages: Pages) -> ASGIApp:
                 if not route.startswith("steps/"):  # Scrolling does not wait for the figures.
                     pages.refresh()
                 html = pages.page(route)
-            except TiltyardError as error:
+            except (TiltyardError, sqlite3.Error, ValueError) as error:
                 html = render("fault", message=str(error))
         return Response(html, 200, headers, "text/plain")
 

@@ -78,7 +78,7 @@ def dots(entrant: Entrant) -> list[Dot]:
     query = f"SELECT id, seed, attempt, reward FROM figures WHERE {where} AND reward NOT NULL"
     near: dict[int, list[Dot]] = defaultdict(list)
     for id, seed, attempt, reward in entrant.store.select(f"{query} ORDER BY reward", *values):
-        tip = f"Reward {wording.reward(reward)}\nSeed {seed}, attempt {attempt + 1}"
+        tip = f"Reward {wording.reward(reward)}\nSeed {seed}, attempt {attempt}"
         near[int(reward * _BINS)].append(Dot(reward, 0.5, 5.5 if reward == 1 else 3.5, tip, id))
     return [
         dot._replace(

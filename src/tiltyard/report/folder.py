@@ -29,6 +29,8 @@ class Folder:
         self.trainings: list[Path] = []
         self.audits: list[Path] = []
         self.faults: list[str] = []
+        for key in [key for key, store in self.stores.items() if store.is_replaced()]:
+            self.stores.pop(key).close()
         found: dict[str, Reader] = {}
         for where, folders, files in os.walk(self.path):
             here = Path(where)
@@ -48,7 +50,7 @@ class Folder:
             self.stores[key].close()
         self.stores = found
         times = [_time_of(file) for file in (*self.rigs, *self.trainings, *self.audits)]
-        return digest_of([times, {key: store.changes() for key, store in found.items()}])
+        return digest_of([times, [store.changes() for store in found.values()], self.faults])
 
     @property
     def is_empty(self) -> bool:

@@ -1,11 +1,12 @@
 """Which episodes may be pooled: those of one agent, under the same terms."""
 
 import functools
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from tiltyard.report.reader import IN_RUNS, Reader, listed
+from tiltyard.report.reader import IN_RUNS, Reader
 from tiltyard.report.tally import Tally
 from tiltyard.runs.runner import lasting
 from tiltyard.runs.store import Run, digest_of
@@ -38,8 +39,12 @@ class Entrant:
     def where(self) -> tuple[str, tuple[object, ...]]:
         """The condition on `figures` that its episodes meet, and its values."""
         condition = f"{IN_RUNS} AND CASE status WHEN 'graded' THEN unjudged = ? ELSE ? END"
-        ids = listed([run.id for run in self.runs])
-        return condition, (ids, self.unjudged, self.takes_ungraded)
+        return condition, (self.run_ids, self.unjudged, self.takes_ungraded)
+
+    @property
+    def run_ids(self) -> str:
+        """The value for `IN_RUNS`."""
+        return json.dumps([run.id for run in self.runs])
 
     @functools.cached_property
     def settings(self) -> dict[str, object]:

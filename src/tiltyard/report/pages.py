@@ -9,6 +9,7 @@ from tiltyard.core.errors import NotFoundError, TiltyardError
 from tiltyard.report import capabilities, failures, listing, projects, records, workspaces
 from tiltyard.report.folder import Folder
 from tiltyard.report.groups import Entrant, Terms, group
+from tiltyard.report.reader import IN_RUNS
 from tiltyard.report.rendering import render
 from tiltyard.report.transcript import CHUNK, story
 
@@ -159,14 +160,11 @@ _ROUTES = {
 
 def _same_task(terms: Terms, seed: int, id: str) -> list[tuple[Entrant, str, float | None]]:
     """One other episode of each agent."""
-    query = (
-        "SELECT id, reward FROM episodes WHERE run IN (SELECT value FROM json_each(?)) "
-        "AND seed = ? AND id != ? LIMIT 1"
-    )
+    query = f"SELECT id, reward FROM episodes WHERE {IN_RUNS} AND seed = ? AND id != ? LIMIT 1"
     return [
-        (entrant, *row)
+        (entrant, other, reward)
         for entrant in terms.entrants[:_MOST_OTHERS]
-        for row in entrant.store.select(query, entrant.where[1][0], str(seed), id)
+        for other, reward in entrant.store.select(query, entrant.run_ids, str(seed), id)
     ]
 
 

@@ -1,25 +1,28 @@
 """What the pages ask of a store, beyond its public methods."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tiltyard.core.errors import InfrastructureError, TiltyardError, UsageError
 from tiltyard.core.grade import Grade
-from tiltyard.runs.database import is_writable
+from tiltyard.runs.database import FILE_NAME, is_writable
 from tiltyard.runs.episode import Episode, Step
 from tiltyard.runs.store import Store
 
 IN_RUNS = "run IN (SELECT value FROM json_each(?))"
 
+_READ_WHOLE = 1000
 _LIVE = "FROM steps WHERE episode = ? AND superseded = 0"
 
 
 class Heading(NamedTuple):
-    """A step in outline. `action` is the call's name and values, less any long text."""
+    """A step in outline. `action` has the call's words, less long texts in a long episode."""
 
     number: int
     tool: str | None
@@ -49,13 +52,27 @@ class Reader(Store):
     def __init__(self, folder: Path, key: str, name: str) -> None:
         super().__init__(folder)
         self.key, self.name = key, name
+        try:
+            self._inode = (folder / FILE_NAME).stat().st_ino
+            self.runs()
+            self.catch_up()
+        except (TiltyardError, sqlite3.Error, OSError, ValueError, KeyError) as error:
+            self.close()
+            raise UsageError(f"Cannot read the store {folder}: {error}") from None
+
+    def is_replaced(self) -> bool:
+        """As it is when its folder is deleted and a new run begins."""
+        try:
+            return (self.folder / FILE_NAME).stat().st_ino != self._inode
+        except OSError:
+            return True
 
     def catch_up(self) -> int:
         return self._figures.catch_up(is_writable(self.folder))
 
-    def changes(self) -> int:
+    def changes(self) -> tuple[int, int]:
         """Differs after any write by another process."""
-        return int(self._db.execute("PRAGMA data_version").fetchone()[0])
+        return self._inode, self._db.execute("PRAGMA data_version").fetchone()[0]
 
     def select(self, query: str, *values: object) -> sqlite3.Cursor:
         return self._db.execute(query, values)
@@ -72,11 +89,14 @@ class Reader(Store):
         paths = ("move.action", "observation.is_error", "observation.new_shift", "trace[0].kind")
         wanted = ", ".join(f"'$.{path}'" for path in paths)
         query = f"SELECT number, json_extract(document, {wanted}) {_LIVE} ORDER BY rowid"
-        headings = []
-        for number, values in self._db.execute(query, (id,)).fetchall():
+        headings, rows = [], self._db.execute(query, (id,)).fetchall()
+        for number, values in rows:
             action, is_error, new_shift, layered = json.loads(values)
+            if len(rows) <= _READ_WHOLE and "$text" in values:
+                with contextlib.suppress(InfrastructureError):  # The step's own part says so.
+                    action = self._blobs.loads(values)[0]
             tool = action and str(action["name"])
-            text = f"{tool} {_words_in(action['arguments'])}" if action else ""
+            text = f"{tool} {_words_in(action['arguments'])[:4000]}" if action else ""
             headings.append(Heading(number, tool, text, is_error, new_shift, bool(layered)))
         return headings
 
@@ -119,11 +139,6 @@ class Reader(Store):
 
     def content(self, entry: Entry) -> bytes:
         return bytes(self._blobs.loads(json.dumps(entry.stored)))
-
-
-def listed(runs: Sequence[str]) -> str:
-    """The value for `IN_RUNS`."""
-    return json.dumps(runs)
 
 
 def _words_in(value: object) -> str:

@@ -5,6 +5,7 @@ of this table. This release's writer fills the row in at once, and a reader fill
 """
 
 import json
+import logging
 import math
 import sqlite3
 from typing import Any
@@ -27,6 +28,9 @@ _MARK = "BEGIN DELETE FROM figures WHERE id = NEW.id; INSERT INTO figures (id) V
 _TRIGGERS = {"figures_on_insert": "INSERT", "figures_on_update": "UPDATE"}
 _INSERT = f"INSERT INTO figures ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 _BATCH = 500
+_WORTH_A_WORD = 10_000
+
+_log = logging.getLogger("tiltyard")
 
 
 class Figures:
@@ -88,6 +92,9 @@ class Figures:
 
     def _fill_in(self, mode: str) -> None:
         db, after = self._db, 0
+        (stale,) = db.execute("SELECT count(*) FROM figures WHERE status IS NULL").fetchone()
+        if stale >= _WORTH_A_WORD:
+            _log.warning("Indexing %s episodes.", f"{stale:,}")
         query = (
             "SELECT serial, id, e.status, document FROM figures f JOIN episodes e USING (id) "
             f"WHERE f.status IS NULL AND serial > ? ORDER BY serial LIMIT {_BATCH}"
