@@ -122,7 +122,7 @@ SHAPES = {
         is_fast=False,
     ),
     "out-of-time": Shape(
-        SHARED, {"agent.timeout_sec": 30}, A_AND_B, {SOLVE: "touch a; sleep 120; touch b"}
+        SHARED, {"agent.timeout_sec": 90}, A_AND_B, {SOLVE: "touch a; sleep 120; touch b"}
     ),
     "steps-mean": Shape(f"{SHARED} --steps 2", {}, STEPS, {FIRST: "touch a"}, (1, 0, 0.75)),
     "steps-final-separate": Shape(

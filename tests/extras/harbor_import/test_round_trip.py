@@ -14,7 +14,7 @@ from tiltyard.audit.actions import SUBMIT, Replay
 SEED = 3
 # With a flawed attempt, by its name or its calls. None is the reference less its last call.
 CASES = {
-    "toy24": ("toy24", None),
+    "toy24": ("toy24", (tiltyard.Action(name="write", arguments={"expression": "1 + 2"}),)),
     "refund": (ROOT / "examples/refund.py", None),
     "depot": (DEPOT, (tiltyard.Action(name="sign_off"),)),
     "invoice-approval": ("invoice-approval", "heavy-handed"),
@@ -63,4 +63,3 @@ async def test_the_rewards_survive_the_round_trip(
     episodes = await asyncio.gather(solve(task), play(task), again)
     assert list(map(reward, episodes)) == [1, 0, reward(original)]
     assert reward(original) < 1 and (reward(original) > 0 or name == "toy24")
-    print(name, reward(original), len(episodes[0].grade.details["steps"]))

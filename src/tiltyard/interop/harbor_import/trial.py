@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 
 from tiltyard.agents.gateway import door
-from tiltyard.core.errors import SandboxError, UsageError, WorkspaceError
+from tiltyard.core.errors import GraderError, SandboxError, UsageError, WorkspaceError
 from tiltyard.core.snapshot import File
 from tiltyard.interop.harbor_import import contents, verifier
 from tiltyard.interop.harbor_import.artifacts import PUBLISHED, Collection
@@ -105,6 +105,12 @@ class Trial:
             self.notes.append("The agent's processes were left running.")
 
     async def verify(self) -> None:
+        try:
+            await self._verify()
+        except GraderError as error:  # A collect command that failed may be the cause.
+            raise GraderError(" ".join([str(error), *self.notes])) from None
+
+    async def _verify(self) -> None:
         machine, step, where = self.machine, self.step, self.where
         await self.end_turn()
         await machine.set_online(self.task.machine.online)
