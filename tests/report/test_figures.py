@@ -2,16 +2,19 @@
 
 import contextlib
 import shutil
+import statistics
+from collections import Counter
 
 import pytest
 
 from tests.report.stores import add_rewards, add_run
 from tiltyard import Requirement, Spec
-from tiltyard.report import capabilities, charts, failures, listing, wording
+from tiltyard.report import capabilities, charts, counted, failures, listing, wording
 from tiltyard.report.folder import Folder
 from tiltyard.report.leads import Leads
 from tiltyard.report.pages import Pages
 from tiltyard.report.reader import Heading
+from tiltyard.runs.statistics import mean_interval
 from tiltyard.runs.store import WritableStore
 
 
@@ -47,7 +50,7 @@ def test_only_episodes_under_the_same_terms_are_pooled(store, read):
     ):
         add_rewards(store, add_run(store, **other), [[1]])
     add_rewards(store, add_run(store), [[0]], unjudged=True)
-    pools = {tuple(t.marks): [e.tally.rewards for e in t.entrants] for t in read()}
+    pools = {tuple(t.marks): [list(e.tally.rewards.elements()) for e in t.entrants] for t in read()}
     assert pools.pop(("version 1",)) == [[1, 1]]
     assert pools.pop(("version 1", "not judged")) == [[0]]
     assert list(pools.values()) == [[[1]]] * 6
@@ -91,6 +94,17 @@ def test_repeating_a_seed_does_not_narrow_an_interval(store, read):
     add_rewards(store, add_run(store, "often"), [[1] * 30, [0] * 10])
     first, second = (entrant.tally.interval for entrant in read()[0].entrants)
     assert first == second and (first.value, first.n) == (0.5, 2)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [{0: 100}, {1: 100}, {0: 99, 1: 1}, {0: 50, 1: 50}, {0.5: 101}, {0: 300, 0.3: 9, 0.9: 700}],
+)
+def test_the_quick_statistics_of_many_values_agree_with_the_plain_ones(counts):
+    values = Counter(counts)
+    plain = mean_interval(values.elements(), bounds=(0, 1)).model_dump()
+    assert counted.interval(values).model_dump() == pytest.approx(plain, abs=0.001)
+    assert counted.median(values) == statistics.median(values.elements())
 
 
 def test_pass_at_k_and_pass_all_k_are_the_unbiased_estimates(store, read):

@@ -19,6 +19,7 @@ from tiltyard.server.settings import ServerSettings
 
 def create_app(pages: Pages) -> ASGIApp:
     folder, turn = pages.folder, threading.Lock()  # A store has one connection.
+    pages.page("models")  # Its templates are compiled before anyone waits for them.
     headers = {
         "Content-Security-Policy": f"{policy(live=True)}; frame-ancestors 'none'",
         "Cross-Origin-Resource-Policy": "same-origin",

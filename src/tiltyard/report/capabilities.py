@@ -2,11 +2,12 @@
 
 import json
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tiltyard.report import counted
 from tiltyard.report.groups import Entrant, Terms, conditions_of
 from tiltyard.runs.statistics import Interval, paired_interval
 from tiltyard.runs.store import digest_of
@@ -23,12 +24,12 @@ class Row:
     entrant: Entrant
     briefing: str
     environments: set[str] = field(default_factory=set)
-    shares: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    shares: dict[str, counted.Counted] = field(default_factory=lambda: defaultdict(Counter))
 
     def cell(self, capability: str) -> Cell | None:
         if not (shares := self.shares.get(capability)):
             return None
-        return Cell(statistics.median(shares), shares.count(1), len(shares))
+        return Cell(counted.median(shares), shares[1], shares.total())
 
 
 class Grid(NamedTuple):
@@ -63,12 +64,14 @@ def grids(all_terms: Sequence[Terms]) -> list[Grid]:
         marks, briefing = tuple(conditions_of(terms.run, terms.unjudged)), terms.run.briefing
         for entrant in terms.entrants:
             where, values = entrant.where
-            query = f"SELECT capabilities, count(*) FROM figures WHERE {where} GROUP BY 1"
-            for shares, count in entrant.store.select(query, *values):
+            query = f"SELECT capabilities FROM figures WHERE {where} AND capabilities != '{{}}'"
+            if not (outcomes := Counter(entrant.store.select(query, *values))):
+                continue
+            row = found[marks].setdefault((entrant.label, briefing), Row(entrant, briefing))
+            row.environments.add(terms.name)
+            for (shares,), count in outcomes.items():
                 for capability, share in json.loads(shares).items():
-                    row = found[marks].setdefault((entrant.label, briefing), Row(entrant, briefing))
-                    row.environments.add(terms.name)
-                    row.shares[capability] += [share] * count
+                    row.shares[capability][share] += count
     made = [Grid(list(marks), _best_first(list(rows.values()))) for marks, rows in found.items()]
     return sorted(made, key=lambda grid: -sum(len(row.shares) for row in grid.rows))
 
@@ -78,7 +81,7 @@ def _best_first(rows: list[Row]) -> list[Row]:
     rows = sorted(rows, key=lambda row: row.briefing != "request")
     means: dict[str, float] = {}
     for row in rows:
-        mean = statistics.fmean(map(statistics.fmean, row.shares.values()))
+        mean = statistics.fmean(map(counted.mean, row.shares.values()))
         means.setdefault(row.entrant.label, mean)
     return sorted(rows, key=lambda row: (-means[row.entrant.label], row.entrant.label))
 
@@ -98,7 +101,7 @@ def contrasts(all_terms: Sequence[Terms]) -> Iterator[Contrast]:
         told[rest(terms, entrant)].append(entrant)
     for terms, request in under("request") if told else ():
         for rules in told[rest(terms, request)]:
-            before, after = request.tally.seed_means, rules.tally.seed_means
+            before, after = request.tally.seed_means(), rules.tally.seed_means()
             seeds = sorted(before.keys() & after.keys())
             first, second = ([means[seed] for seed in seeds] for means in (before, after))
             yield Contrast(terms, request, rules, paired_interval(first, second, bounds=(0, 1)))

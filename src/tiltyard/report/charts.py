@@ -67,8 +67,9 @@ class Chart(NamedTuple):
 def dots(entrant: Entrant) -> list[Dot]:
     """One for each attempt, or for each fiftieth of the scale if there are too many."""
     if entrant.tally.graded > MOST_DOTS:
-        # A full solve is never pooled with a near one.
-        counts = Counter(1 if r == 1 else int(r * _BINS) / _BINS for r in entrant.tally.rewards)
+        counts: Counter[float] = Counter()
+        for reward, count in entrant.tally.rewards.items():
+            counts[int(reward * _BINS) / _BINS] += count  # Full solves are alone in the last.
         most = max(counts.values())
         return [
             Dot(x, 0.5, 2 + 12 * math.sqrt(count / most), _spell_bin(x, count))

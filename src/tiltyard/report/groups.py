@@ -122,22 +122,14 @@ def _entrants(store: Reader) -> Iterable[Entrant]:
     alike: dict[str, list[Run]] = defaultdict(list)
     for run in store.runs():
         alike[digest_of([store.key, _terms_of(run), run.agent, _settings_of(run)])].append(run)
-    tallies = {key: (Tally(), Tally()) for key in alike}
-    of_run = {run.id: tallies[key] for key, runs in alike.items() for run in runs}
-    query = (
-        "SELECT run, unjudged, status, seed, reward, steps, input_tokens, output_tokens, "
-        "canaries + faults FROM figures WHERE status NOT NULL"
-    )
-    for id, unjudged, status, seed, reward, steps, inputs, outputs, marks in store.select(query):
-        if id in of_run:  # or else its run began a moment ago
-            of_run[id][unjudged].add(status, seed, reward, steps, inputs, outputs, marks)
-    for key, (whole, partial) in tallies.items():
-        if partial.graded and not whole.graded:
-            partial.take_ungraded(whole)
-        for unjudged, tally in enumerate((whole, partial)):
+    for key, runs in alike.items():
+        ids = json.dumps([run.id for run in runs])
+        whole, partial = Tally(store, ids, unjudged=False), Tally(store, ids, unjudged=True)
+        taker = partial if partial.graded and not whole.graded else whole
+        taker.take_ungraded()
+        for unjudged, tally in ((False, whole), (True, partial)):
             if tally.episodes:
-                takes = not unjudged or not whole.graded
-                yield Entrant(f"{key}{unjudged}", store, alike[key], bool(unjudged), takes, tally)
+                yield Entrant(f"{key}{unjudged:d}", store, runs, unjudged, tally is taker, tally)
 
 
 def _terms_of(run: Run) -> list[object]:

@@ -23,7 +23,10 @@ _TABLE = (
     f"{', '.join(_COLUMNS[1:])})"
 )
 _INDEX = "CREATE INDEX figures_stale ON figures (serial) WHERE status IS NULL"
-_BY_RUN = "CREATE INDEX figures_by_run ON figures (run)"
+_FOR_SUMS = (
+    "CREATE INDEX figures_for_sums ON figures "
+    "(run, status, unjudged, seed, reward, steps, input_tokens, output_tokens, canaries, faults)"
+)
 _MARK = "BEGIN DELETE FROM figures WHERE id = NEW.id; INSERT INTO figures (id) VALUES (NEW.id); END"
 _TRIGGERS = {"figures_on_insert": "INSERT", "figures_on_update": "UPDATE"}
 _INSERT = f"INSERT INTO figures ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
@@ -46,7 +49,7 @@ class Figures:
         self._db.execute("DROP TABLE IF EXISTS figures")
         self._db.execute(f"CREATE TABLE {_TABLE}")
         self._db.execute(_INDEX)
-        self._db.execute(_BY_RUN)
+        self._db.execute(_FOR_SUMS)
         for name, event in _TRIGGERS.items():
             self._db.execute(f"DROP TRIGGER IF EXISTS {name}")
             self._db.execute(f"CREATE TRIGGER {name} AFTER {event} ON episodes {_MARK}")
@@ -79,7 +82,7 @@ class Figures:
                 return
             db.execute(f"CREATE TEMP TABLE {_TABLE}")
             db.execute(_INDEX)
-            db.execute(_BY_RUN)
+            db.execute(_FOR_SUMS)
             self._is_private = True
         version = db.execute("PRAGMA data_version").fetchone()[0]
         if version != self._compared_at:
@@ -107,8 +110,8 @@ class Figures:
                         db.execute(_INSERT, row)
 
     def _is_installed(self) -> bool:
-        names = ("figures", "figures_stale", *_TRIGGERS)
-        query = "SELECT count(*) FROM main.sqlite_master WHERE name IN (?, ?, ?, ?)"
+        names = ("figures", "figures_stale", "figures_for_sums", *_TRIGGERS)
+        query = "SELECT count(*) FROM main.sqlite_master WHERE name IN (?, ?, ?, ?, ?)"
         return bool(self._db.execute(query, names).fetchone()[0] == len(names))
 
 
