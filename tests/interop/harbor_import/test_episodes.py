@@ -176,6 +176,12 @@ async def test_a_snapshot_brings_back_files_processes_and_the_step(write):
         await asyncio.gather(environment.close(), again.close())
 
 
+async def test_looking_at_the_work_leaves_no_sign_of_reading(write):
+    folder = write("task", hello(test=passes_if("[ $(stat -c %X a) != 1 ]")))
+    unread = "echo x > a; touch -a -d @1 a"
+    assert [reward(await play(folder, unread, then)) for then in ("true", "cat a")] == [0, 1]
+
+
 async def test_a_setup_or_healthcheck_that_fails_is_an_error(write):
     broken = write("a", in_steps("") | {"steps/s1/workdir/setup.sh": "echo why >&2; exit 4"})
     assert "s1 exited with 4. why" in (await play(broken)).error.message

@@ -68,6 +68,7 @@ async def test_a_server_left_running_cannot_see_the_tests(write):
     assert reward(await play(folder, LISTEN, spy)) == 1
 
 
+@pytest.mark.slow
 async def test_resources_are_limited_and_a_full_disk_is_graded(write):
     folder = write("task", hello(toml=f"{OFFLINE}cpus = 1\nmemory_mb = 32\nstorage_mb = 8"))
     hog = "perl -e '$x = 1 x 48e6; sleep 10'"

@@ -96,7 +96,7 @@ def instance(model: Model, plan: Plan, project: str, mounts: Iterable[Mount]) ->
                 volume.pop("bind", None)
                 volume.update(type="volume", source=volume["source"][1:])
                 model["volumes"][volume["source"]] = {}
-    shown = [
+    shown: list[Model] = [
         {"type": "volume", "source": volume, "target": f"/logs/{name}"}
         for name in _LOGS
         if (volume := _HOST_LOGS[1:] + name) in model["volumes"]

@@ -61,7 +61,7 @@ def docker(*arguments: object, doing: str, seconds: float = 120, **options: Any)
     if done.returncode:
         said = (done.stdout[-1500:] + done.stderr[-1500:]).decode(errors="replace").strip()
         raise SandboxError(f"Docker could not {doing}: {said}")
-    return done.stdout
+    return bytes(done.stdout)
 
 
 def inspect(name: str) -> Image | None:
