@@ -10,7 +10,7 @@ import pytest
 from playwright.async_api import async_playwright
 from pytest_asyncio import fixture
 
-from tests.processes import WORDCOUNT
+from tests.processes import WORDCOUNT, until
 from tests.report.stores import HOSTILE, add_rewards, add_run, episode_of, png
 from tests.runs.playing import RIGHT, Script, bash, play
 from tiltyard import Action, Budget, Grade, Image, Move, Observation, Requirement, Spec, Text
@@ -27,7 +27,7 @@ from tiltyard.rigger import records as rigs
 from tiltyard.runs.episode import Checkpoint, Failure, Step
 from tiltyard.runs.runner import Runner
 from tiltyard.runs.statistics import Interval
-from tiltyard.runs.store import WritableStore
+from tiltyard.runs.store import Store, WritableStore
 from tiltyard.train.records import Evaluation, Point, Training
 
 RULE = f"import tiltyard\n\nclass Odd(tiltyard.Rules):\n    said = {HOSTILE!r}\n"
@@ -50,8 +50,14 @@ async def browser():
 
 
 async def _fill(folder):
-    breaking = Script(bash(RIGHT), bash("echo 'echo 1' > count.sh"))
-    await play(WORDCOUNT, breaking, folder, checkpoint_seconds=1e-6)
+    async def break_it():
+        """Once the work is graded, since grading that falls behind skips to the latest."""
+        with Store(folder) as store:
+            (episode,) = store.episodes()
+            await until(lambda: any(p.grade.reward == 1 for p in store.progress(episode.id)))
+        return bash("echo 'echo 1' > count.sh")
+
+    await play(WORDCOUNT, Script(bash(RIGHT), break_it), folder, checkpoint_seconds=1e-6)
     with WritableStore(folder) as store:
         recipe, layers = Recipe(env="toy24"), [Flaky(tool="write", chance=1)]
         store.add_run(run := recipe.run("flaked", {}, Budget(), layers=layers))

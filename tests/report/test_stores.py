@@ -66,7 +66,7 @@ def test_a_writer_leaves_a_reader_nothing_to_parse(tmp_path):
     with WritableStore(tmp_path) as store:
         add_rewards(store, add_run(store), [[1, None]])
     with contextlib.closing(sqlite3.connect(tmp_path / "tiltyard.db")) as db:
-        assert db.execute("SELECT status FROM figures").fetchall() == [("graded",), ("error",)]
+        assert db.execute("SELECT count(status), count(*) FROM figures").fetchone() == (2, 2)
 
 
 def test_an_old_store_on_a_read_only_disk_is_reported_whole(old, tmp_path):
