@@ -144,7 +144,7 @@ def test_many_attempts_become_bubbles_and_pages(store, read):
     scope = [(terms, entrant) for entrant in terms.entrants]
     ids = [row["id"] for n in range(1, 10) for row in listing.episodes(scope, "all", n).rows]
     assert len(ids) == len(set(ids)) == 365
-    assert wording.reward(0.999) == "0.99"
+    assert wording.reward(0.999) == ">0.99"
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,8 @@ def reward(value: float | None) -> str:
     """Only a full solve is 1.00, and only nothing is 0.00."""
     if value is None:
         return NOTHING
-    return f"{value if value in (0, 1) else min(0.99, max(0.01, value)):.2f}"
+    text = f"{value:.2f}"
+    return text if value in (0, 1) else {"0.00": "<0.01", "1.00": ">0.99"}.get(text, text)
 
 
 def span(interval: Interval | None) -> str:
