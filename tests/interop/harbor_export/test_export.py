@@ -39,6 +39,12 @@ def test_shifts_are_steps_and_a_job_asks_for_no_security_option(depot):
     assert not any("unconfined" in f.read_text() for f in depot.rglob("docker-compose.yaml"))
 
 
+def test_the_solutions_commands_are_given_time_for_a_busy_machine(depot):
+    calls = json.loads((depot / "steps/shift-1/solution/calls.json").read_text())["calls"]
+    limits = {call["name"]: call["arguments"].get("timeout_seconds") for call in calls}
+    assert limits == {"briefing": None, "bash": 3600, "view": None, "end_shift": None}
+
+
 def test_the_command_writes_a_data_set_that_holds_each_large_file_once(tmp_path):
     cases, out = ROOT / "examples/tickets", tmp_path / "set"
     flags = ["--data", cases / "cases.csv", "--layer", cases / "flaky.yaml", "--out", out]

@@ -1,13 +1,13 @@
 """Plays a task here, to learn what its export must hold: the opening, the shifts, the solution."""
 
 import contextlib
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
 from tiltyard.core.agent import Move
 from tiltyard.core.environment import Environment, HasReference
 from tiltyard.core.errors import InfrastructureError
-from tiltyard.core.interaction import Action, Observation, Task
+from tiltyard.core.interaction import Action, Observation, Task, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.interop.harbor_export.plan import drive
 from tiltyard.interop.harbor_export.refusals import refuse
@@ -19,6 +19,7 @@ from tiltyard.sandbox.protocol import Sandbox
 
 _MOST_STEPS = 20_000
 _MOST_SHIFTS = 100
+_PATIENCE = 3600
 
 
 @dataclass
@@ -101,8 +102,8 @@ async def _solve(episode: DrivenEpisode, environment: HasReference, found: Rehea
             raise refuse(spec.name, f"its reference is still at work after {_MOST_STEPS:,} steps")
         chosen = await agent.act(seen)
         action = chosen.action if isinstance(chosen, Move) else chosen
-        found.solution[-1].append(action)
-        seen = await episode.step(action)
+        offered, seen = seen.tools, await episode.step(action)
+        found.solution[-1].append(_patient(action, offered, seen))
         found.tools |= {tool.name for tool in seen.tools}
         if seen.new_shift:
             found.solution.append([])
@@ -111,6 +112,15 @@ async def _solve(episode: DrivenEpisode, environment: HasReference, found: Rehea
         if finished.error:
             raise InfrastructureError(f"{spec.name} could not be graded: {finished.error.message}")
         found.reward = finished.reward
+
+
+def _patient(action: Action, offered: Sequence[ToolSpec], result: Observation) -> Action:
+    """A command that ended in time here must not be killed because a machine there is busy."""
+    bash = next((tool for tool in offered if tool.name == action.name == "bash"), None)
+    has_limit = bash and "timeout_seconds" in str(bash.parameters)
+    if not has_limit or isinstance(action.arguments, str) or "[timed out" in result.text:
+        return action
+    return Action(name="bash", arguments={"timeout_seconds": _PATIENCE, **action.arguments})
 
 
 async def _count_shifts(episode: DrivenEpisode) -> int:
