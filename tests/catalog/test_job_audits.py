@@ -28,7 +28,6 @@ def test_a_job_passes_the_audit(job, flags):
     assert least["share"] >= 0.9
 
 
-@pytest.mark.parametrize("seeds", ["0-9", pytest.param("0-49", marks=pytest.mark.slow)])
-def test_invoice_triage_passes_the_same_audit(seeds):
-    report = tiltyard_json("audit", "invoice-triage", "--seeds", seeds, "--thorough", 1)
+def test_invoice_triage_passes_the_same_audit():
+    report = tiltyard_json("audit", "invoice-triage", "--seeds", "0-49", "--thorough", 1)
     assert [check for check in report["checks"] if not check["ok"]] == []

@@ -9,7 +9,7 @@ from tiltyard.cli.episodes import headline
 from tiltyard.cli.mcp_process import STOPS, Pipes
 from tiltyard.cli.output import Output, note
 from tiltyard.cli.player import Seat, open_episode
-from tiltyard.cli.serve import _listen
+from tiltyard.cli.serve import listen
 from tiltyard.core.errors import UsageError
 from tiltyard.interop.mcp.episode import EpisodeSeat, episode_server
 from tiltyard.interop.mcp.transports import serve_http, serve_stdio
@@ -31,7 +31,7 @@ class Http(NamedTuple):
                 f"Anyone who reaches {host} could run code here. Set a token with "
                 f"{TOKEN_VARIABLE} or --token, or leave out --host to serve on loopback."
             )
-        listener = _listen(host, port)
+        listener = listen(host, port)
         name = f"[{host}]" if ":" in host else host
         return cls(listener, f"http://{name}:{listener.getsockname()[1]}/mcp", token)
 

@@ -59,7 +59,7 @@ def serve(
         settings = ServerSettings.parse({"token": token, **limits}, "Wrong flag")
         recipe = recipe_of(env, judge_settings(judge, judge_base_url), data, layers)
         app = create_app(recipe.factory(lenient=True), settings)
-        with _listen(host, port) as listener:
+        with listen(host, port) as listener:
             url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             output.document({"url": url})
             output.text(f"Serving {env} at {url}. The API is described at {url}/docs.")
@@ -68,7 +68,7 @@ def serve(
                 uvicorn.Server(config).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048

@@ -8,7 +8,7 @@ from typer import Option
 from tiltyard.cli.options import DEFAULT_STORE, Json
 from tiltyard.cli.output import command_output, note
 from tiltyard.cli.report import Prices, Shown, read_prices
-from tiltyard.cli.serve import _listen
+from tiltyard.cli.serve import listen
 
 
 def view(
@@ -28,7 +28,7 @@ def view(
         app = create_app(Pages(found, read_prices(price)))
         for fault in found.faults:
             note(fault)
-        with _listen("127.0.0.1", port) as listener:
+        with listen("127.0.0.1", port) as listener:
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             output.document({"url": url})
             output.text(f"Showing {folder} at {url}. Ctrl-C stops it.")

@@ -54,7 +54,9 @@ class TestContract(contract.Contract):
 
 def test_openenvs_validator_passes():
     with serving(create_app("toy24")) as url:
-        done = subprocess.run(["openenv", "validate", "--url", url], capture_output=True, text=True)
+        command = ["openenv", "validate", "--url", url, "--timeout", "60", "--json"]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout.startswith("{"), done.stdout + done.stderr
     report = json.loads(done.stdout)
     assert done.returncode == 0 and report["passed"] and len(report["criteria"]) >= 6
 
