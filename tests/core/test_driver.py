@@ -66,6 +66,11 @@ def test_data_without_distinct_tasks_is_refused(tmp_path, lines, cause):
         sums(tmp_path / "bad.jsonl")
 
 
+def test_a_linked_file_keeps_its_own_name(tmp_path):
+    (tmp_path / "test.jsonl").symlink_to(DATA)
+    assert sums(tmp_path / "test.jsonl").data == tmp_path / "test.jsonl"
+
+
 def test_splits_show_through_layers(tmp_path):
     env = sums(layers=[layers.Hint(text="Add.")])
     assert set(seeds_in(env, "test")) == TEST

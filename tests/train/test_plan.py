@@ -15,6 +15,7 @@ from tiltyard.train.records import Training
         ({"warm_start": 1}, "no reference"),
         ({"rig": {"rollouts": 4}}, "--rounds"),
         ({"steps": 2, "rounds": 3}, "3 rounds need"),
+        ({"budget": {"seconds": 9}}, "others' sampling"),
         ({"learning_rat": 1}, "Did you mean 'learning_rate'"),
     ],
 )

@@ -70,7 +70,7 @@ class Driver(abc.ABC, Generic[T]):
     spec: Spec
 
     def __init__(self, data: Path | None = None) -> None:
-        self.data = None if data is None else Path(data).expanduser().resolve()
+        self.data = None if data is None else _absolute(Path(data).expanduser())
         self._tasks = self._read_once(self.data)
         self.spec = type(self).spec.model_copy(update={"tasks": len(self._tasks.listed)})
         self._current: Listed[T] | None = None
@@ -225,3 +225,8 @@ class Driver(abc.ABC, Generic[T]):
                 raise UsageError(f"{where} has the task {id!r} {times} times.")
             _read[key] = _Tasks(listed, {each.id: seed for seed, each in enumerate(listed)})
         return _read[key]
+
+
+def _absolute(path: Path) -> Path:
+    """A file keeps its name and neighbours: in the hub's cache it is a link to a nameless blob."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name

@@ -64,6 +64,11 @@ class _Course(transformers.TrainerCallback):
         done, checkpoint = files.last_checkpoint()
         if done > settings.steps:
             raise UsageError(f"{files.path} has had {done} steps already. Ask for no fewer.")
+        if checkpoint is None and self._record.curve and files.model.exists():
+            raise UsageError(
+                f"{files.checkpoints} is gone. To train on, give {files.model} as --model, "
+                "with another --out."
+            )
         kept = tuple(each for each in self._record.evaluations if each.step <= done)
         self._update(curve=self._record.curve[:done], evaluations=kept)
         self._evaluate("before", 0)
@@ -146,14 +151,20 @@ class _Course(transformers.TrainerCallback):
             lambda loss: self._onlooker.warmed(next(numbers), loss),
         )
         replace_folder(files.warm, learner.save)
+        learner.model.config.name_or_path = str(files.warm)  # where TRL loads its KL reference from
 
     def _evaluate(self, stage: Stage, step: int) -> None:
         plan, settings, learner = self._plan, self._settings, self._learner
-        if any((e.stage, e.step) == (stage, step) for e in self._record.evaluations):
+        known = {(each.stage, each.step): each for each in self._record.evaluations}
+        has_its_weights = stage != "before" or not self._files.warm.exists()
+        if (earlier := known.get((stage, step))) and not (earlier.errors and has_its_weights):
             return
         when = spell_when(stage, step)
         run = plan.untouched.run(f"{plan.name} {when}", {}, settings.budget, settings.briefing)
-        self._store.add_run(run)
+        if earlier:  # Only its episodes in error are played again.
+            run = run.model_copy(update={"id": earlier.run})
+        else:
+            self._store.add_run(run)
         runner = Runner(self._store, run, plan.untouched.factory(), checkpoints=False)
         learner.model.eval()
         learner.sampler.forget()
@@ -174,7 +185,7 @@ class _Course(transformers.TrainerCallback):
             steps=mean_interval(episode.steps for episode in graded),
             errors=len(episodes) - len(graded),
         )
-        self._update(evaluations=(*self._record.evaluations, evaluation))
+        self._update(evaluations=tuple({**known, (stage, step): evaluation}.values()))
         self._onlooker.evaluated(evaluation)
 
     def _update(self, **fields: object) -> None:

@@ -58,7 +58,9 @@ class TrainSettings(Speech):
     save_every: int = Field(default=25, ge=1)
 
     @model_validator(mode="after")
-    def _each_round_has_a_step(self) -> Self:
+    def _can_be_met(self) -> Self:
+        if self.budget.seconds:
+            raise ValueError("budget.seconds would charge an episode for the others' sampling")
         if self.rounds > max(self.steps, 1):
             raise ValueError(f"{self.rounds} rounds need at least as many steps")
         return self

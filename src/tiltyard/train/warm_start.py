@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from tiltyard.core.environment import EnvironmentFactory, HasReference
-from tiltyard.core.errors import InfrastructureError
+from tiltyard.core.errors import InfrastructureError, UsageError
 from tiltyard.core.interaction import Task
 from tiltyard.runs.recorder import InMemory
 from tiltyard.runs.rollout import Rollout, new_episode
@@ -39,11 +39,15 @@ async def demonstrate(
             raise InfrastructureError(
                 f"The reference failed on seed {seed}: {episode.error.message}"
             )
+        if not episode.reward:  # A partial reference gives up on some tasks.
+            return []
         most = learner.context_tokens
         shifts = [shift for agent in agents for shift in agent.transcript.shifts]
         return [Tokens(shift.ids[:most], shift.mask[:most]) for shift in shifts]
 
-    return await asyncio.gather(*map(one, seeds))
+    if not (episodes := [each for each in await asyncio.gather(*map(one, seeds)) if each]):
+        raise UsageError("The reference earned nothing within the budget, so it cannot teach.")
+    return episodes
 
 
 class _Supervised(transformers.Trainer):

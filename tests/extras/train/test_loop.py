@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,21 @@ def test_a_training_that_is_resumed_ends_with_the_same_weights(tiny, tmp_path, l
         ]
         assert [(e.stage, e.step) for e in again.evaluations] == [("before", 0), ("grpo", 4)]
         assert not moved(tmp_path / "whole/model", tmp_path / "cut/model")
+
+
+def test_a_resume_retries_held_out_errors_and_never_begins_anew(tiny, tmp_path):
+    game, outage = tmp_path / "game.py", tmp_path / "outage"
+    down = f"self.state['task'] == 9 and __import__('os').path.exists({str(outage)!r})"
+    game.write_text(Path(PARITY).read_text().replace('self.state["note"] == "outage"', down))
+    settings = {"env": str(game), "model": tiny, "steps": 1}
+    outage.touch()
+    assert [each.errors for each in train(tmp_path, **settings).evaluations] == [1, 1]
+    outage.unlink()
+    again = train(tmp_path, resume=True, **settings)
+    assert [(each.errors, each.reward.n) for each in again.evaluations] == [(0, 2), (0, 2)]
+    shutil.rmtree(tmp_path / "checkpoints")
+    with pytest.raises(UsageError, match="checkpoints is gone"):
+        train(tmp_path, resume=True, **settings)
 
 
 def test_the_rigger_meets_each_rounds_weights_and_no_held_out_task(tiny, tmp_path):

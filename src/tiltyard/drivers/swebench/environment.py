@@ -79,7 +79,11 @@ class SWEBench(tiltyard.Driver[Instance]):
         files = tiltyard.Snapshot(files=testbed.files)
         if saved:
             files = await asyncio.to_thread(with_changes, testbed, saved)
-        self._box = await tiltyard.open_sandbox(testbed.for_agent(), snapshot=files, for_agent=True)
+        config = testbed.for_agent()
+        if self.data:  # It holds the answers, and may lie under /usr, which a sandbox shows.
+            folder = self.data if self.data.is_dir() else self.data.parent
+            config = config.model_copy(update={"hidden": (*config.hidden, folder)})
+        self._box = await tiltyard.open_sandbox(config, snapshot=files, for_agent=True)
         self._tools = tiltyard.Toolbox([*tiltyard.ShellTools(self._box).all(), self.submit])
         request = _REQUEST.format(repo=task.repo, issue=task.problem_statement.strip())
         return tiltyard.Observation(parts=(tiltyard.Text(text=request),), tools=self._tools.specs)
