@@ -16,11 +16,11 @@ from tiltyard import cache_folder
 USER = 65534
 NEAR_THE_SANDBOX = [
     "sandbox",
-    "projects",
     "jobs/test_shell_line.py",
     "layers/test_written.py",
 ]
 THE_REST = [
+    "projects",
     "core",
     "runs",
     "server",

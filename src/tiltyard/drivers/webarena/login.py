@@ -8,7 +8,7 @@ from tiltyard.drivers.browser.gate import address_of
 from tiltyard.drivers.webarena.sites import Site
 
 if TYPE_CHECKING:
-    from playwright.async_api import BrowserContext, Page, Route
+    from playwright.async_api import BrowserContext, Page, Response, Route
 
 LOGIN_SECONDS = 60
 
@@ -38,9 +38,12 @@ LOGIN_HEADERS = {
 
 async def visit(page: "Page", url: str) -> None:
     """Open a page that the episode cannot do without."""
-    response = await page.goto(url)
+    _check_it_is_up(await page.goto(url))
+
+
+def _check_it_is_up(response: "Response | None") -> None:
     if response and response.status >= 500:
-        raise tiltyard.InfrastructureError(f"{url} answers with status {response.status}.")
+        raise tiltyard.InfrastructureError(f"{response.url} answers with status {response.status}.")
 
 
 async def sign_in(context: "BrowserContext", site: Site) -> None:
@@ -53,7 +56,7 @@ async def sign_in(context: "BrowserContext", site: Site) -> None:
     await password.fill(site.login[1])
     async with page.expect_navigation() as navigation:
         await password.press("Enter")
-    response = await navigation.value
+    _check_it_is_up(response := await navigation.value)
     if (response and not response.ok) or await password.count():
         raise _refused(site)
     await page.close()
