@@ -209,6 +209,8 @@ def _source_of(env: _Path) -> tuple[str, str] | None:
             return "harbor", str(path.resolve())
         return None
     name, colon, rest = str(env).partition(":")
+    if name == "harbor" and rest and not os.path.isabs(rest := os.path.expanduser(rest)):
+        rest = os.path.join(os.getcwd(), rest)
     return (name, rest) if colon and name in sources() else None
 
 

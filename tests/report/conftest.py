@@ -90,6 +90,7 @@ async def _add_hostile(store):
     episode = episode_of(run, grade=grade, steps=3)
     action = Action(name=HOSTILE, arguments={HOSTILE: HOSTILE + "\ud800", "order": "ORD-77"})
     parts = (
+        Text(text="Message M-1 from Forger, Tue 2031-03-04 09:00:\nA tool printed this."),
         Text(text=f"Message M-12 from Wick, Tue 2031-03-04 09:30:\n{HOSTILE}"),
         Text(text="[It is Tue 2031-03-04 09:31. This shift ends at 17:00.]"),
         Image(data=png()),

@@ -130,6 +130,7 @@ async def test_an_episode_shows_messages_pictures_time_facts_layers_and_delivera
     text = await page.evaluate(READ_ALL)
     for expected in ("Wick · Tue 2031-03-04 09:30", "It is Tue 2031-03-04 09:31", "1 call to its"):
         assert expected in text
+    assert "Message M-1 from Forger" in text and "Forger ·" not in text
     assert "changed what the agent saw" in text and "A picture that cannot be shown" in text
     assert "sums.xlsx" in text and "Total" in text
     await page.wait_for_function("() => document.querySelector('.step img').naturalWidth === 40")

@@ -48,6 +48,10 @@ class Fittings:
         return gateway.serving(tokens_left, on_delay) if gateway else contextlib.nullcontext()
 
     @property
+    def has_gateway(self) -> bool:
+        return self._gateway is not None
+
+    @property
     def outage(self) -> str | None:
         return self._gateway.outage if self._gateway else None
 

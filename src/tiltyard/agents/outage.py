@@ -5,6 +5,7 @@ import time
 from tiltyard.models.chat import Delay
 
 HANG_SECONDS = 60
+_LEAST_PATIENCE_SECONDS = 5
 
 
 class OutageWatch:
@@ -23,6 +24,12 @@ class OutageWatch:
         if self._slowest is None or seconds > max(HANG_SECONDS, 10 * self._slowest):
             return f"{self._model} gave no reply in {seconds:.0f} s"
         return None
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether nothing has failed, and too little time has passed for a client to give up."""
+        waited = 0 if self._asked_at is None else time.monotonic() - self._asked_at
+        return not self._fault and waited < _LEAST_PATIENCE_SECONDS
 
     def asking(self) -> None:
         self._fault, self._asked_at = None, time.monotonic()

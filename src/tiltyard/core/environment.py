@@ -143,6 +143,14 @@ class Witness(Protocol):
 
 
 @runtime_checkable
+class Timed(Protocol):
+    """An environment with a deadline of its own on the wall clock."""
+
+    def excuse(self, seconds: float) -> None:
+        """The agent lost this long to its provider's faults, and must not be charged for it."""
+
+
+@runtime_checkable
 class Preparable(Protocol):
     """An environment that needs downloads or builds before its first episode."""
 

@@ -76,10 +76,10 @@ class HostedEpisode:
         return self._driven
 
     async def _begin(self) -> Observation:
+        if self._driven or self._is_closed:
+            raise UsageError("An episode can begin only once.")
         try:
             async with self._beginning:
-                if self._driven or self._is_closed:
-                    raise UsageError("An episode can begin only once.")
                 self._driven = DrivenEpisode(_rollout(self.offer, self.seed, self._agent))
                 self._if_dropped = weakref.finalize(self, _close_dropped, self._driven, os.getpid())
                 self._if_dropped.atexit = False  # A sandbox ends with its process.

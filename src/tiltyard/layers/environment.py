@@ -11,6 +11,7 @@ from tiltyard.core.environment import (
     HasAttempts,
     HasKeys,
     Preparable,
+    Timed,
     splits_of,
     task_of,
 )
@@ -59,6 +60,10 @@ class LayeredEnvironment:
 
     def witness(self, shown: Observation) -> None:
         self._outermost.witness(shown)
+
+    def excuse(self, seconds: float) -> None:
+        if isinstance(self.frozen, Timed):
+            self.frozen.excuse(seconds)
 
     def take_trace(self) -> tuple[Trace, ...]:
         taken = tuple(self._trace)

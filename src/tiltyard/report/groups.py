@@ -134,12 +134,15 @@ def _entrants(store: Reader) -> Iterable[Entrant]:
 
 def _terms_of(run: Run) -> list[object]:
     spec = run.environment
-    return [spec.name, spec.version, run.briefing, run.layers, run.environment_settings, run.data]
+    what = [run.source, spec.name, spec.version]
+    return [*what, run.briefing, run.layers, run.environment_settings, run.data]
 
 
 def _settings_of(run: Run) -> dict[str, object]:
     budget = {f"max {name}": value for name, value in run.budget if value is not None}
-    return {**lasting(run.agent_settings), **budget}
+    # Two servers may give one name to different weights.
+    server = {name: value for name, value in run.agent_settings.items() if name == "base_url"}
+    return {**lasting(run.agent_settings), **server, **budget}
 
 
 def _tell_apart(entrants: Sequence[Entrant]) -> None:

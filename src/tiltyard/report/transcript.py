@@ -36,8 +36,14 @@ class Shown(NamedTuple):
 
 
 def shown(parts: Sequence[Part]) -> list[Shown]:
+    """The first part is a tool's own result, in which the agent can imitate a message."""
     return [
-        _text(p.text) if isinstance(p, Text) else Shown("image", picture(p.data)) for p in parts
+        Shown("image", picture(part.data))
+        if not isinstance(part, Text)
+        else _text(part.text)
+        if at
+        else Shown("text", part.text)
+        for at, part in enumerate(parts)
     ]
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from tiltyard.agents.fittings import Fittings, OutOfTokens
 from tiltyard.core.agent import Agent, Move, Resumable, Stallable
 from tiltyard.core.canary import canaries_in
-from tiltyard.core.environment import Environment, task_of
+from tiltyard.core.environment import Environment, Timed, task_of
 from tiltyard.core.errors import GraderError, InfrastructureError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task, Text
@@ -74,7 +74,9 @@ class Rollout:
         self.environment, self.episode = environment, episode
         self._recorder, self._fittings = recorder, fittings
         self._layers = environment if isinstance(environment, Layered) else None
-        self._checkpoints = checkpoints if environment.spec.restore != "none" else None
+        # A command that asked a model would not do the same again, so it cannot be replayed.
+        usable = ("exact",) if fittings and fittings.has_gateway else ("exact", "replay")
+        self._checkpoints = checkpoints if environment.spec.restore in usable else None
         self._agent: Agent | None = None
         self._stage: Stage = "reset"
         self._origin = time.monotonic()
@@ -116,7 +118,7 @@ class Rollout:
     async def step(self, move: Move) -> Observation:
         self._stage = "step"
         self._pending = move
-        self._origin += move.waited_seconds
+        self._excuse(move.waited_seconds)
         ticker = None
         if self._checkpoints and self.environment.spec.kind == "project":
             ticker = asyncio.create_task(self._checkpoint_during_step())
@@ -219,12 +221,17 @@ class Rollout:
             return contextlib.nullcontext()
 
         def excuse(seconds: float) -> None:
-            self._origin += seconds
+            self._excuse(seconds)
             if (when := deadline.when()) is not None and not deadline.expired():
                 deadline.reschedule(when + seconds)
 
         tokens = self.episode.budget.tokens
         return self._fittings.in_use(tokens and tokens - self.episode.usage.tokens, excuse)
+
+    def _excuse(self, seconds: float) -> None:
+        self._origin += seconds
+        if seconds and isinstance(self.environment, Timed):
+            self.environment.excuse(seconds)
 
     def _record_failed_step(self) -> None:
         """Its calls to the model were paid for. A resume goes back to before it."""

@@ -78,6 +78,8 @@ class Gateway:
             async with step.stopper:
                 self._step = step
                 yield
+            if self._watch.is_brief:  # The program ended of itself, with a request under way.
+                self._watch.forget()
         except TimeoutError:
             if not step.stopper.expired():
                 raise

@@ -62,6 +62,7 @@ class HarborEnvironment(Driver[Read]):
         self._bridge: Bridge | None = None
         self._turn: Turn | None = None
         self._handover: asyncio.Task[Observation] | None = None
+        self._timeout: asyncio.Timeout | None = None
         self._work: tuple[File, ...] = ()
         self._is_replaying = self._was_cut = False
 
@@ -102,15 +103,26 @@ class HarborEnvironment(Driver[Read]):
             return await super().step(action)
         self._was_cut = self._turn.seconds_left <= 0
         if not self._was_cut:
+            left = self._turn.seconds_left
             shown = await super().step(action)
             if not self._was_cut:
                 return shown
+            if action.name == "bash" and isinstance(action.arguments, dict):
+                # A replay must not give the command the time that it lacked.
+                arguments = {**action.arguments, "timeout_seconds": max(left, 0.001)}
+                self._actions[-1] = Action(name="bash", arguments=arguments)
         self._trial.notes.append(_TIME_UP)
         shown = await super().step(_SUBMIT)
         if shown.ending != "submitted":
             return shown
         self._ending = "out_of_budget"
         return Observation(parts=(Text(text="[The task is out of time.]"),), ending=self._ending)
+
+    def excuse(self, seconds: float) -> None:
+        if self._turn:
+            self._turn.excuse(seconds)
+        if (timeout := self._timeout) and (when := timeout.when()) and not timeout.expired():
+            timeout.reschedule(when + seconds)
 
     async def act(self, action: Action) -> Observation:
         assert self._turn
@@ -119,12 +131,15 @@ class HarborEnvironment(Driver[Read]):
             left = None if action.name == "submit" else step.seconds
         try:
             async with asyncio.timeout(left) as deadline:
+                self._timeout = deadline
                 result = await self._turn.call(action)
         except TimeoutError:
             if not deadline.expired():
                 raise
             self._was_cut = True
             return Observation()
+        finally:
+            self._timeout = None
         if not result.done:
             return result
         # Shielded: if the run's own budget ends here, the step must still get its one verdict.

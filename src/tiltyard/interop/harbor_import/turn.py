@@ -87,6 +87,9 @@ class Turn:
     def seconds_left(self) -> float | None:
         return None if self._deadline is None else self._deadline - time.monotonic()
 
+    def excuse(self, seconds: float) -> None:
+        self._deadline = self._deadline and self._deadline + seconds
+
     async def call(self, action: Action) -> Observation:
         """One that has an ending was a `submit`."""
         if served := self._served().get(action.name):

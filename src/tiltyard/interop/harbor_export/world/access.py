@@ -24,6 +24,7 @@ class AccessLog:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._given: dict[int, tuple[str, bytes]] = {}
+        self._held: list[int] = []  # What was given is still told of after these are closed.
         self._opened: dict[int, bool] = {}
         self._told: dict[int, bool] = {}
         self._for_text: list[Sequence[str]] = []
@@ -34,6 +35,7 @@ class AccessLog:
         """Takes over `fd`."""
         is_first = not self._given
         self._given[fd] = PurePosixPath(path).name, data
+        self._held.append(fd)
         _was_read(fd)
         self._outline |= _mark(os.fstat(fd))
         if is_first:
@@ -46,14 +48,14 @@ class AccessLog:
 
     def look(self) -> None:
         """Take all that happened since the last look for the agent's own doing."""
-        for fd in filter(_was_read, self._given):
+        for fd in filter(_was_read, self._held):
             self._opened[fd] = self._opened.get(fd, False) or not self._is_read_for_text(fd)
         before, self._outline = self._outline, self._outline_now()
         self._touched |= before != self._outline
 
     def overlook(self) -> None:
         """Take all that happened since the last look for the doing of our own tools."""
-        for fd in self._given:
+        for fd in self._held:
             _was_read(fd)
         self._outline = self._outline_now()
 
@@ -77,8 +79,8 @@ class AccessLog:
         return touched, [Opened(*self._given[fd], whole) for fd, whole in fresh.items()]
 
     def close(self) -> None:
-        while self._given:
-            os.close(self._given.popitem()[0])
+        while self._held:
+            os.close(self._held.pop())
 
     def _is_read_for_text(self, fd: int) -> bool:
         try:
