@@ -143,6 +143,19 @@ async def test_a_step_below_its_least_reward_ends_the_task(write):
     assert (episode.ending, episode.steps, reward(episode)) == ("terminal", 3, 0.5)
 
 
+async def test_time_lost_to_a_provider_is_not_taken_from_a_step(write):
+    class Delayed:
+        moves = [bash("echo 1 > 1"), act("submit"), bash("echo 1 > 2"), act("submit")]
+
+        async def act(self, observation):
+            waited = 4 if len(self.moves) == 4 else 0
+            await asyncio.sleep(waited)
+            return tiltyard.Move(action=self.moves.pop(0), waited_seconds=waited)
+
+    folder = write("task", in_steps("agent = {timeout_sec = 3.9}", ""))
+    assert reward(await tiltyard.rollout(tiltyard.make(folder), Delayed())) == 1
+
+
 async def test_a_step_that_runs_out_of_time_is_graded_and_replays_the_same(write):
     folder = write("task", in_steps("agent = {timeout_sec = 1.5}", "agent = {timeout_sec = 0.1}"))
     environment, again = tiltyard.make(folder), tiltyard.make(folder)
