@@ -10,7 +10,7 @@ from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import JsonValue
 
-from tiltyard.core.environment import Spec, check_briefing
+from tiltyard.core.environment import Spec, check_briefing, check_snapshot
 from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Ending, Observation, Task, Text
@@ -164,11 +164,7 @@ class Driver(abc.ABC, Generic[T]):
             saved = _Saved.of_json(snapshot.state)
         except ValueError:
             raise UsageError(f"That is not a snapshot of {spec.name}.") from None
-        if (saved.environment, saved.version) != (spec.name, spec.version):
-            raise UsageError(
-                f"The snapshot is of {saved.environment} version {saved.version}, "
-                f"not of {spec.name} version {spec.version}."
-            )
+        check_snapshot(spec, saved.environment, saved.version)
         own = snapshot.model_copy(update={"state": saved.own}) if spec.restore == "exact" else None
         first = shown = await self._begin(self._find(saved.task, 0), own)
         for action in saved.actions:

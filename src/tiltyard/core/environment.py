@@ -37,6 +37,14 @@ def check_briefing(spec: Spec, briefing: str) -> None:
         raise UsageError(f"{spec.name} has no briefing {briefing!r}. {hint}")
 
 
+def check_snapshot(spec: Spec, name: str, version: str) -> None:
+    if (name, version) != (spec.name, spec.version):
+        raise UsageError(
+            f"The snapshot is of {name} version {version}, "
+            f"not of {spec.name} version {spec.version}."
+        )
+
+
 @runtime_checkable
 class Environment(Protocol):
     """One episode at a time. `reset` or `restore` begins one; `close` frees what it holds."""

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
 
-from tiltyard.core.environment import Spec, check_briefing
+from tiltyard.core.environment import Spec, check_briefing, check_snapshot
 from tiltyard.core.errors import InfrastructureError, UsageError, suggest
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Ending, Observation, Task, Text, ToolSpec
@@ -119,11 +119,7 @@ class ForeignEnvironment:
             saved = _Saved.of_json(snapshot.state)
         except ValueError:
             raise UsageError(f"That is not a snapshot of {spec.name}.") from None
-        if (saved.environment, saved.version) != (spec.name, spec.version):
-            raise UsageError(
-                f"The snapshot is of {saved.environment} version {saved.version}, "
-                f"not of {spec.name} version {spec.version}."
-            )
+        check_snapshot(spec, saved.environment, saved.version)
         first = seen = await self.reset(saved.seed)
         for action in saved.actions:
             seen = seen if seen.done else await self.step(action)

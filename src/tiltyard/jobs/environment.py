@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import JsonValue
 
 from tiltyard.core.agent import Agent
-from tiltyard.core.environment import Attempt, Spec, check_briefing
+from tiltyard.core.environment import Attempt, Spec, check_briefing, check_snapshot
 from tiltyard.core.errors import GraderError, UsageError, WorkspaceError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task
@@ -55,11 +55,7 @@ class JobEnvironment:
             journal = Journal.model_validate(snapshot.state)
         except ValueError:
             raise UsageError("That is not a snapshot of a job.") from None
-        if (journal.environment, journal.version) != (self.spec.name, self.spec.version):
-            raise UsageError(
-                f"The snapshot is of {journal.environment} version {journal.version}, "
-                f"not of {self.spec.name} version {self.spec.version}."
-            )
+        check_snapshot(self.spec, journal.environment, journal.version)
         if journal.salt != self.settings.salt_fingerprint:
             made = "another salt" if journal.salt else "no salt"
             raise UsageError(f"The snapshot was made with {made}. Check {SALT_VARIABLE}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from tiltyard.core.agent import Agent
-from tiltyard.core.environment import Attempt, EnvironmentFactory
+from tiltyard.core.environment import Attempt, EnvironmentFactory, check_snapshot
 from tiltyard.core.errors import ToolError, UsageError, WorkspaceError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Action, Observation, Task, Text
@@ -60,11 +60,7 @@ class ProjectEnvironment:
             state = _State.model_validate(snapshot.state)
         except ValueError:
             raise UsageError("That is not a snapshot of a project.") from None
-        if (state.environment, state.version) != (self.spec.name, self.spec.version):
-            raise UsageError(
-                f"The snapshot is of {state.environment} version {state.version}, "
-                f"not of {self.spec.name} version {self.spec.version}."
-            )
+        check_snapshot(self.spec, state.environment, state.version)
         return await self._begin(state, snapshot.files)
 
     async def step(self, action: Action) -> Observation:
