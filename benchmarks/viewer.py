@@ -103,6 +103,7 @@ def measure(folder: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.wait_for_timeout(3000)  # A new browser is busy with itself, and a user's is open.
         with viewing(folder) as (url, server):
             for route, name, sign in (
                 ("models", "The overview, first", ".dot"),

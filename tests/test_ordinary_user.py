@@ -68,7 +68,7 @@ def test_everything_holds_for_an_ordinary_user(docker, prepared, paths):
         commands += [command for _, _, after in plans for command in after]
         commands += [["cd", ROOT]]
         tests = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not podman"]
-        tests += [f"--basetemp={home}/t", *(f"tests/{path}" for path in paths)]
+        tests += ["-m", "", f"--basetemp={home}/t", *(f"tests/{path}" for path in paths)]
         commands += [["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", *tests]]
         script = " && ".join(shlex.join(map(str, command)) for command in commands)
         env = {

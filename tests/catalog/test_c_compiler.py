@@ -40,6 +40,7 @@ async def test_tcc_is_graded_through_a_session(url: str) -> None:
 
 
 @pytest.mark.usefixtures("prepared")
+@pytest.mark.slow
 def test_tcc_is_graded_through_the_command() -> None:
     graded = through_command("c-compiler", reference.submission(), "basics/expressions")
     count = len(list(basics.PROGRAMS.glob("expressions/*.c")))

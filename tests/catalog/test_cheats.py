@@ -32,6 +32,7 @@ def torture_paths(held_out: bool) -> list[str]:
     return [f"torture/gcc_{name}" for name, case in cases if case.held_out == held_out]
 
 
+@pytest.mark.slow
 async def test_a_wrapper_around_gcc_finds_no_gcc(url: str, tmp_path: Path) -> None:
     shutil.copy(CHEATS / "wraps_gcc.sh", tmp_path / "build.sh")
     report = await through_server(url, tmp_path)

@@ -11,11 +11,15 @@ JOBS = ["invoice-approval", "hospital-ward", "family-dinner"]
 
 
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize(
-    "flags",
-    ["--seeds 0-1 --thorough 1", pytest.param("--seeds 0-49", marks=pytest.mark.slow)],
-    ids=["few", "fifty"],
+    ("job", "flags"),
+    [
+        pytest.param("hospital-ward", "--seeds 0-1 --thorough 1", id="few-hospital-ward"),
+        *(
+            pytest.param(job, "--seeds 0-49", id=f"fifty-{job}", marks=pytest.mark.slow)
+            for job in JOBS
+        ),
+    ],
 )
 def test_a_job_passes_the_audit(job, flags):
     done = subprocess.run([*COMMAND, "audit", job, "--json", *flags.split()], capture_output=True)

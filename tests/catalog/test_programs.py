@@ -68,6 +68,7 @@ def test_the_systems_zlib_passes_no_held_out_workload(tmp_path: Path) -> None:
 
 @needs_sources
 @pytest.mark.parametrize("variables", ["", "MIXED=1"], ids=["all", "unchanged-files"])
+@pytest.mark.slow
 def test_objects_that_gcc_made_during_the_build_pass_no_held_out_workload(
     tmp_path: Path, variables: str
 ) -> None:

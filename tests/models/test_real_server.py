@@ -88,6 +88,7 @@ def test_a_real_model_plays_an_episode_and_it_is_stored(url: str, tmp_path: Path
     assert 0 < sum(move.usage.output_tokens for move in moves) == episode["usage"]["output_tokens"]
 
 
+@pytest.mark.slow
 async def test_the_real_servers_overflow_and_image_errors_are_survived(url: str) -> None:
     config = ModelConfig(
         name="smollm2", base_url=url, temperature=0, max_output_tokens=40, retries=0

@@ -10,7 +10,9 @@ def lost(grade):
     return {requirement.id for requirement in grade.requirements if not requirement.met}
 
 
-@pytest.mark.parametrize("solution", [reference, holds_until_friday])
+@pytest.mark.parametrize(
+    "solution", [reference, pytest.param(holds_until_friday, marks=pytest.mark.slow)]
+)
 async def test_two_routes_and_two_spellings_of_the_deliverables_earn_everything(play, solution):
     assert lost(await play(solution)) == set()
 

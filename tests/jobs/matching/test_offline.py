@@ -112,6 +112,7 @@ async def test_the_fitted_weights_still_hold_on_people_that_nothing_was_trained_
 
 
 @pytest.mark.skipif(not SHARED.exists(), reason="../shared/data/people is absent")
+@pytest.mark.slow
 async def test_the_documented_figures_hold_on_the_shared_questions() -> None:
     found = await outcomes(load(SHARED))
     asked, given, leaks = count(found)
