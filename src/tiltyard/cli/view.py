@@ -28,10 +28,11 @@ def view(
         app = create_app(Pages(found, read_prices(price)))
         for fault in found.faults:
             note(fault)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none")
+        config.load()  # so that the address is printed only once it answers at once
         with listen("127.0.0.1", port) as listener:
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             output.document({"url": url})
             output.text(f"Showing {folder} at {url}. Ctrl-C stops it.")
-            config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
             with contextlib.suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])

@@ -19,7 +19,10 @@ from tiltyard.server.settings import ServerSettings
 
 def create_app(pages: Pages) -> ASGIApp:
     folder, turn = pages.folder, threading.Lock()  # A store has one connection.
-    pages.page("models")  # Its templates are compiled before anyone waits for them.
+    # The first page's figures and templates are ready before anyone waits for them.
+    pages.refresh()
+    pages.page("models")
+    document("")
     headers = {
         "Content-Security-Policy": f"{policy(live=True)}; frame-ancestors 'none'",
         "Cross-Origin-Resource-Policy": "same-origin",
