@@ -74,6 +74,15 @@ def command_output(as_json: bool) -> Iterator[Output]:
             raise typer.Exit(130) from None
 
 
+@contextlib.contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        note("Interrupted. To go on, run the same command with --resume.")
+        raise
+
+
 def progress_bars() -> "Progress":
     from rich import progress
     from rich.console import Console

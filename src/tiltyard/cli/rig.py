@@ -21,7 +21,7 @@ from tiltyard.cli.options import (
     recipe_of,
     use_backend,
 )
-from tiltyard.cli.output import Output, command_output, note
+from tiltyard.cli.output import Output, command_output, note, resumable
 from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -104,11 +104,8 @@ def rig(
     with command_output(as_json) as output:
         settings = read_config(RigConfig, config, flags)
         use_backend(settings.sandbox)
-        try:
+        with resumable():
             record = asyncio.run(_rig(env, settings, resume))
-        except KeyboardInterrupt:
-            note("Interrupted. To go on, run the same command with --resume.")
-            raise
         _show(output, record, settings.out.expanduser())
 
 

@@ -19,7 +19,7 @@ from tiltyard.cli.options import (
     recipe_of,
     use_backend,
 )
-from tiltyard.cli.output import Output, command_output, note, progress_bars
+from tiltyard.cli.output import Output, command_output, note, progress_bars, resumable
 from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -97,11 +97,8 @@ def run(
         if model and not (settings.agent or "cmd:").startswith("cmd:"):
             raise UsageError(f"--model is for a cmd: agent, and the agent is {settings.agent}.")
         use_backend(settings.sandbox)
-        try:
+        with resumable():
             errors = asyncio.run(_run(env, settings, resume, output))
-        except KeyboardInterrupt:
-            note("Interrupted. To go on, run the same command with --resume.")
-            raise
     raise typer.Exit(1 if errors else 0)
 
 

@@ -19,7 +19,7 @@ from tiltyard.cli.options import (
     TrainSplit,
     use_backend,
 )
-from tiltyard.cli.output import command_output, note
+from tiltyard.cli.output import command_output, note, resumable
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
 
 skills = typer.Typer(
@@ -162,11 +162,8 @@ def measure(
     with command_output(as_json) as output:
         settings = read_config(SkillsConfig, config, flags)
         use_backend(settings.sandbox)
-        try:
+        with resumable():
             results = asyncio.run(run_protocol(env, settings, resume))
-        except KeyboardInterrupt:
-            note("Interrupted. To go on, run the same command with --resume.")
-            raise
         output.document({**results.model_dump(mode="json"), "out": str(settings.out)})
         output.text(f"{as_markdown(results)}\nThe report, skills and runs are in {settings.out}.")
     raise typer.Exit(1 if results.errors else 0)

@@ -56,7 +56,7 @@ async def run_protocol(env: str, settings: SkillsConfig, resume: bool) -> Result
         identity = _identity(original.run, plan, settings, layers)
         check_folder(folder, identity, resume)
         note("Checking that the held-out tasks are none of the training tasks.")
-        seen = _training_seeds(recipe, plan, given)
+        seen = training_seeds(recipe, plan.train_seeds, plan.held_out_seeds, given)
         await check_apart(original.make, settings.briefing, seen, plan.held_out_seeds)
         with WritableStore(folder) as store, claim(folder, identity, resume):
             files = RigFolder(folder / "rig")
@@ -67,7 +67,9 @@ async def run_protocol(env: str, settings: SkillsConfig, resume: bool) -> Result
                     recipe, [policy], files.path, rigging, designer=designer, resume=True, tell=note
                 )
             curriculum = given or files.curriculum
-            if (in_all := _training_seeds(recipe, plan, curriculum)) != seen:
+            if (
+                in_all := training_seeds(recipe, plan.train_seeds, plan.held_out_seeds, curriculum)
+            ) != seen:
                 await check_apart(original.make, settings.briefing, in_all, plan.held_out_seeds)
             layers = load_layers(curriculum)
             trial = Trial(store, plan, writing, agent, settings.concurrency, _watch, note)
@@ -77,10 +79,6 @@ async def run_protocol(env: str, settings: SkillsConfig, resume: bool) -> Result
             results = Results.of(arms, plan, writer, list(notes))
             write_whole(folder / "report.md", as_markdown(results))
             return results
-
-
-def _training_seeds(recipe: Recipe, plan: Plan, curriculum: Path | None) -> list[int]:
-    return training_seeds(recipe, plan.train_seeds, plan.held_out_seeds, curriculum)
 
 
 def _of_a_curriculum(file: Path, layers: Sequence[Layer]) -> Iterator[str]:

@@ -19,7 +19,7 @@ from tiltyard.cli.options import (
     TrainSplit,
     use_backend,
 )
-from tiltyard.cli.output import command_output, note, progress_bars
+from tiltyard.cli.output import command_output, progress_bars, resumable
 
 
 def train(
@@ -91,12 +91,8 @@ def train(
         record = files.open(plan.new_record(), resume)
         with needs_extra("train"):
             from tiltyard.train import loop
-        try:
-            with progress_bars() as bars:
-                record = loop.train(plan, files, record, TrainDisplay(bars, settings))
-        except KeyboardInterrupt:
-            note("Interrupted. To go on, run the same command with --resume.")
-            raise
+        with resumable(), progress_bars() as bars:
+            record = loop.train(plan, files, record, TrainDisplay(bars, settings))
         rewards = {each.stage: each.reward.value for each in record.evaluations}
         weights = str(files.model) if files.model.exists() else None
         output.document(
