@@ -20,9 +20,10 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from tiltyard import Action, Budget, Grade, Move, Observation, Requirement, Spec, Task, Text, Usage
+from tiltyard.core.value import digest_of
 from tiltyard.jobs.rubric import CAPABILITIES
 from tiltyard.runs.episode import Episode, Failure, Step
-from tiltyard.runs.store import Run, WritableStore, digest_of
+from tiltyard.runs.store import Run, WritableStore
 
 AGENTS, ENVIRONMENTS, SEEDS, ATTEMPTS, STEPS = 5, 4, 1250, 4, 10_000
 # Scrolls 300 px a frame, and notes each frame's length and whether the screen had steps on it.

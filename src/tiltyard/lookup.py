@@ -22,6 +22,7 @@ from tiltyard.jobs.settings import JobSettings
 from tiltyard.layer_files import load_layers
 from tiltyard.layers.environment import LayeredEnvironment
 from tiltyard.layers.layer import Layer, as_data, as_layer
+from tiltyard.layers.setup import Setup
 from tiltyard.projects.environment import ProjectEnvironment
 from tiltyard.projects.project import MAIN_FILES, Project
 from tiltyard.projects.session import check_call
@@ -73,6 +74,11 @@ class Recipe(Value):
     @functools.cached_property
     def layers(self) -> tuple[Layer, ...]:
         return tuple(layer for file in self.layer_files for layer in load_layers(file))
+
+    @property
+    def setup_seeds(self) -> list[int]:
+        """Of the Setups that fit one task alone."""
+        return [x.seed for x in self.layers if isinstance(x, Setup) and x.seed is not None]
 
     def factory(self, layers: Iterable[Layer] = (), *, lenient: bool = False) -> EnvironmentFactory:
         """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""

@@ -14,12 +14,13 @@ from pytest_asyncio import fixture
 from tests.processes import started
 from tests.report.stores import HOSTILE, add_rewards, add_run, episode_of
 from tiltyard import Action, Move, Observation, Text
+from tiltyard.core.value import digest_of
 from tiltyard.report.bundle import bundle
 from tiltyard.report.folder import Folder
 from tiltyard.report.pages import Pages
 from tiltyard.report.wording import visible
 from tiltyard.runs.episode import Step
-from tiltyard.runs.store import WritableStore, digest_of
+from tiltyard.runs.store import WritableStore
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 expect.set_options(timeout=30_000)

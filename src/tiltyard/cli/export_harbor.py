@@ -53,10 +53,9 @@ def harbor(
 def _seeds(seed: int | None, seeds: str | None, recipe: "Recipe") -> tuple[int, ...]:
     from tiltyard.core.errors import UsageError
     from tiltyard.core.seeds import read_seeds
-    from tiltyard.layers import Setup
 
     if seeds is None:
-        fixed = [x.seed for x in recipe.layers if isinstance(x, Setup) and x.seed is not None]
+        fixed = recipe.setup_seeds
         return (seed,) if seed is not None else tuple(fixed[:1] or [0])
     if seed is not None:
         raise UsageError("Give --seed for one task or --seeds for a data set, not both.")

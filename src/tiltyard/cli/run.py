@@ -142,10 +142,9 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
 
 def _seeds(settings: "RunConfig", recipe: "Recipe", sample: "Environment") -> tuple[int, ...]:
     from tiltyard.core.splits import check_within, seeds_in
-    from tiltyard.layers import Setup
 
     spec, are_given = sample.spec, "seeds" in settings.model_fields_set
-    fixed = [x.seed for x in recipe.layers if isinstance(x, Setup) and x.seed is not None]
+    fixed = recipe.setup_seeds
     pool = seeds_in(sample, settings.split) if settings.split else range(spec.tasks or 1)
     if settings.split:
         check_within(settings.seeds if are_given else fixed[:1], pool, settings.split)

@@ -1,5 +1,6 @@
 """The base of every type that is stored or sent, and how its faults are worded."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from typing import Any, Self
@@ -51,6 +52,11 @@ class Config(Value):
 def as_text(text: str) -> str:
     """A string may hold half of a surrogate pair, which can be neither printed nor sent."""
     return text.encode(errors="replace").decode()
+
+
+def digest_of(settings: object) -> str:
+    """Snapshots and versions hold these, so it must never change."""
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

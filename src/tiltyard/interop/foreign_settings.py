@@ -1,6 +1,5 @@
 """The settings of another framework's environment, which follow a `?` in its ENV."""
 
-import hashlib
 import json
 import math
 import re
@@ -11,7 +10,7 @@ from pydantic import JsonValue, field_validator
 
 from tiltyard.core.errors import GraderError, UsageError
 from tiltyard.core.grade import Grade, Requirement
-from tiltyard.core.value import Config
+from tiltyard.core.value import Config, digest_of
 
 
 class ForeignSettings(Config):
@@ -46,7 +45,7 @@ class ForeignSettings(Config):
     def version(self, theirs: str) -> str:
         """Episodes under other settings are other tasks, or are graded otherwise."""
         stated = self.model_dump(exclude_defaults=True, exclude={"restore", "wait"})
-        digest = hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:8]
+        digest = digest_of(stated)[:8]
         return f"{theirs}+{digest}" if stated else theirs
 
     def grade(self, rewards: list[float], has_ended: bool) -> Grade:

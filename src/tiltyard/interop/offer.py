@@ -13,7 +13,6 @@ from tiltyard.core.seeds import Seeds, spell_seeds
 from tiltyard.core.splits import check_within, seeds_in
 from tiltyard.core.value import Config
 from tiltyard.jobs.settings import JobSettings
-from tiltyard.layers import Setup
 from tiltyard.lookup import Recipe, locate
 from tiltyard.models.config import ModelConfig
 from tiltyard.runs.episode import Budget
@@ -72,11 +71,10 @@ class Offer(Config):
     def pool(self) -> Sequence[int]:
         """The seeds that may be played."""
         sample, seeds = self.make(), self.seeds
-        for layer in self.recipe()[0].layers:
-            if isinstance(layer, Setup) and layer.seed is not None:
-                if seeds not in (None, (layer.seed,)):
-                    raise UsageError(f"The Setup is for seed {layer.seed} alone.")
-                seeds = (layer.seed,)
+        for seed in self.recipe()[0].setup_seeds:
+            if seeds not in (None, (seed,)):
+                raise UsageError(f"The Setup is for seed {seed} alone.")
+            seeds = (seed,)
         if self.split:
             within = seeds_in(sample, self.split)
             check_within(seeds or (), within, self.split)

@@ -1,8 +1,6 @@
 """A layer as data. `wrap` puts it around an environment."""
 
 import functools
-import hashlib
-import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
@@ -11,7 +9,7 @@ from pydantic import BeforeValidator, JsonValue, PlainSerializer
 from tiltyard.core.environment import Environment
 from tiltyard.core.errors import UsageError, suggest
 from tiltyard.core.interaction import Task
-from tiltyard.core.value import Config
+from tiltyard.core.value import Config, digest_of
 from tiltyard.layers.hooks import Rules, fraction
 
 if TYPE_CHECKING:
@@ -43,7 +41,7 @@ class Layer(Config):
 
     @functools.cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.as_data(), sort_keys=True).encode()).hexdigest()[:12]
+        return digest_of(self.as_data())
 
     def draw(self, task: Task) -> float:
         """From 0 up to 1. It goes by a task's id, so that reordering cases changes no luck."""

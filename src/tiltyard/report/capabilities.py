@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tiltyard.core.value import digest_of
 from tiltyard.report import counted
 from tiltyard.report.groups import Entrant, Terms, conditions_of
 from tiltyard.runs.statistics import Interval, paired_interval
-from tiltyard.runs.store import digest_of
 
 
 class Cell(NamedTuple):

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from tiltyard.core.errors import NotFoundError, TiltyardError
+from tiltyard.core.value import digest_of
 from tiltyard.report.audits import SUFFIX
 from tiltyard.report.reader import Reader
 from tiltyard.runs.database import FILE_NAME
-from tiltyard.runs.store import digest_of
 
 _DEEPEST = 4
 _SKIPPED = {"blobs", "locks", "node_modules", "__pycache__"}

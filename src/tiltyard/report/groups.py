@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from tiltyard.core.value import digest_of
 from tiltyard.report.reader import IN_RUNS, Reader
 from tiltyard.report.tally import Tally
 from tiltyard.runs.runner import lasting
-from tiltyard.runs.store import Run, digest_of
+from tiltyard.runs.store import Run
 
 
 @dataclass

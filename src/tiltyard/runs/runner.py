@@ -3,9 +3,7 @@
 import asyncio
 import contextlib
 import fcntl
-import hashlib
 import itertools
-import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +16,7 @@ from tiltyard.core.environment import EnvironmentFactory, task_of
 from tiltyard.core.errors import UsageError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Task
+from tiltyard.core.value import digest_of
 from tiltyard.runs.checkpoints import Checkpoints
 from tiltyard.runs.episode import Checkpoint, Episode, Step
 from tiltyard.runs.rollout import AgentFactory, Rollout
@@ -149,7 +148,7 @@ def _are_other_files(first: str, second: str) -> bool:
 
 
 def _identity(run: Run) -> dict[str, object]:
-    layers = hashlib.sha256(json.dumps(run.layers, sort_keys=True).encode()).hexdigest()[:8]
+    layers = digest_of(run.layers)[:8]
     return {
         "environment version": run.environment.version,
         "digest of layers": layers,

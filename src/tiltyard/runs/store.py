@@ -1,7 +1,6 @@
 """A folder of runs: one SQLite file, with large outputs, images and workspaces beside it."""
 
 import asyncio
-import hashlib
 import json
 import logging
 import os
@@ -17,7 +16,7 @@ from tiltyard.core.environment import Spec
 from tiltyard.core.errors import InfrastructureError, NotFoundError
 from tiltyard.core.grade import Grade
 from tiltyard.core.snapshot import Snapshot
-from tiltyard.core.value import Value
+from tiltyard.core.value import Value, digest_of
 from tiltyard.runs.blobs import Blobs
 from tiltyard.runs.database import is_writable, open_database, transaction
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Progress, Step
@@ -161,10 +160,6 @@ def _columns_of(run: Run) -> dict[str, Any]:
         "layers": digest_of(run.layers) if run.layers else "",
         "agent": run.agent,
     }
-
-
-def digest_of(settings: object) -> str:
-    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:12]
 
 
 class WritableStore(Store):
