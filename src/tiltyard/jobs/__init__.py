@@ -15,6 +15,7 @@ from tiltyard.jobs.reading.prose import Prose
 from tiltyard.jobs.reading.table import Row, Table
 from tiltyard.jobs.rubric import Rubric
 from tiltyard.jobs.toolkit.setup import equip
+from tiltyard.jobs.wording import Texts, listing, made_up_names, spell_day
 from tiltyard.jobs.work import Outcome, Trial, Work
 
 __all__ = [
@@ -37,12 +38,16 @@ __all__ = [
     "Rubric",
     "Shift",
     "Table",
+    "Texts",
     "Trial",
     "Work",
     "equip",
     "grounded",
+    "listing",
+    "made_up_names",
     "office",
     "questions_in",
+    "spell_day",
     "tool",
     "truthful",
 ]
