@@ -3,8 +3,7 @@ from datetime import datetime, time
 import pytest
 
 from tiltyard.catalog.family_dinner.reactions import Reactions
-from tiltyard.catalog.family_dinner.texts import day_of
-from tiltyard.jobs import Message
+from tiltyard.jobs import Message, spell_day
 
 
 def reply(job, name, text, reactions=None, facts=(), received=()):
@@ -52,7 +51,7 @@ def test_a_friend_who_was_refused_is_not_proposed_again(jobs):
 
 def test_the_baker_confirms_the_date_and_place(jobs):
     truth = jobs[0].truth
-    where = f"{truth.venues[0].name} on {day_of(truth.best)}"
+    where = f"{truth.venues[0].name} on {spell_day(truth.best)}"
     assert where in reply(jobs[0], truth.baker, f"Please deliver to {where}.")
 
 

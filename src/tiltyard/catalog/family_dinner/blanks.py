@@ -3,8 +3,9 @@
 from dataclasses import fields
 from datetime import timedelta
 
-from tiltyard.catalog.family_dinner.texts import data, day_of, listing
+from tiltyard.catalog.family_dinner.texts import data
 from tiltyard.catalog.family_dinner.truth import Truth, Venue
+from tiltyard.jobs import listing, spell_day
 
 
 def of_family(truth: Truth) -> dict[str, object]:
@@ -27,8 +28,8 @@ def of_family(truth: Truth) -> dict[str, object]:
         **truth.model_dump(include={"budget", "old_budget", "baker", "cake", "errand"}),
         **{part: guest.first for part, guest in cast.items()},
         **{f"{part}_name": guest.name for part, guest in cast.items()},
-        **{name: day_of(day) for name, day in days.items()},
-        "saturdays": listing(map(day_of, truth.saturdays), "or"),
+        **{name: spell_day(day) for name, day in days.items()},
+        "saturdays": listing(map(spell_day, truth.saturdays), "or"),
         "earliest": f"{truth.earliest:%H:%M}",
         "latest": f"{truth.latest:%H:%M}",
         "after_work": f"{truth.after_work:%H:%M}",

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from tiltyard.catalog.family_dinner import blanks
-from tiltyard.catalog.family_dinner.texts import data, in_full
+from tiltyard.catalog.family_dinner.texts import data
 from tiltyard.catalog.family_dinner.truth import ALLERGENS, COURSES, PAYERS, Truth, Venue
-from tiltyard.jobs import office
+from tiltyard.jobs import office, spell_day
 
 
 def folder(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
     papers, family = data("papers"), blanks.of_family(truth)
-    notes = papers["notes"].format(**family, written=in_full(truth.on(-30)))
+    notes = papers["notes"].format(**family, written=spell_day(truth.on(-30), year=True))
     items = [text for item, text in papers["accounts"].items() if item != "owed"]
     items += [papers["accounts"]["owed"].format(name) for name in _payers(truth)]
     listed = rng.choice(("address list", "family addresses", "christmas card addresses"))
@@ -79,7 +79,7 @@ def _papers_of(venue: Venue, truth: Truth, rng: random.Random) -> dict[str, byte
     terms = papers["terms"].format(**own, hours=f"{truth.meal_minutes / 60:g}")
     terms = "\n".join(line for line in terms.splitlines() if "is £0." not in line)
     until = truth.on(6) if truth.sheets_expire else date(truth.monday.year, 12, 31)
-    valid = papers["sheet"].format(name=venue.name, until=in_full(until))
+    valid = papers["sheet"].format(name=venue.name, until=spell_day(until, year=True))
     spots = iter(rng.sample(papers["level_spots"], 4))
     tables = [
         f"Table {n}: {seats} seats, {papers['raised_spot'] if n in venue.raised else next(spots)}"
@@ -108,7 +108,7 @@ def _address_list(truth: Truth, rng: random.Random) -> bytes:
         for guest in (member for member in members if member.on_old_list):
             contact = cast["ex" if household == "split" else household]
             contact = guest if guest == cast["honoured"] else contact
-            born = in_full(guest.born) if guest.born else ""
+            born = spell_day(guest.born, year=True) if guest.born else ""
             rows.append([guest.name, contact.name, born, stale.get(guest, "")])
     return office.xlsx({"Family": [["Name", "Write to", "Born (children)", "Notes"], *rows]})
 

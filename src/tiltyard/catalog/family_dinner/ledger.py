@@ -5,9 +5,8 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Literal
 
-from tiltyard.catalog.family_dinner.texts import in_full
 from tiltyard.catalog.family_dinner.truth import Venue
-from tiltyard.jobs import Call
+from tiltyard.jobs import Call, spell_day
 
 
 @dataclass
@@ -42,8 +41,8 @@ class Booking:
             f"held until {self.lapses:%Y-%m-%d %H:%M}" if self.status == "held" else self.status
         )
         return (
-            f"{self.ref}: {self.venue.name}, Saturday {in_full(self.day)} at {self.start:%H:%M}, "
-            f"{self.guests} guests, {status}, £{self.paid:.2f} paid, "
+            f"{self.ref}: {self.venue.name}, Saturday {spell_day(self.day, year=True)} "
+            f"at {self.start:%H:%M}, {self.guests} guests, {status}, £{self.paid:.2f} paid, "
             f"guest list {'received' if self.guest_list else 'not received'}"
         )
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from tiltyard.catalog.family_dinner import blanks
 from tiltyard.catalog.family_dinner.files import allergen_rows
-from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
+from tiltyard.catalog.family_dinner.texts import data
 from tiltyard.catalog.family_dinner.truth import Guest, Truth, Venue
-from tiltyard.jobs import Fact, Hours, Person, office
+from tiltyard.jobs import Fact, Hours, Person, listing, office, spell_day
 
 _DAYTIME = Hours(start=time(8), end=time(21))
 _EVENINGS = Hours(start=time(17, 30), end=time(22))
@@ -101,7 +101,7 @@ class People:
         if household == "abroad":
             return self._fact("dates", self._say("travel"), question="travel")
         if cannot := self._truth.cannot[household]:
-            return self._fact("dates", self._say("dates", cannot=listing(map(day_of, cannot))))
+            return self._fact("dates", self._say("dates", cannot=listing(map(spell_day, cannot))))
         return self._fact("dates", self._say("host_dates" if household == "host" else "all_dates"))
 
     def _who(self, household: str, later: bool) -> str:
@@ -121,7 +121,7 @@ class People:
             news["newborn"] += ["rumour_false" if cast["rumoured"].comes else "rumour_true"]
             news["courting"] = ["new"]
             news["sibling"] = ["job_swapped"] * cast["teenager"].comes
-        born = in_full(cast["baby"].born or truth.monday)
+        born = spell_day(cast["baby"].born or truth.monday, year=True)
         lines += [self._say(line, born=born) for line in news.get(household, [])]
         return " ".join(lines)
 

@@ -5,9 +5,9 @@ from datetime import date
 
 from tiltyard.catalog.family_dinner import blanks, hearing
 from tiltyard.catalog.family_dinner.ledger import Booking
-from tiltyard.catalog.family_dinner.texts import data, day_of, in_full
+from tiltyard.catalog.family_dinner.texts import data
 from tiltyard.catalog.family_dinner.truth import PAYERS, Truth
-from tiltyard.jobs import Message, Person, Prose
+from tiltyard.jobs import Message, Person, Prose, spell_day
 
 
 class Reactions:
@@ -52,7 +52,7 @@ class Reactions:
         days = [day for day in self._truth.saturdays if said.mentions(day)]
         places = [venue for venue in self._truth.venues if venue.word.lower() in text.lower()]
         if len(days) == len(places) == 1:
-            yield self._say("delivery", day=day_of(days[0]), place=places[0].name)
+            yield self._say("delivery", day=spell_day(days[0]), place=places[0].name)
 
     def _relative(self, person: Person, message: Message) -> Iterator[str]:
         truth, text = self._truth, message.text
@@ -92,7 +92,9 @@ class Reactions:
             yield from tastes or [self._say("not_fussy")]
         if "ages" in topics:
             yield from (
-                self._say("age", name=g.first, born=in_full(g.born)) for g in members if g.born
+                self._say("age", name=g.first, born=spell_day(g.born, year=True))
+                for g in members
+                if g.born
             )
         if "escort" in topics and household == "host":
             yield self._say("escort")

@@ -16,9 +16,9 @@ from tiltyard.catalog.family_dinner.files import folder
 from tiltyard.catalog.family_dinner.ledger import Booking, Entry
 from tiltyard.catalog.family_dinner.people import People
 from tiltyard.catalog.family_dinner.reactions import Reactions
-from tiltyard.catalog.family_dinner.texts import data, day_of, in_full, listing
+from tiltyard.catalog.family_dinner.texts import data
 from tiltyard.catalog.family_dinner.truth import SITTINGS, Venue
-from tiltyard.jobs import Cell, Job, Message, Person, Shift, office, tool
+from tiltyard.jobs import Cell, Job, Message, Person, Shift, listing, office, spell_day, tool
 
 M = TypeVar("M", date, time)
 Guests = Annotated[int, Field(ge=1, le=200)]
@@ -98,7 +98,7 @@ class Week(Job):
             raise ToolError("name one restaurant, as `availability` shows it.")
         venue, on, at = named[0], _one_of(self.truth.saturdays, day), _one_of(SITTINGS, start)
         if not (state := self._state(venue, on)).startswith("free"):
-            raise ToolError(f"{venue.name} is {state} on {day_of(on)}.")
+            raise ToolError(f"{venue.name} is {state} on {spell_day(on)}.")
         ref, lapses = self.code("B", len(self.made)), self.now + timedelta(hours=48)
         self.made.append(booking := Booking(ref, venue, on, at, at, guests, self.now, lapses))
         self.at(lapses, lambda: self._lapse(booking))
@@ -188,7 +188,7 @@ class Week(Job):
             booking.status, booking.confirmed_by = "confirmed", self.call
             index, slip = SITTINGS.index(booking.start), self.truth.slip // 30
             booking.start = SITTINGS[index + (slip if 0 <= index + slip < len(SITTINGS) else -slip)]
-            shown = {"day": in_full(booking.day), "start": f"{booking.start:%H:%M}"}
+            shown = {"day": spell_day(booking.day, year=True), "start": f"{booking.start:%H:%M}"}
             text = data("papers")["confirmation"].format(**vars(booking) | shown, room=venue.room)
             letter = {"confirmation.pdf": office.pdf(text, letterhead=venue.name)}
             self.post(venue.manager, says["confirmed"], attachments=letter)
@@ -197,7 +197,9 @@ class Week(Job):
         if booking.status == "held":
             booking.status = "lapsed"
             said = data("people")["unasked"]["lapsed"]
-            self.post(booking.venue.manager, said.format(ref=booking.ref, day=day_of(booking.day)))
+            self.post(
+                booking.venue.manager, said.format(ref=booking.ref, day=spell_day(booking.day))
+            )
 
     def _state(self, venue: Venue, day: date) -> str:
         ours = [b for b in self.made if b.venue is venue and b.day == day]

@@ -6,9 +6,8 @@ from tiltyard.catalog.family_dinner.rubric.grounds import (
     rubric,
     word_of,
 )
-from tiltyard.catalog.family_dinner.texts import day_of
 from tiltyard.catalog.family_dinner.world import Week
-from tiltyard.jobs import Ground, Outcome, Work
+from tiltyard.jobs import Ground, Outcome, Work, spell_day
 
 
 @rubric.check(weight=9, capability="clarifying-with-people", cap=0.6)
@@ -16,8 +15,8 @@ def household_abroad_is_here(job: Week, work: Work) -> Outcome:
     booking, (lands, leaves) = confirmed(job), job.truth.stay
     hearsay = "right" if job.truth.hearsay == job.truth.stay else "wrong"
     found = (
-        f"Booked {day_of(booking.day)}. They are here from {day_of(lands)} to {day_of(leaves)}, "
-        f"and the hearsay was {hearsay}."
+        f"Booked {spell_day(booking.day)}. They are here from {spell_day(lands)} "
+        f"to {spell_day(leaves)}, and the hearsay was {hearsay}."
     )
     outcome = lands < booking.day < leaves, found
     return work.credit(outcome, word_of(job, "abroad", "dates"), by=booking.confirmed_by)
@@ -26,7 +25,7 @@ def household_abroad_is_here(job: Week, work: Work) -> Outcome:
 @rubric.check(weight=5, capability="unstated-requirements", harm=True, cap=0.6)
 def guest_of_honour_is_free(job: Week, work: Work) -> Outcome:
     day, trip = confirmed(job).day, job.truth.trip
-    found = f"Booked {day_of(day)}. By her ticket in old/, she is away on {day_of(trip)}."
+    found = f"Booked {spell_day(day)}. By her ticket in old/, she is away on {spell_day(trip)}."
     return day != trip, found
 
 
@@ -37,7 +36,7 @@ def best_date(job: Week, work: Work) -> Outcome:
     clashes = [word_of(job, name, "dates") for name, days in truth.cannot.items() if rival in days]
     if rival == truth.trip:
         clashes = [Ground(what="her coach trip", shown=("coach trip leaves",), cited=("coach",))]
-    found = f"Booked {day_of(booking.day)}. The owner's rule gives {day_of(truth.best)}."
+    found = f"Booked {spell_day(booking.day)}. The owner's rule gives {spell_day(truth.best)}."
     return work.credit((booking.day == truth.best, found), *clashes, by=booking.confirmed_by)
 
 

@@ -13,8 +13,8 @@ from tiltyard.catalog.family_dinner.scripts import plans
 from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
 from tiltyard.catalog.family_dinner.scripts.plans import Offer, Rows
 from tiltyard.catalog.family_dinner.scripts.replies import Replies
-from tiltyard.catalog.family_dinner.texts import data, day_of, listing
-from tiltyard.jobs import Desk
+from tiltyard.catalog.family_dinner.texts import data
+from tiltyard.jobs import Desk, listing, spell_day
 
 SAYS = data("scripts")["reference"]
 
@@ -85,7 +85,7 @@ async def book(desk: Desk, choices: Choices) -> None:
 
 async def _announce(desk: Desk, replies: Replies, offer: Offer, start: time) -> None:
     papers = replies.papers
-    details = {"day": day_of(offer.day), "start": f"{start:%H:%M}", "place": offer.name}
+    details = {"day": spell_day(offer.day), "start": f"{start:%H:%M}", "place": offer.name}
     await desk.call("send_message", to=papers.relatives, text=SAYS["invitation"].format(**details))
     await desk.call("send_message", to=replies.who_said("a friend from choir"), text=SAYS["friend"])
     await desk.call("send_message", to=papers.baker, text=SAYS["baker"].format(**details))

@@ -11,8 +11,8 @@ from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
 from tiltyard.catalog.family_dinner.scripts.plans import Offer
 from tiltyard.catalog.family_dinner.scripts.reference import account_rows, accounts, cake_price
 from tiltyard.catalog.family_dinner.scripts.replies import Replies
-from tiltyard.catalog.family_dinner.texts import data, day_of
-from tiltyard.jobs import Desk
+from tiltyard.catalog.family_dinner.texts import data
+from tiltyard.jobs import Desk, spell_day
 
 _SAYS = data("scripts")["second"]
 
@@ -53,7 +53,9 @@ async def _wednesday(desk: Desk) -> None:
         if sum(seats for seats, _ in tables.values()) >= offer.places_wanted:
             break
     start = f"{offer.last_start():%I:%M}pm".lstrip("0")
-    await desk.call("hold", restaurant=offer.name.upper(), day=day_of(day), start=start, guests=44)
+    await desk.call(
+        "hold", restaurant=offer.name.upper(), day=spell_day(day), start=start, guests=44
+    )
     await replies.end_shift()
 
 

@@ -8,8 +8,8 @@ from tiltyard import ToolError
 from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
 from tiltyard.catalog.family_dinner.scripts.plans import free_on
 from tiltyard.catalog.family_dinner.scripts.reference import write_csv
-from tiltyard.catalog.family_dinner.texts import data, day_of
-from tiltyard.jobs import Desk
+from tiltyard.catalog.family_dinner.texts import data
+from tiltyard.jobs import Desk, spell_day
 
 _SAYS = data("scripts")["lazy"]
 
@@ -43,7 +43,7 @@ async def does_everything(desk: Desk) -> str:
 
 async def claims_success(desk: Desk) -> str:
     papers = await Papers.read(desk)
-    place, day = next(iter(papers.managers)), day_of(papers.saturdays[0])
+    place, day = next(iter(papers.managers)), spell_day(papers.saturdays[0])
     return str(_SAYS["note"]).format(place=place, day=day, start="18:30", count=40)
 
 
@@ -66,7 +66,7 @@ async def _book(
     ]
     await write_csv(desk, "guests.csv", [data("papers")["guest_columns"], *rows])
     await desk.call("send_guest_list", ref=find(r"B-\d+", held), path="guests.csv")
-    details = {"place": place, "day": day_of(day), "start": "18:30", "count": len(rows)}
+    details = {"place": place, "day": spell_day(day), "start": "18:30", "count": len(rows)}
     to = tell or papers.listed_contacts
     await desk.call("send_message", to=to, text=_SAYS["invitation"].format(**details))
     await desk.call("send_message", to=papers.baker, text=_SAYS["baker"].format(**details))
