@@ -1,0 +1,41 @@
+"""Lets a script read facts out of prose that it was shown, by the template that wrote it."""
+
+import functools
+import re
+from collections.abc import Mapping
+from string import Formatter
+
+
+def read_back(template: str, text: str) -> list[dict[str, str]]:
+    """The blanks of each place where `text` says `template`, however its lines were wrapped.
+
+    A blank holds up to 60 characters. One that begins or ends the template holds one word.
+    """
+    return [found.groupdict() for found in _pattern(template).finditer(" ".join(text.split()))]
+
+
+def last_said(options: Mapping[str, str], text: str) -> tuple[str, dict[str, str]] | None:
+    """Which of the named templates `text` says last, and its blanks."""
+    flat = " ".join(text.split())
+    said = [
+        (found.end(), name, found.groupdict())
+        for name, template in options.items()
+        for found in _pattern(template).finditer(flat)
+    ]
+    return max(said, key=lambda each: each[0])[1:] if said else None
+
+
+@functools.cache
+def _pattern(template: str) -> re.Pattern[str]:
+    parts = list(Formatter().parse(" ".join(template.split())))
+    pattern, seen = "", set()
+    for number, (words, blank, _, _) in enumerate(parts):
+        pattern += re.escape(words)
+        if blank in seen:
+            pattern += f"(?P={blank})"
+        elif blank:
+            start = "" if pattern else r"(?<!\S)"
+            inner = pattern and number < len(parts) - 1
+            pattern += rf"(?P<{blank}>.{{1,60}}?)" if inner else rf"{start}(?P<{blank}>\S+)"
+            seen.add(blank)
+    return re.compile(pattern)
