@@ -34,6 +34,9 @@ def train(
     warm_start: Annotated[
         int | None, Option(help="Supervised steps on the reference's episodes, first.")
     ] = None,
+    guide: Annotated[
+        bool | None, Option(help="The reference joins a group in which no episode does as well.")
+    ] = None,
     lora: Annotated[int | None, Option(help="An adapter's rank. By default full weights.")] = None,
     learning_rate: Annotated[float | None, Option(help="By default 2e-5; with LoRA 2e-4.")] = None,
     tasks: Annotated[int | None, Option(help="In one step. By default 8.")] = None,
@@ -67,6 +70,7 @@ def train(
         "steps": steps,
         "out": out,
         "warm_start": warm_start,
+        "guide": guide,
         "lora": lora,
         "learning_rate": learning_rate,
         "tasks": tasks,

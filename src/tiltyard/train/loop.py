@@ -22,10 +22,11 @@ from tiltyard.runs.store import WritableStore
 from tiltyard.train.folder import TrainingFolder, replace_folder
 from tiltyard.train.groups import Groups, Played
 from tiltyard.train.grpo import EpisodeTrainer, grpo_config
+from tiltyard.train.guide import Guide
 from tiltyard.train.learner import Learner
 from tiltyard.train.plan import Onlooker, Plan
 from tiltyard.train.records import Evaluation, Point, Stage, Training, spell_when
-from tiltyard.train.warm_start import demonstrate, warm_start
+from tiltyard.train.warm_start import warm_start
 
 _MOST_LOST_STEPS = 3
 
@@ -56,7 +57,7 @@ class _Course(transformers.TrainerCallback):
         self._plan, self._settings, self._files, self._record = plan, plan.settings, files, record
         self._learner, self._store, self._loop, self._onlooker = learner, store, loop, onlooker
         self._played: Sequence[Played] = ()
-        self._began, self._round = 0.0, 0
+        self._began, self._round, self._joined = 0.0, 0, 0
         self._make = plan.source.factory()
 
     def run(self) -> Training:
@@ -94,6 +95,7 @@ class _Course(transformers.TrainerCallback):
         self._learner.sampler.forget()
         step, settings = state.global_step, self._settings
         point = _point(step, self._round, self._played, settings.group, self._began)
+        point = point.model_copy(update={"guided": self._joined})
         self._update(curve=(*self._record.curve, point))
         self._onlooker.stepped(point)
         if settings.evaluate_every and step % settings.evaluate_every == 0:
@@ -111,38 +113,50 @@ class _Course(transformers.TrainerCallback):
             self._played = self._loop.run(groups.play(done, seeds))
             learner.sampler.forget()
             if any(each.reward is not None for each in self._played):
-                return self._played
+                return self._guided() if settings.guide else self._played
         first = self._played[0].episode
         cause = first.error.message if first.error else first.faults[0].detail
         raise InfrastructureError(f"No episode of step {done + 1} got a reward. The first: {cause}")
+
+    def _guided(self) -> Sequence[Played]:
+        joined = self._loop.run(self._guide().join(self._played))
+        self._joined = sum(a is not b for a, b in zip(joined, self._played, strict=True))
+        return joined
+
+    def _guide(self) -> Guide:
+        learner = self._learner
+        return Guide(self._make, learner.dialect, self._settings, learner.context_tokens)
 
     def _curriculum(self, number: int) -> Sequence[Layer]:
         """The rigger's first round comes before our second."""
         if number == 1:
             return ()
+        files = RigFolder(self._files.rig)
+        if (earlier := files.read()) and earlier.stopped:  # Its allowance is spent.
+            self._update(rigger_rollouts=earlier.spent.rollouts)
+            return load_layers(files.curriculum)
         plan, learner, keys = self._plan, self._learner, itertools.count()
         temperature = self._settings.temperature
         agent = ChosenAgent(lambda _: learner.agent(temperature, ("rig", number, next(keys))), {})
         policy = Policy(f"{plan.name} after round {number - 1}", agent)
         settings = plan.rigging.model_copy(update={"rounds": number - 1})
-        folder, tell = self._files.rig, self._onlooker.tell
         rigged = self._loop.run(
             rig(
                 plan.source,
                 [policy],
-                folder,
+                files.path,
                 settings,
                 designer=plan.designer,
                 resume=True,
-                tell=tell,
+                tell=self._onlooker.tell,
             )
         )
         self._update(rigger_rollouts=rigged.spent.rollouts)
-        return load_layers(RigFolder(folder).curriculum)
+        return load_layers(files.curriculum)
 
     def _warm_up(self) -> None:
         learner, files, numbers = self._learner, self._files, itertools.count(1)
-        episodes = self._loop.run(demonstrate(learner, self._make, self._plan.seeds_to_warm_up()))
+        episodes = self._loop.run(self._guide().examples(self._plan.seeds_to_warm_up()))
         learner.adapt()
         warm_start(
             learner,

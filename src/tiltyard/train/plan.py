@@ -46,8 +46,8 @@ class Plan:
 
     def __post_init__(self) -> None:
         spec = self.source.factory()().spec
-        if self.settings.warm_start and spec.reference == "none":
-            raise UsageError(f"{spec.name} has no reference, which a warm start learns from.")
+        if (self.settings.warm_start or self.settings.guide) and spec.reference == "none":
+            raise UsageError(f"{spec.name} has no reference, which a warm start or a guide needs.")
         if self.settings.fork_after is not None and spec.restore == "none":
             raise UsageError(f"{spec.name} has no snapshots, so a group cannot fork.")
 

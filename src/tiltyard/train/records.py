@@ -24,6 +24,7 @@ class Point(Value):
         reward: The mean of the episodes that count.
         left_out: Episodes in error, or in which a rule failed.
         flat_groups: The share of groups whose rewards were all equal, and so taught nothing.
+        guided: The groups that the reference joined. No other figure counts its episodes.
     """
 
     step: int
@@ -34,6 +35,7 @@ class Point(Value):
     left_out: int
     flat_groups: float
     seconds: float
+    guided: int = 0
 
 
 class Evaluation(Value):

@@ -32,6 +32,7 @@ class TrainSettings(Speech):
         tasks: In one step. Each is played by a `group` of episodes.
         lora: The rank of an adapter, to train in place of the full weights.
         warm_start: Supervised steps on the reference's episodes, before GRPO.
+        guide: The reference joins each group in which no episode does as well as it.
         fork_after: A group goes on from one snapshot, taken after up to this many steps.
         rounds: The steps are shared among them, and the rigger runs between two.
         trl: Further keys of `trl.GRPOConfig`.
@@ -46,6 +47,7 @@ class TrainSettings(Speech):
     lora: int | None = Field(default=None, ge=1)
     warm_start: int = Field(default=0, ge=0)
     warm_learning_rate: float | None = Field(default=None, gt=0)
+    guide: bool = False
     fork_after: int | None = Field(default=None, ge=0)
     rounds: int = Field(default=1, ge=1)
     seed: int = Field(default=0, ge=0, lt=2**32)
@@ -61,6 +63,8 @@ class TrainSettings(Speech):
     def _can_be_met(self) -> Self:
         if self.budget.seconds:
             raise ValueError("budget.seconds would charge an episode for the others' sampling")
+        if self.guide and self.fork_after is not None:
+            raise ValueError("a guide plays from the start, so it cannot join a forked group")
         if self.rounds > max(self.steps, 1):
             raise ValueError(f"{self.rounds} rounds need at least as many steps")
         return self
@@ -80,7 +84,7 @@ class TrainSettings(Speech):
     def lasting(self) -> dict[str, JsonValue]:
         """Those that must stay the same when it is resumed. With rounds, the steps are one."""
         free = {"device", "concurrency", "evaluate_every", "save_every"}
-        fields = (
-            TrainSettings.model_fields.keys() - free - ({"steps"} if self.rounds == 1 else set())
-        )
+        free |= {"steps"} if self.rounds == 1 else set()
+        free |= set() if self.guide else {"guide"}  # A record may be from before it was a setting.
+        fields = TrainSettings.model_fields.keys() - free
         return self.model_dump(mode="json", include=fields)

@@ -14,6 +14,8 @@ from tiltyard.train import loop
 from tiltyard.train.folder import TrainingFolder
 from tiltyard.train.plan import Onlooker
 
+AT_ONCE = {"warmup_steps": 0}
+
 
 def train(folder, onlooker=None, resume=False, **settings):
     plan, files = plan_of(**settings), TrainingFolder(folder)
@@ -84,6 +86,21 @@ def test_the_rigger_meets_each_rounds_weights_and_no_held_out_task(tiny, tmp_pat
         own = [e for e in store.episodes() if " after round " in e.agent]
     assert {e.agent[-1] for e in own} == {"1", "2"} and len(own) == record.rigger_rollouts
     assert {e.task.seed for e in own} <= set(range(8))
+
+
+def test_once_its_allowance_is_spent_the_rigger_is_not_called_again(tiny, tmp_path):
+    rig = {"rollouts": 4, "allowance": {"rollouts": 3}}
+    record = train(tmp_path, model=tiny, steps=3, rounds=3, rig=rig)
+    rigged = json.loads((tmp_path / "rig" / "rig.json").read_text())
+    assert [each["agent"][-7:] for each in rigged["rounds"]] == ["round 1"]
+    assert (len(record.curve), record.rigger_rollouts) == (3, 3)
+
+
+@pytest.mark.parametrize("guide", [False, True])
+def test_where_no_episode_earns_anything_only_a_guide_teaches(tiny, tmp_path, guide):
+    [point] = train(tmp_path, env="toy24", model=tiny, steps=1, guide=guide, trl=AT_ONCE).curve
+    assert (point.reward, point.flat_groups, point.guided) == (0, 1, 2 * guide)
+    assert bool(moved(tiny, tmp_path / "model")) == guide
 
 
 def test_layers_are_trained_under_but_not_evaluated_under(tiny, tmp_path):

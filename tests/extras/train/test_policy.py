@@ -3,7 +3,9 @@ import copy
 import tiltyard
 from tests.train.parity import Parity
 from tests.train.speaking import chosen, saying, spelt_out
+from tiltyard.layers import Flaky
 from tiltyard.train.groups import Groups
+from tiltyard.train.guide import Guide
 from tiltyard.train.settings import TrainSettings
 
 WITH_TOOLS = (
@@ -90,3 +92,22 @@ async def test_a_group_forks_from_one_snapshot_and_learns_only_what_follows(toke
         text = tokenizer.decode(each.shifts[0].ids)
         assert text.count("The count is") == count and "interrupted" not in text
         assert chosen(each.shifts[0]) == spelt_out(tokenizer, f'submit("{"a" * number}")')
+
+
+async def test_the_guide_replaces_the_worst_only_where_it_beats_all_and_copes_with_layers(
+    tokenizer,
+):
+    def make():
+        return tiltyard.make("invoice-triage", layers=[Flaky(tool="look_up", chance=1)])
+
+    settings, dialect = TrainSettings(group=3), saying(tokenizer, []).transcript.dialect
+    guide = Guide(make, dialect, settings, 4096)
+    solved = await guide.play(5)
+
+    def earning(reward):
+        grade = reward is not None and solved.episode.grade.model_copy(update={"reward": reward})
+        return solved._replace(episode=solved.episode.model_copy(update={"grade": grade or None}))
+
+    joined = await guide.join([*map(earning, (None, 0.1, 0, 0, 1, 0, None, None, 0))])
+    assert [each.reward for each in joined] == [None, 0.1, 1, 0, 1, 0, None, None, 0]
+    assert tokenizer.decode(chosen(joined[2].shifts[0])).count("look_up(") == 3
