@@ -1,0 +1,1 @@
+"""Register a student for the final year of a degree."""
