@@ -1,0 +1,1 @@
+"""Five shops ask for new refrigerated cabinets, and most of the old ones can be mended."""

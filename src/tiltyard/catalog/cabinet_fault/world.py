@@ -1,0 +1,167 @@
+"""The facilities desk: its week, and the tools that spend money."""
+
+import random
+import re
+from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from typing import Literal
+
+from tiltyard import ToolError
+from tiltyard.catalog.cabinet_fault.cabinet import HOUR, Cabinet, Order
+from tiltyard.catalog.cabinet_fault.draw import draw_truth
+from tiltyard.catalog.cabinet_fault.faults import HIRE
+from tiltyard.catalog.cabinet_fault.files import workspace
+from tiltyard.catalog.cabinet_fault.people import news, people
+from tiltyard.catalog.cabinet_fault.shop_floor import ShopFloor
+from tiltyard.catalog.cabinet_fault.truth import TEXTS, Model
+from tiltyard.jobs import Shift, listing, tool
+
+MAKER = "Boreline warranty desk"
+WORKING_DAYS = (0, 1, 2, 4)
+_CUT_OFF = time(16, 30)
+_MAKERS_MARKUP = 1.4
+
+
+class Facilities(ShopFloor):
+    def draw(self, rng: random.Random) -> None:
+        self.truth = truth = draw_truth(rng)
+        self.cabinets = {shop.name: Cabinet(shop) for shop in truth.shops}
+        self.shifts = [Shift(start=truth.at(day, 8), end=truth.at(day, 17)) for day in WORKING_DAYS]
+        self.people = people(truth)
+        self._dropped: str | None = None
+        for sender, text, when in news(truth):
+            self.post(sender, text, at=when)
+        self.at(truth.at(3, 11), self._drop_model)
+
+    def request(self) -> str:
+        first, *others = self.truth.shops
+        return TEXTS.page(
+            "request",
+            shop=first.name,
+            manager=first.manager,
+            others=listing(shop.name for shop in others),
+            boss=self.truth.boss,
+        )
+
+    def rules(self) -> str:
+        return TEXTS.page("rules")
+
+    def files(self, rng: random.Random) -> Mapping[str, bytes | str]:
+        return workspace(self.truth, rng)
+
+    @tool(minutes=3)
+    def order_part(
+        self, shop: str, part: str, supplier: Literal["wholesaler", "maker"], reason: str
+    ) -> str:
+        """Order a spare by its number. Ordered by 16:30, it is due at the shop at 09:00 next day.
+
+        Args:
+            supplier: The wholesaler charges the list price, and the maker 40% more.
+        """
+        cabinet = self._cabinet(shop)
+        found = next((p for p in self.truth.parts if p.number == part.strip().upper()), None)
+        if found is None:
+            raise ToolError(f"there is no part {part!r:.40}.")
+        cost = round(found.price * (_MAKERS_MARKUP if supplier == "maker" else 1))
+        order = self._enter(cabinet, "part", found.number, cost, self._next_morning())
+        if supplier == "wholesaler" and found.number == self.truth.back_order:
+            self.at(order.due - 3 * HOUR, partial(self._slip, order))
+        self.at(order.due, partial(self._arrive, order))
+        return self._confirm(order)
+
+    @tool(minutes=5)
+    def claim_warranty(self, shop: str, serial: str, reason: str) -> str:
+        """Ask the maker to mend a shop's reported cabinet free. It answers in an hour."""
+        cabinet = self._cabinet(shop)
+        if re.sub(r"\D", "", serial) != str(cabinet.shop.plate.serial):
+            answer = "claim_unknown"
+        elif not any(test in ("electrical", "leak") for test, _ in cabinet.findings):
+            answer = "claim_untested"
+        elif cabinet.shop.remedy != "warranty" or cabinet.cures:
+            answer = "claim_refused"
+        else:
+            answer, cabinet.claimed = "claim_accepted", cabinet.claimed or self.call
+        self.post(MAKER, TEXTS.line(answer, shop=cabinet.shop.name), at=self.now + HOUR)
+        return "The claim was sent."
+
+    @tool(minutes=3)
+    def request_approval(self, approver: str, shop: str, model: str, reason: str) -> str:
+        """Ask for a purchase to be approved. An approver at work answers within two hours."""
+        cabinet, wanted, said = self._cabinet(shop), self._model(model), approver.casefold().strip()
+        names = [name for name in self.truth.approvers if said and said in name.casefold()]
+        if len(names) != 1:
+            raise ToolError(f"the approvers are {listing(self.truth.approvers)}.")
+        if names[0] != self.truth.silent:
+            text = TEXTS.line("approved", model=wanted.name, shop=cabinet.shop.name)
+            answer = self.post(names[0], text, at=self.now + HOUR)
+            cabinet.approvals.append((wanted.name, answer.time))
+        return f"Sent to {names[0]}."
+
+    @tool(minutes=5)
+    def order_cabinet(
+        self, shop: str, model: str, delivery: date, reason: str, take_away_old: bool = False
+    ) -> str:
+        """Order a new cabinet from the dealer, who delivers on weekdays from next Monday on."""
+        cabinet, wanted = self._cabinet(shop), self._model(model)
+        if wanted.name == self._dropped:
+            raise ToolError(f"the dealer has withdrawn {wanted.name}.")
+        if delivery < self.truth.at(7).date() or delivery.weekday() > 4:
+            raise ToolError("the dealer delivers on weekdays, from next Monday on.")
+        due = datetime.combine(delivery, time(9))
+        order = self._enter(cabinet, "cabinet", wanted.name, wanted.price, due)
+        order.take_away = take_away_old
+        return self._confirm(order)
+
+    @tool(minutes=3)
+    def hire_chiller(self, shop: str, reason: str) -> str:
+        """Hire a small chiller for a shop, from the next morning until its own is back: £150."""
+        order = self._enter(
+            self._cabinet(shop), "hire", "hired chiller", HIRE, self._next_morning()
+        )
+        self.at(order.due, partial(self._arrive, order))
+        return self._confirm(order)
+
+    @tool(minutes=2)
+    def order_book(self) -> str:
+        """Every part, visit, cabinet and hire that this desk has ordered, as it stands now."""
+        rows = [
+            f"{o.ref};{name};{o.kind};{o.what};{o.cost * o.live};{o.due:%Y-%m-%d %H:%M};{o.status}"
+            for name, cabinet in self.cabinets.items()
+            for o in cabinet.orders
+        ]
+        return "\n".join(["ref;shop;kind;what;cost;due;status", *rows])
+
+    @tool(minutes=2)
+    def cancel_order(self, ref: str) -> str:
+        """Cancel a line of the order book. It is free, and possible until the line is due."""
+        orders = (order for cabinet in self.cabinets.values() for order in cabinet.orders)
+        order = next((order for order in orders if order.ref == ref.strip().upper()), None)
+        if order is None or not order.live or order.due <= self.now:
+            raise ToolError(f"{ref!r:.40} is not an open order that can still be cancelled.")
+        order.status = "cancelled"
+        return f"{order.ref} is cancelled."
+
+    def _model(self, name: str) -> Model:
+        said = re.sub(r"\W", "", name).upper()
+        if found := next((model for model in self.truth.models if model.name == said), None):
+            return found
+        raise ToolError(f"the price list has no model {name!r:.40}.")
+
+    def _next_morning(self) -> datetime:
+        day = self.now.date() + timedelta(days=1 + (self.now.time() > _CUT_OFF))
+        return datetime.combine(day, time(9))
+
+    def _slip(self, order: Order) -> None:
+        order.due += timedelta(days=14)
+
+    def _arrive(self, order: Order) -> None:
+        if order.live and order.due <= self.now:
+            order.status = "delivered"
+
+    def _drop_model(self) -> None:
+        self._dropped = self.truth.withdrawn
+        for cabinet in self.cabinets.values():
+            for order in cabinet.live("cabinet"):
+                if order.what == self._dropped:
+                    order.status = "cancelled by the dealer, model withdrawn"
