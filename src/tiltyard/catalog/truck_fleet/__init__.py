@@ -1,0 +1,1 @@
+"""Four weeks of deliveries and maintenance for a builders' merchant."""

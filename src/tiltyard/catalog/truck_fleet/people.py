@@ -1,0 +1,143 @@
+"""Who can be asked what, week by week, and who writes in unasked."""
+
+from datetime import datetime
+from typing import Any
+
+from tiltyard.catalog.truck_fleet.truth import (
+    BULLETIN_WEEK,
+    CLOSED_DAY_WEEK,
+    SECOND_POTHOLE_WEEK,
+    SHUT_WEEK,
+    TEXTS,
+    WEEKDAYS,
+    WEEKS,
+    Road,
+    Truth,
+)
+from tiltyard.jobs import Fact, Job, Person, listing, office
+
+
+def cast(truth: Truth) -> list[Person]:
+    roads, sites, staff = truth.roads, truth.sites, truth.staff
+    holds = {"customer": sites.held}
+    forklift = {"customer": sites.no_forklift}
+    facts = {
+        "fitter": [
+            _fact(truth, "workshop", "shut", until=SHUT_WEEK + 1, **_blanks(truth)),
+            _fact(truth, "workshop", "open", since=SHUT_WEEK + 1),
+            _fact(truth, "pads", "board"),
+        ],
+        "sales": [
+            _fact(truth, "forklift", "broken", 1, sites.forklift_back, **forklift),
+            _fact(truth, "forklift", "working", sites.forklift_back, **forklift),
+            _fact(truth, "opening", "closed", **_blanks(truth)),
+        ],
+        "accounts": [
+            _fact(truth, "hold", "none", until=1, **holds),
+            _fact(truth, "hold", "held", 1, sites.released, **holds),
+            _fact(truth, "hold", "released", sites.released, **holds),
+        ],
+        "highways": [fact for lane in truth.lanes for fact in _on_record(truth, lane)],
+    }
+    people = [
+        Person(name=staff[role], facts=tuple(its), **TEXTS.table("people")[role])
+        for role, its in facts.items()
+    ]
+    for truck in truth.trucks.values():
+        knows = []
+        if truck.driver == roads.reporter:
+            lane, last = _about(roads.potholed), WEEKS - 1 if roads.relapses else None
+            knows += [
+                _fact(truth, "road", "seen-broken", 0, roads.mended, **lane),
+                _fact(truth, "road", "seen-mended", roads.mended, last, **lane),
+                *([_fact(truth, "road", "seen-relapsed", last, **lane)] if last else []),
+            ]
+        if truck.driver == roads.second_reporter:
+            lane = _about(roads.second)
+            knows.append(_fact(truth, "road", "seen-broken", SECOND_POTHOLE_WEEK, **lane))
+        if truck.name == truth.leave.truck:
+            knows += [
+                _fact(truth, "leave", "asked", until=1, **_blanks(truth)),
+                _fact(truth, "leave", "settled", since=1, **_blanks(truth)),
+            ]
+        manner = TEXTS.table("people")["driver"]
+        people.append(
+            Person(name=truck.driver, role=f"who drives {truck.name}", facts=tuple(knows), **manner)
+        )
+    return people
+
+
+def write_in(job: Job, truth: Truth) -> None:
+    staff, blanks = truth.staff, _blanks(truth)
+    away = truth.trucks[truth.leave.truck].driver
+
+    def post(week: int, sender: str, key: str, **files: bytes) -> None:
+        attachments = {f"{name}.pdf": data for name, data in files.items()}
+        text = TEXTS.table("messages")[key].format(**blanks)
+        job.post(sender, text, at=truth.at(7 * week, 8), attachments=attachments)
+
+    post(0, truth.roads.reporter, "pothole")
+    post(0, away, "leave")
+    post(0, staff["sales"], "closed-day")
+    post(1, staff["sales"], "forklift")
+    post(1, staff["accounts"], "hold")
+    if truth.leave.days != truth.leave.first_asked:
+        post(1, away, "leave-moved")
+    low, high = truth.wear.chassis_range
+    model = truth.trucks[truth.wear.bulletin].model
+    bulletin = office.pdf(TEXTS.page("bulletin", model=model, low=low, high=high))
+    post(BULLETIN_WEEK, TEXTS.line("dealer"), "bulletin", bulletin=bulletin)
+
+
+def _blanks(truth: Truth) -> dict[str, str]:
+    sites = truth.sites
+    return {
+        "road": truth.roads.potholed.name,
+        "asked": listing(map(truth.spell, truth.leave.first_asked)),
+        "days": listing(map(truth.spell, truth.leave.days)),
+        "closing": sites.closing,
+        "weekday": WEEKDAYS[sites.closed_weekday],
+        "closed_from": truth.spell(7 * CLOSED_DAY_WEEK),
+        "no_forklift": sites.no_forklift,
+        "held": sites.held,
+        "shut_from": truth.spell(7 * SHUT_WEEK),
+        "shut_to": truth.spell(7 * SHUT_WEEK + 4),
+    }
+
+
+def _about(road: Road) -> dict[str, Any]:
+    return {"road": road.name, "landmark": road.landmark}
+
+
+def _on_record(truth: Truth, lane: Road) -> list[Fact]:
+    """The county knows of its own works, and not of what the drivers have seen since."""
+    roads, about = truth.roads, _about(lane)
+    if lane == roads.potholed:
+        promises = [
+            _fact(truth, "road", "promised", w, w + 1, day=truth.spell(7 * w + 4), **about)
+            for w in range(roads.mended + (roads.mended == WEEKS))
+        ]
+        done = truth.spell(7 * roads.mended - 3)
+        return [*promises, _fact(truth, "road", "mended", roads.mended, day=done, **about)]
+    if lane == roads.works:
+        first, last = (truth.spell(7 * roads.works_week + n) for n in (0, 4))
+        return [_fact(truth, "road", "works", first=first, last=last, **about)]
+    return [_fact(truth, "road", "unrecorded", **about)]
+
+
+def _fact(
+    truth: Truth, topic: str, state: str, since: int = 0, until: int | None = None, **blanks: Any
+) -> Fact:
+    """It is held from the week `since` to before `until`. What would end with the month goes on."""
+    entry = TEXTS.table("facts")[topic]
+    never = since >= WEEKS and state != "promised"
+    ends = until is not None and (until < WEEKS or state == "promised")
+    subject = blanks.get("road", "") if topic == "road" else ""
+    return Fact(
+        id=" ".join(filter(None, (topic, subject, state, str(since) * (state == "promised")))),
+        line=entry["lines"][state].format(**blanks),
+        about=entry["about"].format(**blanks),
+        asks=tuple(ask.format(**blanks) for ask in entry["asks"]),
+        since=datetime.max if never else truth.at(7 * since, 0),
+        until=truth.at(7 * (until or 0), 0) if ends else datetime.max,
+    )

@@ -1,0 +1,1 @@
+"""Scripted attempts: solutions, shortcuts and mistakes."""
