@@ -1,0 +1,1 @@
+"""Close a month's books, and write the management accounts."""

@@ -1,0 +1,60 @@
+"""Draws one month of the firm's books."""
+
+import random
+from collections.abc import Callable
+
+from tiltyard.catalog.monthly_pack import truth as t
+from tiltyard.catalog.monthly_pack.draw import costs, income, precedent
+from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
+from tiltyard.catalog.monthly_pack.draw.rulings import rulings
+
+
+def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
+    d = Draft(rng, code)
+    values = {topic: rng.sample(options(topic), 4) for topic in t.TEXTS.table("topics")}
+    income.shop(d)
+    income.wholesale(d, int(values["provision"][0]))
+    income.events(d)
+    costs.ingredients(d)
+    costs.packaging(d)
+    costs.stock(d)
+    costs.staff(d)
+    costs.premises(d)
+    costs.insurance(d)
+    costs.equipment(d)
+    costs.overheads(d)
+    costs.bank(d)
+    d.opening[t.CAPITAL] = -d.opening.total()
+    rules = rulings(d, values)
+    d.letter("readers", d.day(9, 20))
+    d.paper("procedure", day=d.month.closing(2, 12).date())
+
+    due = t.changes_due(d.matters, rules)
+    entries = [entry for entry in d.entries if entry.day <= d.month.end]
+    actual = {c: (int(t.net(entries, c)) + due[c]) * t.sign(c) for c in t.LINES}
+    for line in t.LINES:
+        d.last_month.setdefault(line, round(actual[line] * rng.uniform(0.85, 1.15)))
+    restated = rng.choice((t.INGREDIENTS, t.VANS, t.REPAIRS)), d.money(310, 780) * d.chance(0.8)
+    budget = precedent.budgets(d, actual)
+    then, now = precedent.measures(d)
+    precedent.last_pack(d, rules, then, restated)
+    return t.Truth(
+        firm=d.firm,
+        month=d.month,
+        staff=d.staff,
+        bakers=d.bakers,
+        opening=dict(d.opening),
+        entries=sorted(d.entries, key=lambda entry: (entry.posted, entry.day, entry.text)),
+        bank=sorted(d.bank),
+        papers=d.papers,
+        matters=d.matters,
+        rules=rules,
+        answers=d.answers,
+        measures=now,
+        budget=budget,
+        last_month=d.last_month,
+        reconciling=d.reconciling,
+        restated=restated,
+        bounced=d.bounced,
+        unexplained=d.unexplained,
+    )

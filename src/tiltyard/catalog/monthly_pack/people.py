@@ -1,0 +1,41 @@
+"""Who can be asked, and what they know."""
+
+from datetime import datetime, time
+
+from tiltyard.catalog.monthly_pack.truth import TEXTS, Truth, worded
+from tiltyard.jobs import Fact, Hours, Person
+
+
+def people(truth: Truth) -> list[Person]:
+    table, month = TEXTS.table("people"), truth.month
+    facts: dict[str, list[Fact]] = {role: [] for role in truth.staff}
+    for id, fact in table["facts"].items():
+        asks = tuple(ask.format(month=month.name) for ask in fact["asks"])
+        line = fact.get("line") or truth.answers[id]
+        facts[fact["who"]].append(Fact(id=id, line=line, about=fact["about"], asks=asks))
+    facts["owner"] += _rules(truth)
+    away = {"owner": ((month.closing(1, 18), month.closing(3, 9)),)}
+    hours = Hours(start=time(8), end=time(18))
+    return [
+        Person(name=name, facts=facts[role], hours=hours, away=away.get(role, ()), **table[role])
+        for role, name in truth.staff.items()
+    ]
+
+
+def changed_at(truth: Truth, fate: str) -> datetime:
+    """When the owner changes her mind during the close."""
+    return truth.month.closing(1, 11 if fate == "message" else 17)
+
+
+def _rules(truth: Truth) -> list[Fact]:
+    facts = []
+    for name, rule in truth.rules.items():
+        topic = TEXTS.table("topics")[name]
+        turn = datetime.min if rule.before == rule.value else changed_at(truth, rule.fate)
+        spans = [(name, rule.value, turn, datetime.max)]
+        spans += [(f"{name}-before", rule.before, datetime.min, turn)] * (turn > datetime.min)
+        for id, value, since, until in spans:
+            line = TEXTS.line("rule-answer", rule=worded(name, value))
+            about, asks = topic["about"], topic["asks"]
+            facts.append(Fact(id=id, line=line, about=about, asks=asks, since=since, until=until))
+    return facts
