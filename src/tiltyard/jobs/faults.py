@@ -22,6 +22,10 @@ def check_class(job: type[Job]) -> None:
         scripts = getattr(job, name)
         if not isinstance(scripts, tuple | list) or not all(map(callable, scripts)):
             raise UsageError(f"{job.__name__}.{name} must be a tuple of scripts, as in (first,).")
+    if not isinstance(job.service_command, str):
+        raise UsageError(f"{job.__name__}.service_command must be a string: a line of sh.")
+    if job.service_command and job.tools_only:
+        raise UsageError(f"{job.__name__} is tools_only, so it has no shell to reach a service.")
 
 
 def check_drawn(job: Job) -> None:

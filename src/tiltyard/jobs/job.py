@@ -62,6 +62,8 @@ class Job:
         command_minutes: What a shell or file tool takes.
         tools_only: The agent gets the request, the job's tools and `submit`, and no shell, files or
             word of the time. That keeps an episode short enough for a very small model.
+        service_command: A line of `sh` that starts the job's service in the agent's sandbox, and
+            returns once it is up. It is run on reset, on restore and as each shift begins.
         shifts: Set by `draw`. By default one working day.
         people: Set by `draw`. If that sets any, they can be replaced later.
         sent: The agent's messages.
@@ -77,6 +79,7 @@ class Job:
     sandbox: ClassVar[SandboxConfig] = SandboxConfig()
     command_minutes: ClassVar[float] = 1
     tools_only: ClassVar[bool] = False
+    service_command: ClassVar[str] = ""
 
     call: Call
     """The call that a tool is answering. Keep it with a decision, for `Work.credit`."""

@@ -29,6 +29,7 @@ from tiltyard.sandbox.tools import ShellTools, clip
 
 _MOST_READ_BYTES = 4 * MIB
 _NOTE_CHARACTERS = 50_000
+_SERVICE_SECONDS = 60
 _FORGET = "chmod -R u+rwx /tmp /dev/shm; find /tmp /dev/shm -mindepth 1 -delete"
 
 
@@ -78,8 +79,10 @@ class Sitting:
             return Observation(parts=(Text(text="The job has ended."),), ending=self.journal.ending)
         if self.journal.exchanges:
             world.new_files()  # the workspace has them already
+            await self._start_service()
             return self._observation([self._opening(), *self._time()])
         await self._deliver_files()
+        await self._start_service(must_start=True)
         self.sight.begin_step("")
         return await self.sight.record(self._observation([self._opening(), *self._notices()]))
 
@@ -99,6 +102,8 @@ class Sitting:
         if world.shift_number != shift:
             await self.sandbox.kill_processes()
             await self.sandbox.run(_FORGET)
+            await self._deliver_files()
+            await self._start_service()
             parts = [self._opening()]
         await self._deliver_files()
         flags = (
@@ -225,6 +230,18 @@ class Sitting:
                 await self.sandbox.write_file(path, data)
                 if self._shared:
                     self._shared.watch(path, data)
+
+    async def _start_service(self, must_start: bool = False) -> None:
+        """Once the agent has had the files, a service that will not start is its own to mend."""
+        if not (command := self.world.job.service_command):
+            return
+        result = await self.sandbox.run(command, timeout_seconds=_SERVICE_SECONDS)
+        if result.exit_code and must_start:
+            how = "did not return" if result.timed_out else f"exited with {result.exit_code}"
+            raise SandboxError(
+                f"The service of {self.journal.environment} did not start: `{command}` {how}. It "
+                f"must leave the service in the background and exit with 0. {result.stderr[-500:]}"
+            )
 
     async def _read(self, path: str) -> bytes:
         return await self.sandbox.read_file(path, _MOST_READ_BYTES)

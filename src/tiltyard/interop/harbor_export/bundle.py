@@ -1,5 +1,6 @@
 """Gathers what the world needs beside Tiltyard: the user's files, the data and the layers."""
 
+import inspect
 import shutil
 import sys
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from tiltyard.core.environment import Environment
 from tiltyard.core.errors import UsageError
 from tiltyard.core.registry import registered
 from tiltyard.interop.harbor_export.plan import LAYERS_FILE, PLAN_FILE, Plan
+from tiltyard.jobs.environment import JobEnvironment
 from tiltyard.layer_files import layers_as_yaml
 from tiltyard.layers.environment import LayeredEnvironment
 from tiltyard.lookup import Recipe, locate
@@ -22,16 +24,18 @@ _OPENS_SANDBOXES = (b"run_unseen", b"open_sandbox")
 
 def gather(recipe: Recipe, bundle: Path, own_sandboxes: bool) -> Plan:
     name, file, data = None, None, None
+    frozen = frozen_of(recipe.factory()())
+    job = frozen.job if isinstance(frozen, JobEnvironment) else None
     if recipe.env in registered():
         name = recipe.env
+        own_sandboxes |= job is not None and _opens_sandboxes(Path(inspect.getfile(job)).parent)
     else:
         main = Path(locate(recipe.env))
         home = Path("own", main.parent.name)  # a project is named after its folder
         for path in _own_paths(main, recipe):
             _copy(path, bundle / home / path.relative_to(main.parent))
         file = str(home / main.name)
-        sources = b"".join(path.read_bytes() for path in (bundle / home).rglob("*.py"))
-        own_sandboxes |= any(word in sources for word in _OPENS_SANDBOXES)
+        own_sandboxes |= _opens_sandboxes(bundle / home)
     if recipe.data:
         source = recipe.data.expanduser().resolve()
         data = f"data/{source.name}"
@@ -44,8 +48,9 @@ def gather(recipe: Recipe, bundle: Path, own_sandboxes: bool) -> Plan:
         file=file,
         data=data,
         has_layers=bool(recipe.layers),
-        salt=recipe.settings.secret if frozen_of(recipe.factory()()).spec.kind == "job" else "",
+        salt=recipe.settings.secret if frozen.spec.kind == "job" else "",
         own_sandboxes=own_sandboxes,
+        has_service=bool(job and job.service_command),
     )
     (bundle / PLAN_FILE).write_text(plan.model_dump_json(indent=1), encoding="utf-8")
     return plan
@@ -58,6 +63,11 @@ def frozen_of(environment: Environment) -> Environment:
 def project_of(environment: Environment) -> Project | None:
     frozen = frozen_of(environment)
     return frozen.project if isinstance(frozen, ProjectEnvironment) else None
+
+
+def _opens_sandboxes(folder: Path) -> bool:
+    sources = b"".join(path.read_bytes() for path in folder.rglob("*.py"))
+    return any(word in sources for word in _OPENS_SANDBOXES)
 
 
 def _own_paths(main: Path, recipe: Recipe) -> set[Path]:

@@ -44,6 +44,7 @@ class Plan(Value):
 
     Attributes:
         own_sandboxes: Whether the world or the grader runs code in sandboxes of its own.
+        has_service: Whether a job's service runs in `shell`, which the agent must then reach.
     """
 
     format: Literal[1] = 1
@@ -53,6 +54,7 @@ class Plan(Value):
     has_layers: bool = False
     salt: str = Field(default="", repr=False)
     own_sandboxes: bool = False
+    has_service: bool = False
 
     @classmethod
     def read(cls, bundle: Path) -> Self:

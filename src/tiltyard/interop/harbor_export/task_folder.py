@@ -42,7 +42,7 @@ def write_task(folder: Path, name: str, common: Common, found: Rehearsal) -> Non
     steps = [f"shift-{n + 1}" for n in range(found.shifts)] if found.shifts > 1 else []
     _write(folder / "task.toml", "\n".join(_settings(name, common.spec, found, steps)))
     for number, home in enumerate([folder / "steps" / step for step in steps] or [folder]):
-        _write(home / "instruction.md", _instruction(found, number))
+        _write(home / "instruction.md", _instruction(found, number, common.plan))
         if found.solution:
             actions = found.solution[number] if number < len(found.solution) else []
             _write_solution(home / "solution", [Action(name=BRIEFING.name), *actions])
@@ -52,9 +52,11 @@ def write_task(folder: Path, name: str, common: Common, found: Rehearsal) -> Non
             _write(home / "tests/test.sh", (FILES / "shift_test.sh").read_text())
 
 
-def _instruction(found: Rehearsal, step: int) -> str:
+def _instruction(found: Rehearsal, step: int, plan: Plan) -> str:
     pieces = [filled("later_shift.md") if step else f"{found.opening.text}\n\n---"]
     pieces += [filled("tools.md"), filled("workspace.md") if found.sandbox else ""]
+    if plan.has_service:
+        pieces.append(filled("service.md"))
     if not step and any(isinstance(part, Image) for part in found.opening.parts):
         pieces.append(f"The task comes with pictures. Call `{BRIEFING.name}` to see them.")
     if step < found.shifts - 1:

@@ -56,7 +56,7 @@ class WorldSeat:
     async def close_step(self) -> Handover | None:
         """Harbor's agent has stopped. After the last step, this gives the episode as it ended."""
         self._steps_left -= 1
-        if self._sandbox:
+        if self._sandbox and not self._is_off_shift:  # or all that runs is the next shift's service
             await self._sandbox.kill_processes()
         if self._steps_left > 0:
             async with self._turn:

@@ -42,6 +42,7 @@ class Sidecar:
 
     def __init__(self, places: Places, part: Part) -> None:
         self._places, self._part = places, part
+        self._plan = Plan.read(places.bundle)
         self._shell = ShellService(places.shell)
         self._sandbox: SharedSandbox | None = None
         self._line = ShellLine((), self._answer_shell, places.main / "tools.sock")
@@ -49,7 +50,7 @@ class Sidecar:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[WorldSeat]:
         places = self._places
-        episode = drive(Plan.read(places.bundle).environment(places.bundle), self._part.task)
+        episode = drive(self._plan.environment(places.bundle), self._part.task)
         async with contextlib.AsyncExitStack() as stack:
             stack.enter_context(opening_for_agents(self._opener))
             stack.push_async_callback(self._shell.close)
@@ -75,8 +76,12 @@ class Sidecar:
         return open_shared
 
     def _offer(self, tools: Sequence[ToolSpec]) -> None:
-        """A shell has no use for the shell and file tools, and cannot show a picture."""
-        self._line.offer(t for t in tools if not (self._sandbox and t.name in SHELL_TOOLS))
+        """A shell has no use for the shell and file tools, and cannot show a picture.
+
+        But only the world's `bash` reaches a job's service.
+        """
+        hidden = SHELL_TOOLS - {"bash"} if self._plan.has_service else SHELL_TOOLS
+        self._line.offer(t for t in tools if not (self._sandbox and t.name in hidden))
 
     async def _answer_shell(self, action: Action) -> tuple[Observation, Sequence[str]]:
         try:

@@ -17,12 +17,19 @@ from tiltyard.whole_files import write_whole
 class _LeftFiles:
     """What a job or a project needs of the agent's sandbox to grade it: the files, and no more."""
 
-    def __init__(self, config: SandboxConfig, files: Snapshot, unreadable: str | None) -> None:
+    def __init__(
+        self, config: SandboxConfig, files: Snapshot, unreadable: str | None, has_service: bool
+    ) -> None:
         self.config, self._files, self._unreadable = config, files, unreadable
+        self._has_service = has_service
 
     async def run(self, command: object, **_: object) -> RunResult:
         if "sys.version_info" not in str(command):  # a job asks whether its toolkit would run
-            raise SandboxError("The grader ran a command in the agent's sandbox, which is gone.")
+            if not self._has_service:
+                raise SandboxError(
+                    "The grader ran a command in the agent's sandbox, which is gone."
+                )
+            self._has_service = False  # a restore starts it once, and no grader uses it
         return RunResult(exit_code=0, stdout="", stderr="")
 
     async def snapshot(self) -> Snapshot:
@@ -48,11 +55,13 @@ async def verify(places: Places) -> Grade:
 
 
 async def _grade(places: Places, handover: Handover) -> Grade:
-    environment = Plan.read(places.bundle).environment(places.bundle)
+    plan = Plan.read(places.bundle)
+    environment = plan.environment(places.bundle)
     needs_files_only = environment.spec.kind in ("job", "project") or handover.unreadable
 
     async def open_files(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
-        return cast(Sandbox, _LeftFiles(config, snapshot or Snapshot(), handover.unreadable))
+        files = snapshot or Snapshot()
+        return cast(Sandbox, _LeftFiles(config, files, handover.unreadable, plan.has_service))
 
     def opener(usual: Opener) -> Opener:
         return open_files if needs_files_only else usual
