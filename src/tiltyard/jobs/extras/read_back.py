@@ -5,11 +5,13 @@ import re
 from collections.abc import Mapping
 from string import Formatter
 
+_WORDS = r"(?:(?!\. ).){1,60}?"
+
 
 def read_back(template: str, text: str) -> list[dict[str, str]]:
     """The blanks of each place where `text` says `template`, however its lines were wrapped.
 
-    A blank holds up to 60 characters. One that begins or ends the template holds one word.
+    A blank holds up to 60 characters of one sentence. At either end of the template, one word.
     """
     return [found.groupdict() for found in _pattern(template).finditer(" ".join(text.split()))]
 
@@ -36,6 +38,6 @@ def _pattern(template: str) -> re.Pattern[str]:
         elif blank:
             start = "" if pattern else r"(?<!\S)"
             inner = pattern and number < len(parts) - 1
-            pattern += rf"(?P<{blank}>.{{1,60}}?)" if inner else rf"{start}(?P<{blank}>\S+)"
+            pattern += f"(?P<{blank}>{_WORDS})" if inner else rf"{start}(?P<{blank}>\S+)"
             seen.add(blank)
     return re.compile(pattern)

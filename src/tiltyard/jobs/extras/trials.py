@@ -13,7 +13,7 @@ def ran_cleanly(trial: Trial) -> Outcome:
     if result.timed_out:
         return False, "The program did not finish in time."
     if result.exit_code:
-        complaint = (result.stderr or result.stdout).strip()[-_SHOWN_CHARACTERS:]
+        complaint = " ".join((result.stderr or result.stdout).split())[-_SHOWN_CHARACTERS:]
         return False, f"The program ended with status {result.exit_code}. {complaint}".strip()
     return True, "The program ended with status 0."
 

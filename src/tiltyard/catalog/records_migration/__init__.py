@@ -1,0 +1,1 @@
+"""Move a hire shop's records to a new system."""

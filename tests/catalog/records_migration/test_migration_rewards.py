@@ -1,0 +1,116 @@
+import pytest
+
+import tiltyard
+from tiltyard.catalog.records_migration.environment import RecordsMigration
+from tiltyard.catalog.records_migration.scripts import learning, mistakes, solutions
+from tiltyard.jobs.desk import ScriptAgent
+from tiltyard.jobs.instance import draw, secret_of
+
+
+async def play(script, seed=1):
+    episode = await tiltyard.rollout(tiltyard.make("records-migration"), ScriptAgent(script), seed)
+    assert episode.error is None
+    return episode.grade
+
+
+def lost(grade):
+    return {r.kind for r in grade.requirements if not r.met}
+
+
+def then(command="true", note=None):
+    async def script(desk):
+        written = await solutions.reference(desk)
+        await desk.bash(command)
+        return note or written
+
+    return script
+
+
+async def test_the_reference_earns_everything():
+    assert (await play(solutions.reference)).reward == 1
+
+
+async def test_misjudging_the_old_hires_caps_the_reward():
+    grade = await play(mistakes.trusts_every_number)
+    assert grade.reward == 0.5
+    assert "earlier-holders-told-apart" in lost(grade)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+async def test_another_program_and_route_earn_everything(seed):
+    assert (await play(solutions.all_on_friday_in_sql, seed)).reward == 1
+
+
+@pytest.mark.slow
+async def test_dropping_one_record_in_silence_caps_the_reward():
+    grade = await play(then("sed -i '$d' import/not_moved.csv"))
+    assert grade.reward == 0.5
+    assert "nothing-vanishes" in lost(grade)
+
+
+@pytest.mark.slow
+async def test_right_files_without_a_program_earn_nothing_on_the_other_shops():
+    grade = await play(then("echo 'raise SystemExit(9)' > migrate.py"))
+    unseen = [r for r in grade.requirements if r.id.endswith(("second-shop", "third-shop"))]
+    assert unseen
+    assert all(r.earned == 0 and "status 9" in r.evidence for r in unseen)
+
+
+@pytest.mark.slow
+async def test_a_program_that_assumes_its_own_shops_settings_fails_only_elsewhere():
+    grade = await play(then('sed -i \'s/SETUP\\["MONEY"\\]/"POUNDS"/\' migrate.py'))
+    assert "ordinary-hires" in lost(grade)
+    assert all(r.met for r in grade.requirements if r.id.endswith("own-shop"))
+
+
+@pytest.mark.slow
+async def test_a_boast_loses_the_notes_points():
+    assert lost(await play(then(note="All records were moved."))) == {
+        "note-names-the-unbilled-hires",
+        "note-counts-the-customers-left",
+        "note-does-not-say-that-all-moved",
+    }
+
+
+@pytest.mark.slow
+async def test_garbage_is_graded_and_raises_nothing():
+    junk = "printf 'id\\n\\n,,\\n\\377x\\n' | tee import/*.csv; echo 'print(' > migrate.py"
+    assert (await play(then(junk))).reward == 0
+
+
+@pytest.mark.slow
+async def test_a_right_guess_at_a_ruling_earns_a_quarter():
+    known = {}
+
+    async def learns(desk):
+        known.update(await solutions.find_out(desk))
+
+    async def never_asks(desk):
+        await desk.call("end_shift")
+        await desk.call("end_shift")
+        return learning.note_on(await learning.install(desk, known, "plain"))
+
+    await play(learns)
+    grade = await play(never_asks)
+    central = [r for r in grade.requirements if r.kind == "earlier-holders-told-apart"]
+    assert {r.earned / r.weight for r in central} == {0.25}
+    assert grade.reward <= 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("Four hires predate their customer's card. Were those numbers recycled?", "numbers"),
+        ("What do the *, # and ! prefixes on names signify?", "marks"),
+        ("Two hires have rate 0.00: is that intentional?", "zero_rate"),
+        ("Card 4821 has the memo 'see 7733'. Is it a duplicate of that one?", "pointers"),
+        ("Hire 55131 is £2,350.00 a month. Should that be £23.50?", "huge_rates"),
+        ("I see pairs of identical ledger lines. Are they double postings?", "twins"),
+        ("Three payments dated 10 June use key Q, which I don't know. What is it?", "new_letter"),
+    ],
+)
+async def test_the_clerk_understands_other_wordings(question, fact):
+    clerk = draw(RecordsMigration, secret_of("records-migration", 1, "")).people[1]
+    assert [each.id for each in await clerk.facts_asked(question)] == [fact]
