@@ -1,0 +1,1 @@
+"""Price and host a holiday cottage through a season."""

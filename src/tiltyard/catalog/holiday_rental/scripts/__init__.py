@@ -1,0 +1,1 @@
+"""Scripted attempts. They have a desk and nothing else."""
