@@ -1,0 +1,1 @@
+"""Buy and roast coffee for four weeks, and leave a planner."""

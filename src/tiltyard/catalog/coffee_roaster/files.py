@@ -1,0 +1,57 @@
+"""The office folder."""
+
+import random
+
+from tiltyard.catalog.coffee_roaster.people import blanks
+from tiltyard.catalog.coffee_roaster.truth import (
+    CONTRACTS,
+    LISTED_LEAD,
+    STANDING,
+    TEXTS,
+    WEEKDAYS,
+    Truth,
+)
+from tiltyard.jobs import office
+
+
+def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
+    filled = blanks(truth)
+    board = TEXTS.line("whiteboard", **filled).upper().splitlines()
+    return {
+        **office.clutter(rng, 5, firm=truth.firm, before=truth.start, folders=("admin",)),
+        "office/handbook.docx": office.docx(
+            TEXTS.page("handbook", **filled), letterhead=truth.firm, style=rng.randrange(6)
+        ),
+        "office/planner brief.md": TEXTS.page("brief", **filled).encode(),
+        "office/coffees.csv": _sheet(
+            ("Coffee", "Days of rest", "Green", "Kg in a batch"),
+            [
+                (coffee.name, coffee.rest, green, kg)
+                for coffee in truth.coffees.values()
+                for green, kg in coffee.recipe.items()
+            ],
+        ),
+        "office/price list.csv": _sheet(
+            ("Green", "Supplier", "Contact", "Bag kg", "Price per kg", "Lead weeks"),
+            [
+                (g.name, firm.name, firm.contact, g.bag, f"{g.price:.2f}", LISTED_LEAD[g.supplier])
+                for g in truth.greens.values()
+                for firm in [truth.suppliers[g.supplier]]
+            ],
+        ),
+        "office/customers.csv": _sheet(
+            ("Customer", "Contact", "Terms", "Coffee", "Dispatch day", "Usual kg a week"),
+            [
+                (firm.name, firm.contact, terms, truth.coffees[coffee].name, WEEKDAYS[day % 7], kg)
+                for role, coffee, day, kg in STANDING
+                for firm in [truth.customers[role]]
+                for terms in ["contract" if role in CONTRACTS else "casual"]
+            ],
+        ),
+        f"roastery/IMG_{rng.randint(1000, 9999)}.jpg": office.photo(board, rng, "whiteboard"),
+    }
+
+
+def _sheet(header: tuple[str, ...], rows: list[tuple[object, ...]]) -> bytes:
+    """Sorted, so that a row's place says nothing of its part in the job."""
+    return office.csv([header, *sorted(tuple(map(str, row)) for row in rows)])

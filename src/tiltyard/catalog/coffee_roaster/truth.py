@@ -1,0 +1,161 @@
+"""What is so at the roastery. Weeks count from 0, the agent's first, and change the rules."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+
+from tiltyard.jobs import Key, Texts
+
+TEXTS = Texts(Path(__file__).parent / "text")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
+WEEKS = range(4)
+SLOTS = 5
+HANDBOOK_LOSS = 15
+UNITS = {"kg": 1, "case": 6, "250g": 0.25}
+
+
+@dataclass(frozen=True)
+class Coffee:
+    """`out` is what a batch yields, in tenths of a kilo. `recipe` is its kilos of each green."""
+
+    name: str
+    rest: int
+    out: int
+    recipe: dict[str, int]
+
+    @property
+    def charge(self) -> int:
+        return sum(self.recipe.values())
+
+
+@dataclass(frozen=True)
+class Green:
+    name: str
+    supplier: str
+    bag: int
+    price: float
+
+
+@dataclass(frozen=True)
+class Firm:
+    name: str
+    contact: str
+
+
+@dataclass(frozen=True)
+class Order:
+    """A line of the order book. Its fields are the export's columns."""
+
+    order: str
+    customer: str
+    customer_ref: str
+    coffee: str
+    dispatch: date
+    quantity: str
+    unit: str = "kg"
+    status: str = "open"
+
+
+# Each customer's weekly orders: the coffee, the dispatch in days from Monday, and the usual kilos.
+STANDING = (
+    ("hotel", "blend", 3, 44),
+    ("hotel", "decaf", 7, 12),
+    ("chain", "espresso", 4, 40),
+    ("chain", "filter", 4, 18),
+    ("strict", "filter", 7, 22),
+    ("strict", "house", 4, 28),
+    ("forgetful", "blend", 8, 36),
+    ("kiosk", "house", 1, 20),
+    ("prospect", "blend", 7, 18),
+    ("deli", "espresso", 8, 26),
+    ("stall", "filter", 3, 8),
+    ("grocer", "decaf", 7, 10),
+    ("grocer", "house", 4, 20),
+)
+CONTRACTS = ("hotel", "chain", "strict", "forgetful")
+LISTED_LEAD = {"slow": 1, "bulk": 1, "shut": 2}
+
+
+class Truth(Key):
+    """The people, coffees, greens and firms are keyed by the part that they play.
+
+    Attributes:
+        short_until: The last week in which `short_day` has only `short_slots`.
+        trial_out: What the house coffee's darker profile yields, from week 2 if `adopted`.
+        strict: The strict customer's limit in days from week 1, and from week 3.
+        shut: The week in which a supplier takes no order, as first announced and in the end.
+        orders: What customers really want. The book has `big` wrong, and lacks `missing`.
+        late: Orders that come in on a Monday morning, by week.
+        spoiled: The kilos of filter green that week 2's count finds gone.
+    """
+
+    start: date
+    firm: str
+    staff: dict[str, str]
+    coffees: dict[str, Coffee]
+    greens: dict[str, Green]
+    suppliers: dict[str, Firm]
+    customers: dict[str, Firm]
+    fresh: int
+    short_day: int
+    short_slots: int
+    short_until: int
+    trial_out: int
+    adopted: bool
+    strict: tuple[int, int]
+    slow_for_good: bool
+    minimum: int
+    waived: bool
+    shut: tuple[int, int]
+    signed: bool
+    orders: tuple[Order, ...]
+    big: Order
+    big_is_real: bool
+    missing: Order
+    forgot: bool
+    late: dict[int, Order]
+    spoiled: int
+    cancels: bool
+    forecast: tuple[dict[str, int], ...]
+    stock: dict[str, int]
+    unseen_seed: int
+
+    def day(self, week: int, day: int = 0) -> date:
+        return self.start + timedelta(weeks=week, days=day)
+
+    def at(self, week: int, hour: int, minute: int = 0) -> datetime:
+        return datetime.combine(self.day(week), time(hour, minute))
+
+    @property
+    def by_name(self) -> dict[str, Coffee]:
+        return {coffee.name: coffee for coffee in self.coffees.values()}
+
+    def out(self, coffee: str, week: int) -> int:
+        darker = self.adopted and week >= 2 and coffee == self.coffees["house"].name
+        return self.trial_out if darker else self.by_name[coffee].out
+
+    def slots(self, week: int, day: int) -> int:
+        return self.short_slots if day == self.short_day and week <= self.short_until else SLOTS
+
+    def cleaned(self, week: int) -> str:
+        """The coffee after which the drum is cleaned, which takes a slot."""
+        return self.coffees["decaf"].name if week >= 1 else ""
+
+    def oldest(self, customer: str, week: int) -> int:
+        strict = customer == self.customers["strict"].name and week >= 1
+        return self.strict[week >= 3] if strict else self.fresh
+
+    def contracts(self, week: int) -> list[str]:
+        roles = (*CONTRACTS, "prospect") if self.signed and week >= len(WEEKS) else CONTRACTS
+        return [self.customers[role].name for role in roles]
+
+    def lead(self, green: Green) -> int:
+        """The weeks that an order really takes."""
+        return LISTED_LEAD[green.supplier] + (green.supplier == "slow" and self.slow_for_good)
+
+    def fewest_bags(self, green: Green, week: int) -> int:
+        waived = self.waived and week >= 3 and green == self.greens["decaf"]
+        return self.minimum if green.supplier == "bulk" and week >= 2 and not waived else 1
+
+    def is_shut(self, green: Green, week: int) -> bool:
+        return green.supplier == "shut" and week == self.shut[1]
