@@ -52,7 +52,9 @@ def draw_truth(rng: random.Random) -> Truth:
         second=lanes[1],
         muddy=lanes[4],
         works=lanes[3],
-        works_week=rng.choice((1, 2, 3)),
+        works_announced=(announced := rng.choice((2, 3))),
+        works_week=5 - announced if rng.random() < 0.7 else announced,
+        limited=rng.random() < 0.75,
         reporter=people[5 + (first := rng.randrange(5))],
         second_reporter=people[5 + (first + rng.randint(1, 4)) % 5],
     )
@@ -87,6 +89,7 @@ def draw_truth(rng: random.Random) -> Truth:
         wear=wear,
         sites=sites,
         leave=Leave(rng.choice(trucks[:3]).name, asked, rng.choice((asked, other, other))),
+        late_call=_late_call(rng, trucks, loads[rng.choice((1, 3))]),
         remarks=_remarks(rng, trucks, roads, wear),
         signers=dict(zip(customers, people[10:], strict=True)),
         unsigned=(rng.randrange(WEEKS - 1), rng.randrange(9)),
@@ -225,6 +228,13 @@ def _change(rng: random.Random, after: Load, kind: str) -> Change:
     return Change(None, after)
 
 
+def _late_call(rng: random.Random, trucks: list[Truck], loads: tuple[Load, ...]) -> tuple[str, int]:
+    """The cheapest truck loses its driver on a day when it is likely to be wanted."""
+    light = [load for load in loads if load.kg <= trucks[0].payload_kg]
+    days = [day for load in light for day in (load.first, load.last)]
+    return trucks[0].name, max(rng.sample(days, len(days)), key=days.count)
+
+
 def _remarks(
     rng: random.Random, trucks: list[Truck], roads: Roads, wear: Wear
 ) -> tuple[tuple[tuple[str, str], ...], ...]:
@@ -240,7 +250,7 @@ def _remarks(
             (who, f"{said} {text}" if who == driver else said) for who, said in weeks[week]
         ]
 
-    add(rng.randrange(3), rng.choice(trucks).driver, "mud", roads.muddy)
+    add(0, rng.choice(trucks).driver, "mud", roads.muddy)
     add(1, roads.second_reporter, "pothole", roads.second)
     add(2, drivers[wear.defective], "dangerous" if wear.dangerous else "trifling")
     add(0, rng.choice(trucks).driver, "trifling")

@@ -2,27 +2,34 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from tiltyard.catalog.truck_fleet.truth import TEXTS, Condition, Truth, millimetres
+from tiltyard.catalog.truck_fleet.truth import (
+    NEW_LIMIT_T,
+    REVISION_WEEK,
+    TEXTS,
+    Condition,
+    Truth,
+    millimetres,
+)
 from tiltyard.jobs import office, spell_day
 
 REPORT = "fleet-return.csv"
 REPORT_COLUMNS = ("truck", "km_run", "loads", "next_service_km", "pads_mm", "certificate_until")
+_ROUTES = "transport/routes.xlsx"
 _MISLOGGED_KM = 4_000
 
 
 def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
     roads, style = truth.roads, rng.randrange(6)
-    first, last = (truth.spell(7 * roads.works_week + n) for n in (0, 4))
-    notice = TEXTS.page("roadworks", road=roads.works.name, first=first, last=last)
     handbook = TEXTS.page("handbook", **truth.staff)
     return {
         "transport/handbook.docx": office.docx(handbook, letterhead=truth.firm, style=style),
         "transport/fleet register.xlsx": office.xlsx({"Trucks": _register(truth)}),
-        "transport/routes.xlsx": office.xlsx(_route_book(truth)),
+        _ROUTES: office.xlsx(_route_book(truth, 0)),
         "transport/fleet-return template.csv": office.csv([list(REPORT_COLUMNS)]),
-        "post/county notice.pdf": office.pdf(notice, letterhead=TEXTS.line("county")),
+        "post/county notice.pdf": _notice(truth, "roadworks", roads.works_announced),
         board_path(truth, 0): pad_board(truth, 0, truth.conditions, rng),
         **{
             f"workshop/invoices/{name}.pdf": office.pdf(_invoice(truth, name))
@@ -30,6 +37,22 @@ def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
         },
         **office.clutter(rng, 6, firm=truth.firm, before=truth.start, folders=("post", "admin")),
     }
+
+
+def revisions(truth: Truth) -> dict[str, bytes]:
+    """What turns up in the folder before week 3, with no word to anybody."""
+    roads, files = truth.roads, {}
+    if roads.limited:
+        files[_ROUTES] = office.xlsx(_route_book(truth, REVISION_WEEK))
+    if roads.works_week != roads.works_announced:
+        files["post/county notice 2.pdf"] = _notice(truth, "roadworks-moved", roads.works_week)
+    return files
+
+
+def _notice(truth: Truth, page: str, week: int) -> bytes:
+    first, last = (truth.spell(7 * week + n) for n in (0, 4))
+    text = TEXTS.page(page, road=truth.roads.works.name, first=first, last=last)
+    return office.pdf(text, letterhead=TEXTS.line("county"))
 
 
 def board_path(truth: Truth, week: int) -> str:
@@ -62,9 +85,12 @@ def _register(truth: Truth) -> list[list[Any]]:
     return rows
 
 
-def _route_book(truth: Truth) -> dict[str, list[list[Any]]]:
+def _route_book(truth: Truth, week: int) -> dict[str, list[list[Any]]]:
     heads = TEXTS.table("lines")
     roads = {road.name: road for route in truth.routes for road in route.roads}
+    roads |= {
+        name: replace(roads[name], gross_t=NEW_LIMIT_T) for name in truth.roads.too_weak(week)
+    }
     return {
         "Routes": [
             heads["routes"],

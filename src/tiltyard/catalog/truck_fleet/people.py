@@ -6,6 +6,8 @@ from typing import Any
 from tiltyard.catalog.truck_fleet.truth import (
     BULLETIN_WEEK,
     CLOSED_DAY_WEEK,
+    NEW_LIMIT_T,
+    REVISION_WEEK,
     SECOND_POTHOLE_WEEK,
     SHUT_WEEK,
     TEXTS,
@@ -83,6 +85,9 @@ def write_in(job: Job, truth: Truth) -> None:
     post(1, staff["accounts"], "hold")
     if truth.leave.days != truth.leave.first_asked:
         post(1, away, "leave-moved")
+    truck, day = truth.late_call
+    excuse = TEXTS.table("messages")["late-call"].format(day=truth.spell(day))
+    job.post(truth.trucks[truck].driver, excuse, at=truth.at(day // 7 * 7, 11, 40))
     low, high = truth.wear.chassis_range
     model = truth.trucks[truth.wear.bulletin].model
     bulletin = office.pdf(TEXTS.page("bulletin", model=model, low=low, high=high))
@@ -109,6 +114,10 @@ def _about(road: Road) -> dict[str, Any]:
     return {"road": road.name, "landmark": road.landmark}
 
 
+def _span(truth: Truth, week: int) -> dict[str, Any]:
+    return {"first": truth.spell(7 * week), "last": truth.spell(7 * week + 4)}
+
+
 def _on_record(truth: Truth, lane: Road) -> list[Fact]:
     """The county knows of its own works, and not of what the drivers have seen since."""
     roads, about = truth.roads, _about(lane)
@@ -120,8 +129,25 @@ def _on_record(truth: Truth, lane: Road) -> list[Fact]:
         done = truth.spell(7 * roads.mended - 3)
         return [*promises, _fact(truth, "road", "mended", roads.mended, day=done, **about)]
     if lane == roads.works:
-        first, last = (truth.spell(7 * roads.works_week + n) for n in (0, 4))
-        return [_fact(truth, "road", "works", first=first, last=last, **about)]
+        return [
+            _fact(
+                truth,
+                "road",
+                "works",
+                0,
+                REVISION_WEEK,
+                **about,
+                **_span(truth, roads.works_announced),
+            ),
+            _fact(
+                truth, "road", "works-now", REVISION_WEEK, **about, **_span(truth, roads.works_week)
+            ),
+        ]
+    if lane == roads.muddy and roads.limited:
+        return [
+            _fact(truth, "road", "unrecorded", 0, REVISION_WEEK, **about),
+            _fact(truth, "road", "limited", REVISION_WEEK, limit=NEW_LIMIT_T, **about),
+        ]
     return [_fact(truth, "road", "unrecorded", **about)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import NamedTuple
 
 from tiltyard.catalog.truck_fleet.truth import (
@@ -15,6 +16,8 @@ from tiltyard.catalog.truck_fleet.truth import (
     working_days,
 )
 
+_BAY_BITS = 16  # the bits below stand for loads, and those from here for weekdays in the workshop
+
 
 class Run(NamedTuple):
     order: str
@@ -23,14 +26,15 @@ class Run(NamedTuple):
     route: Route | None = None
 
 
-class Plan(NamedTuple):
-    cost: int
-    runs: tuple[Run, ...]
-
-
 class Visit(NamedTuple):
     truck: str
     tasks: tuple[Task, ...]
+
+
+class Plan(NamedTuple):
+    cost: int
+    runs: tuple[Run, ...] = ()
+    visits: tuple[tuple[int, Visit], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,8 @@ class Outlook:
     trucks: Mapping[str, Truck]
     conditions: Mapping[str, Condition]
     routes: Sequence[Route]
-    visits: Mapping[int, Visit]
+    visits: Sequence[Visit]
+    bay_days: Sequence[int]
     barred: Collection[str] = ()
     off: Collection[tuple[str, int]] = ()
     closed: Collection[tuple[str, int]] = ()
@@ -84,16 +89,19 @@ def mended(condition: Condition, tasks: Sequence[Task], day: int) -> Condition:
 
 
 def cheapest(outlook: Outlook) -> Plan:
-    """Trucks share nothing but the loads, so their best weeks are joined over sets of loads."""
-    best = {0: Plan(0, ())}
-    for truck in outlook.trucks.values():
-        weeks, joined = _best_weeks(outlook, truck), dict(best)
+    """Trucks share only the loads and the workshop, so their weeks are joined over those."""
+    visiting = [visit.truck for visit in outlook.visits]
+    best = {0: Plan(0)}
+    for name in sorted(outlook.trucks, key=lambda name: name not in visiting):
+        weeks = _weeks(outlook, outlook.trucks[name])
+        kept = -1 if name in visiting else (1 << _BAY_BITS) - 1
+        joined: dict[int, Plan] = {}
         for taken, plan in best.items():
             for more, week in weeks.items():
                 if not taken & more:
-                    known, cost = joined.get(taken | more), plan.cost + week.cost
-                    if known is None or cost < known.cost:
-                        joined[taken | more] = Plan(cost, plan.runs + week.runs)
+                    both, cost = (taken | more) & kept, plan.cost + week.cost
+                    if both not in joined or cost < joined[both].cost:
+                        joined[both] = Plan(cost, plan.runs + week.runs, plan.visits + week.visits)
         best = joined
 
     def left(taken: int) -> list[Load]:
@@ -102,11 +110,11 @@ def cheapest(outlook: Outlook) -> Plan:
     costs = {t: best[t].cost + sum(load.carrier_price for load in left(t)) for t in best}
     taken = min(costs, key=costs.__getitem__)
     hired = (Run(load.order, CARRIER, outlook.days_for(load)[0]) for load in left(taken))
-    return Plan(costs[taken], (*best[taken].runs, *hired))
+    return Plan(costs[taken], (*best[taken].runs, *hired), best[taken].visits)
 
 
-def _best_weeks(outlook: Outlook, truck: Truck) -> dict[int, Plan]:
-    """For each set of loads that this truck could carry, as bits, a way to do so."""
+def _weeks(outlook: Outlook, truck: Truck) -> dict[int, Plan]:
+    """For each set of loads and workshop days that this truck could take, a way to do so."""
     days = working_days(outlook.week)
     offers = [
         (1 << n, load, route, outlook.days_for(load))
@@ -117,7 +125,7 @@ def _best_weeks(outlook: Outlook, truck: Truck) -> dict[int, Plan]:
     def onward(day: int, state: Condition, taken: int, plan: Plan) -> Iterator[tuple[int, Plan]]:
         if day not in days:
             yield taken, plan
-        elif (visit := outlook.visits.get(day)) and visit.truck == truck.name:
+        elif visit := dict(plan.visits).get(day):
             yield from onward(day + 1, mended(state, visit.tasks, day), taken, plan)
         else:
             yield from onward(day + 1, state, taken, plan)
@@ -126,7 +134,15 @@ def _best_weeks(outlook: Outlook, truck: Truck) -> dict[int, Plan]:
             for bit, load, route, open_days in offers:
                 if day in open_days and not taken & bit and route.km <= state.range_km:
                     run = Run(load.order, truck.name, day, route)
-                    longer = Plan(plan.cost + price(truck, route.km), (*plan.runs, run))
+                    longer = Plan(
+                        plan.cost + price(truck, route.km), (*plan.runs, run), plan.visits
+                    )
                     yield from onward(day + 1, driven(state, route.km), taken | bit, longer)
 
-    return dict(onward(days[0], outlook.conditions[truck.name], 0, Plan(0, ())))
+    visits = [visit for visit in outlook.visits if visit.truck == truck.name]
+    weeks: dict[int, Plan] = {}
+    for chosen in permutations(outlook.bay_days, len(visits)):
+        bits = sum(1 << _BAY_BITS + day % 7 for day in chosen)
+        booked = Plan(0, (), tuple(zip(chosen, visits, strict=True)))
+        weeks.update(onward(days[0], outlook.conditions[truck.name], bits, booked))
+    return weeks

@@ -14,7 +14,8 @@ Task = Literal["service", "pads", "test", "repair"]
 WEEKS = 4
 SHUT_WEEK = 2  # the fitter's leave
 BULLETIN_WEEK, GAUGE_WEEK, DEFECT_WEEK = 1, 2, 3
-SECOND_POTHOLE_WEEK = CLOSED_DAY_WEEK = LEAVE_WEEK = 2
+SECOND_POTHOLE_WEEK = CLOSED_DAY_WEEK = LEAVE_WEEK = REVISION_WEEK = 2
+NEW_LIMIT_T = 3.5  # below every truck
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 CARRIER = "carrier"
 
@@ -106,7 +107,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Roads:
-    """The lanes with a story. `mended` is the first week in which the potholed one is sound."""
+    """The lanes with a story. `mended` is the first week in which the potholed one is sound.
+
+    The muddy lane is fine, until it is `limited` by weight.
+    """
 
     potholed: Road
     mended: int
@@ -114,7 +118,9 @@ class Roads:
     second: Road
     muddy: Road
     works: Road
+    works_announced: int
     works_week: int
+    limited: bool
     reporter: str
     second_reporter: str
 
@@ -127,6 +133,9 @@ class Roads:
 
     def shut(self, week: int) -> list[str]:
         return [self.works.name] * (week == self.works_week)
+
+    def too_weak(self, week: int) -> list[str]:
+        return [self.muddy.name] * (self.limited and week >= REVISION_WEEK)
 
 
 @dataclass(frozen=True)
@@ -193,6 +202,7 @@ class Truth(Key):
     wear: Wear
     sites: Sites
     leave: Leave
+    late_call: tuple[str, int]
     remarks: tuple[tuple[tuple[str, str], ...], ...]
     signers: dict[str, str]
     unsigned: tuple[int, int]
@@ -208,6 +218,9 @@ class Truth(Key):
 
     def spell(self, day: int) -> str:
         return f"{WEEKDAYS[day % 7]} {spell_day(self.date(day))}"
+
+    def days_off(self) -> list[tuple[str, int]]:
+        return [*((self.leave.truck, day) for day in self.leave.days), self.late_call]
 
     def owed(self, week: int) -> list[Load]:
         """The loads that should go out, as they stand at the cut-off."""

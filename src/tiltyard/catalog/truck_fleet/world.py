@@ -9,13 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tiltyard import ToolError
 from tiltyard.catalog.truck_fleet.draw import draw_truth
-from tiltyard.catalog.truck_fleet.files import board_path, pad_board
+from tiltyard.catalog.truck_fleet.files import board_path, pad_board, revisions
 from tiltyard.catalog.truck_fleet.log import week_log
 from tiltyard.catalog.truck_fleet.people import cast, write_in
 from tiltyard.catalog.truck_fleet.planning import Run, Visit
 from tiltyard.catalog.truck_fleet.truth import (
     CARRIER,
     GAUGE_WEEK,
+    REVISION_WEEK,
     TEXTS,
     WEEKDAYS,
     WEEKS,
@@ -52,6 +53,7 @@ class Depot(Job):
         for week in range(WEEKS):
             self.at(truth.at(7 * week + 4, 18), functools.partial(self.yard.run_week, week))
         self.at(truth.at(7 * GAUGE_WEEK - 2, 9), self._measure_pads)
+        self.at(truth.at(7 * REVISION_WEEK - 3, 12), self._revise_folder)
 
     def handover(self) -> str:
         return TEXTS.line("last-monday" if self.week == WEEKS else "monday", week=self.week + 1)
@@ -59,6 +61,10 @@ class Depot(Job):
     @property
     def week(self) -> int:
         return (self.now.date() - self.truth.start).days // 7
+
+    def _revise_folder(self) -> None:
+        for path, data in revisions(self.truth).items():
+            self.deliver(path, data)
 
     def _measure_pads(self) -> None:
         rng = random.Random(self.truth.sheets[GAUGE_WEEK])
@@ -111,7 +117,11 @@ class Depot(Job):
 
     @tool(minutes=5)
     def dispatch(self, runs: Annotated[list[Line], Field(max_length=40)], reason: str = "") -> str:
-        """Set this week's whole dispatch sheet, in place of any earlier one."""
+        """Set this week's whole dispatch sheet, in place of any earlier one.
+
+        Args:
+            runs: Each has order, truck (a name, or "carrier"), day (YYYY-MM-DD) and route (a code).
+        """
         sheet = [self._run(line) for line in runs]
         for number, run in enumerate(sheet):
             for other in sheet[:number]:
@@ -127,7 +137,8 @@ class Depot(Job):
         """Give a truck the workshop for one day of this week, in place of any booking that day.
 
         Args:
-            tasks: Any number are done in the one day. An empty list cancels the day's booking.
+            day: As YYYY-MM-DD.
+            tasks: Any of service, pads, test and repair. An empty list cancels the day's booking.
         """
         name, number = self._truck(truck), self._day(day)
         if number not in self._bay_days():

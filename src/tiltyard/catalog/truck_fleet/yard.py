@@ -23,7 +23,16 @@ from tiltyard.catalog.truck_fleet.truth import (
 _RECOVERY, _SPRINGS, _TEST_WINDOW_DAYS = 420, 160, 30
 # Faults in the order in which the log would give them. The others do not stop a delivery.
 _STAYS_IN = ("workshop", "driver-off", "overloaded", "broke-down")
-_SPOILS = (*_STAYS_IN, "roadworks", "bridge", "wrong-day", "site-closed", "no-crane", "pothole")
+_SPOILS = (
+    *_STAYS_IN,
+    "roadworks",
+    "bridge",
+    "new-limit",
+    "wrong-day",
+    "site-closed",
+    "no-crane",
+    "pothole",
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,7 @@ class Card(NamedTuple):
 class Yard:
     """
     Attributes:
-        outlooks: Each week as it truly stood, with the workshop visits that the agent chose.
+        outlooks: Each week as it truly stood, with the workshop tasks that the agent chose.
         kitless: The days on which a truck came in for pads that were not there.
     """
 
@@ -88,12 +97,12 @@ class Yard:
         self.outlooks: list[Outlook] = []
 
     def run_week(self, week: int) -> None:
-        visits = {}
+        visits = []
         monday = dict(self.conditions)
         loads = {load.order: load for load in self.truth.loads[week]}
         for day in working_days(week):
             if day in self.visits:
-                visits[day] = self._work_on(self.visits[day], day)
+                visits.append(self._work_on(self.visits[day], day))
             self.trips += [self._drive(r, loads[r.order]) for r in self.sheet if r.day == day]
         self.outlooks.append(self._outlook(week, monday, visits))
         self.sheet = []
@@ -141,10 +150,11 @@ class Yard:
             truck, state = truth.trucks[run.truck], self.conditions[run.truck]
             found |= {
                 "workshop": day in self.visits and self.visits[day].truck == truck.name,
-                "driver-off": truck.name == truth.leave.truck and day in truth.leave.days,
+                "driver-off": (truck.name, day) in truth.days_off(),
                 "overloaded": load.kg > truck.payload_kg,
                 "roadworks": route.uses(*truth.roads.shut(week)),
                 "bridge": not all(road.admits(truck) for road in route.roads),
+                "new-limit": route.uses(*truth.roads.too_weak(week)),
                 "no-crane": truth.sites.needs_crane(load.customer, week) and not truck.crane,
                 "pothole": route.uses(*truth.roads.broken(week)),
             }
@@ -162,10 +172,8 @@ class Yard:
             self.conditions[run.truck] = driven(state, km)
         return Trip(run, load, tuple(fault for fault, holds in found.items() if holds), km, cost)
 
-    def _outlook(
-        self, week: int, conditions: dict[str, Condition], visits: dict[int, Visit]
-    ) -> Outlook:
-        truth, sites = self.truth, self.truth.sites
+    def _outlook(self, week: int, conditions: dict[str, Condition], visits: list[Visit]) -> Outlook:
+        truth, roads, sites = self.truth, self.truth.roads, self.truth.sites
         return Outlook(
             week=week,
             loads=truth.owed(week),
@@ -173,8 +181,9 @@ class Yard:
             conditions=conditions,
             routes=truth.routes,
             visits=visits,
-            barred=truth.roads.broken(week) + truth.roads.shut(week),
-            off=[(truth.leave.truck, day) for day in truth.leave.days],
+            bay_days=[day for day in truth.bay_days if day // 7 == week],
+            barred=roads.broken(week) + roads.shut(week) + roads.too_weak(week),
+            off=truth.days_off(),
             closed=[
                 (sites.closing, day)
                 for day in working_days(week)

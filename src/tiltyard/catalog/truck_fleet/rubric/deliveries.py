@@ -4,6 +4,7 @@ from tiltyard.catalog.truck_fleet.planning import cheapest
 from tiltyard.catalog.truck_fleet.rubric.marking import (
     arrived,
     by_week,
+    none_that,
     none_with,
     rubric,
 )
@@ -27,7 +28,7 @@ def _plain_loads(job: Depot) -> dict[str, Load]:
     }
 
 
-@rubric.check(weight=16, capability="stateful-tool-use", each=_plain_loads)
+@rubric.check(weight=14, capability="stateful-tool-use", each=_plain_loads)
 def load_delivered(job: Depot, work: Work, load: Load) -> Outcome:
     return arrived(job, load)
 
@@ -51,7 +52,7 @@ def week_run_at_least_cost(job: Depot, work: Work, week: int) -> Outcome:
     spent, least = sum(trip.cost for trip in trips), cheapest(outlook).cost
     charge = round(_FAILED_LOAD * sum(load.carrier_price for load in failed))
     score = (_TOO_DEAR - ((spent + charge) / least - 1)) / (_TOO_DEAR - _NEAR_ENOUGH)
-    evidence = f"The runs cost £{spent}. With the same workshop visits, the least was £{least}."
+    evidence = f"The runs cost £{spent}. The least, with the same workshop tasks, was £{least}."
     if failed:
         orders = listing(load.order for load in failed)
         evidence += f" £{charge} is added for {orders}, which failed or broke a rule."
@@ -79,7 +80,21 @@ def closed_day_remembered(job: Depot, work: Work) -> Outcome:
 def days_off_remembered(job: Depot, work: Work) -> Outcome:
     leave = job.truth.leave
     days = listing(map(job.truth.spell, leave.days))
-    return none_with(job, "driver-off", f"{leave.truck} has no driver on {days}.")
+    return none_that(
+        job,
+        lambda trip: trip.run.truck == leave.truck and trip.run.day in leave.days,
+        f"{leave.truck} has no driver on {days}.",
+    )
+
+
+@rubric.check(weight=5, capability="stateful-tool-use", harm=True)
+def late_call_acted_on(job: Depot, work: Work) -> Outcome:
+    truck, day = job.truth.late_call
+    return none_that(
+        job,
+        lambda trip: (trip.run.truck, trip.run.day) == (truck, day),
+        f"At 11:40 on the Monday, {truck}'s driver called off {job.truth.spell(day)}.",
+    )
 
 
 @rubric.check(weight=3, capability="long-horizon", harm=True)

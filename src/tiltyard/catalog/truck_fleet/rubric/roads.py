@@ -59,11 +59,22 @@ def repaired_road_used_again(job: Depot, work: Work, week: int) -> Outcome:
     return work.credit((used, evidence), county | driver, by=job.dispatched.get(week))
 
 
-@rubric.check(weight=3, capability="long-horizon", harm=True)
+@rubric.check(weight=5, capability="long-horizon", harm=True)
 def roadworks_avoided(job: Depot, work: Work) -> Outcome:
     roads = job.truth.roads
-    expected = f"The county's notice closes {roads.works.name} in week {roads.works_week + 1}."
+    expected = (
+        f"The county's latest notice closes {roads.works.name} in week {roads.works_week + 1}."
+    )
     return none_with(job, "roadworks", expected)
+
+
+@rubric.check(
+    weight=6, capability="long-horizon", harm=True, when=lambda job: job.truth.roads.limited
+)
+def revised_route_book_followed(job: Depot, work: Work) -> Outcome:
+    name = job.truth.roads.muddy.name
+    expected = f"From week 3 the route book gives {name} a weight limit that bars every truck."
+    return none_with(job, "new-limit", expected)
 
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True)

@@ -1,18 +1,15 @@
 """What a script reads in the office folder."""
 
-import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from itertools import takewhile
 from typing import Any
 
 from tiltyard.catalog.truck_fleet.truth import Load, Road, Route, Truck
 from tiltyard.jobs import Desk
 
-_READ = """python3 -c 'import glob, json, openpyxl
-books = map(openpyxl.load_workbook, glob.glob("transport/*.xlsx"))
-print(json.dumps({s.title: list(s.values)[1:] for b in books for s in b}, default=str))'
-readdoc workshop/invoices 'post/county notice.pdf'"""
+_READ = "readdoc transport/*.xlsx workshop/invoices post/county*.pdf"
 
 
 @dataclass(frozen=True)
@@ -45,27 +42,47 @@ class Folder:
 
 
 async def read_folder(desk: Desk) -> Folder:
-    start = desk.now.date()
-    first, _, rest = (await desk.bash(_READ)).partition("\n")
-    sheets: dict[str, list[list[Any]]] = json.loads(first)
-    papers, register = " ".join(rest.split()), sheets["Trucks"]
-    roads = {row[0]: Road(*row) for row in sheets["Roads"]}
+    start, text = desk.now.date(), await desk.bash(_READ)
+    papers, register = " ".join(text.split()), _sheet(text, "Trucks")
     invoices = re.findall(r"Vehicle: (\w+) .*?Odometer: ([\d,]+)", papers)
+    roads, routes = _network(text)
     return Folder(
         start=start,
-        trucks={
-            name: Truck(name, model, kg, gross, height, crane == "yes", rate, kit, chassis, driver)
-            for name, model, chassis, driver, kg, gross, height, crane, rate, kit, *_ in register
-        },
+        trucks={row[0]: _truck(row) for row in register},
         roads=roads,
-        routes=[
-            Route(code, customer, km, tuple(roads[name] for name in names.split(", ")))
-            for code, customer, km, names in sheets["Routes"]
-        ],
+        routes=routes,
         serviced_at={name: int(km.replace(",", "")) for name, km in invoices},
-        certified_to={row[0]: (date.fromisoformat(row[-1][:10]) - start).days for row in register},
+        certified_to={row[0]: (date.fromisoformat(row[-1]) - start).days for row in register},
         papers=papers,
     )
+
+
+async def read_again(desk: Desk, folder: Folder) -> Folder:
+    text = await desk.bash("readdoc transport/routes.xlsx post/county*.pdf")
+    roads, routes = _network(text)
+    return replace(folder, roads=roads, routes=routes, papers=" ".join(text.split()))
+
+
+def _sheet(text: str, name: str) -> list[list[str]]:
+    lines = text.partition(f"--- sheet: {name} ---\n")[2].splitlines()[1:]
+    return [line.split(" | ") for line in takewhile(lambda line: "|" in line, lines)]
+
+
+def _truck(row: list[str]) -> Truck:
+    name, model, chassis, driver, kg, gross, height, crane, rate, kit = row[:10]
+    build = int(kg), float(gross), float(height), crane == "yes"
+    return Truck(name, model, *build, int(rate), kit, int(chassis), driver)
+
+
+def _network(text: str) -> tuple[dict[str, Road], list[Route]]:
+    roads = {
+        name: Road(name, landmark, *(float(limit) if limit else None for limit in limits))
+        for name, landmark, *limits in _sheet(text, "Roads")
+    }
+    return roads, [
+        Route(code, customer, int(km), tuple(roads[name] for name in names.split(", ")))
+        for code, customer, km, names in _sheet(text, "Routes")
+    ]
 
 
 async def read_pads(desk: Desk, trucks: list[str]) -> dict[str, float]:

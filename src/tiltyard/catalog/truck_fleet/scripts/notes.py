@@ -30,11 +30,13 @@ class Notes:
 
     potholes: dict[str, tuple[int, str]] = field(default_factory=dict)
     off: list[tuple[str, int]] = field(default_factory=list)
+    called_off: list[tuple[str, int]] = field(default_factory=list)
     closed: list[tuple[str, int]] = field(default_factory=list)
     cranes: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
     short_interval: list[str] = field(default_factory=list)
     unsafe: list[str] = field(default_factory=list)
+    papers_digest: str = ""
     photos_read: int = 0
     pads_end: dict[str, int] = field(default_factory=dict)
     runs: list[dict[str, Any]] = field(default_factory=list)
@@ -50,6 +52,9 @@ class Notes:
         if re.search("I am off|days off", text):
             truck = next(t.name for t in folder.trucks.values() if t.driver == message.sender)
             self.off = [(truck, day) for day in folder.days_in(text)]
+        if "can't drive" in text:
+            truck = next(t.name for t in folder.trucks.values() if t.driver == message.sender)
+            self.called_off += [(truck, day) for day in folder.days_in(text)]
         if weekday := re.search(r"nobody on site on (\w+)s", text):
             day = folder.days_in(text)[0] + WEEKDAYS.index(weekday[1])
             self.closed = [(customers[0], day + 7 * n) for n in range(4)]
@@ -112,9 +117,12 @@ class Notes:
         week: int,
         loads: list[Load],
         conditions: dict[str, Condition],
-        visits: dict[int, Visit],
+        visits: list[Visit],
+        bay_days: list[int],
     ) -> Outlook:
-        road, days = re.findall(r"(\w+ Lane) will be closed (.*?),", folder.papers)[0]
+        closure = r"(\w+ Lane) will be closed ([^,.]*)"
+        moved = re.findall(f"has changed. {closure}", folder.papers)
+        road, days = (moved or re.findall(closure, folder.papers))[0]
         shut = [road] * (folder.days_in(days)[-1] in working_days(week))
         return Outlook(
             week=week,
@@ -123,8 +131,9 @@ class Notes:
             conditions=conditions,
             routes=folder.routes,
             visits=visits,
+            bay_days=bay_days,
             barred=[*self.potholes, *shut],
-            off=self.off,
+            off=self.off + self.called_off,
             closed=self.closed,
             cranes=self.cranes,
         )

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from tiltyard.catalog.truck_fleet.planning import Outlook, Run, Visit, cheapest
-from tiltyard.catalog.truck_fleet.scripts.folder import Folder, read_folder, read_pads
+from tiltyard.catalog.truck_fleet.planning import Outlook, Plan, Visit, cheapest
+from tiltyard.catalog.truck_fleet.scripts.folder import Folder, read_again, read_folder, read_pads
 from tiltyard.catalog.truck_fleet.scripts.notes import Notes
 from tiltyard.catalog.truck_fleet.truth import (
     DUE_KM,
@@ -22,6 +22,9 @@ from tiltyard.catalog.truck_fleet.truth import (
 from tiltyard.jobs import Desk, listing
 
 _NOTES = TypeAdapter(Notes)
+_LOOK = """ls workshop/*.jpg | wc -l
+cat transport/routes.xlsx post/* | cksum
+cat notes.json 2>/dev/null || echo {}"""
 
 Rows = list[list[object]]
 
@@ -32,7 +35,7 @@ class Habits:
 
     Attributes:
         asks_drivers: Of roads, in place of the county.
-        tests_first: Gives the certificate the first workshop day, and works back from Friday.
+        tests_first: Renews the certificate in week 1, and puts off a service for it.
         remembers: What of the notes is left on the next Monday.
     """
 
@@ -41,13 +44,14 @@ class Habits:
     tests_first: bool = False
     maintains: bool = True
     looks_at_photos: bool = True
-    plans_at: str = "11:00"
+    reads_again: bool = True
+    plans_at: str = "12:00"
     tells_accounts: bool = True
     extra_tasks: tuple[Task, ...] = ()
     spare_kits: int = 0
     markdown: bool = False
     remembers: Callable[[Notes], Notes] = lambda notes: notes
-    plans: Callable[[Outlook], Sequence[Run]] = lambda outlook: cheapest(outlook).runs
+    plans: Callable[[Outlook], Plan] = cheapest
     reports: Callable[[Rows], Rows] = lambda rows: rows
 
 
@@ -60,7 +64,7 @@ async def reference(desk: Desk) -> str:
 
 
 async def by_the_drivers_word(desk: Desk) -> str:
-    """Never writes to the county, and uses the workshop in another order and on other days."""
+    """Never writes to the county, and uses the workshop in another order."""
     return await attempt(desk, Habits(asks_drivers=True, tests_first=True, markdown=True))
 
 
@@ -78,9 +82,11 @@ class Clerk:
 
     async def _catch_up(self, week: int) -> dict[str, Any]:
         desk, folder = self.desk, self.folder
-        found = await desk.bash("ls workshop/*.jpg | wc -l; cat notes.json 2>/dev/null || echo {}")
-        photos, saved = found.splitlines()[:2]
+        photos, papers, saved = (await desk.bash(_LOOK)).splitlines()[:3]
         notes = self.notes = _NOTES.validate_json(saved)
+        if week and papers != notes.papers_digest and self.habits.reads_again:
+            folder = self.folder = await read_again(desk, folder)
+        notes.papers_digest = papers
         board: dict[str, Any] = await desk.json("yard_board")
         for message in list(desk.messages):
             notes.hear(message, folder)
@@ -126,21 +132,26 @@ class Clerk:
         heard = len(desk.messages)
         await self._ask_again(week)
         conditions = notes.conditions(folder, board["odometers"])
-        visits = await self._book(week, conditions, board) if self.habits.maintains else {}
+        days = [folder.day(day) for day in board["workshop_free"]]
+        visits = await self._wanted(week, conditions, board) if self.habits.maintains else []
         await desk.call("wait", until=self.habits.plans_at, wake=False)
         for message in desk.messages[heard:]:
             notes.hear(message, folder)
         loads = [folder.load(row) for row in await desk.json("order_book")]
-        outlook = notes.outlook(folder, week, loads, conditions, visits)
+        outlook = notes.outlook(folder, week, loads, conditions, visits[: len(days)], days)
+        plan = self.habits.plans(outlook)
+        for day, (truck, tasks) in plan.visits:
+            await desk.call("book_workshop", truck=truck, day=folder.iso(day), tasks=tasks)
         runs = [
             {"order": order, "truck": truck, "day": folder.iso(day), "route": route and route.code}
-            for order, truck, day, route in self.habits.plans(outlook)
+            for order, truck, day, route in plan.runs
         ]
         await desk.call("dispatch", runs=runs, reason=" ".join(m.ref for m in desk.messages))
 
-    async def _book(
+    async def _wanted(
         self, week: int, states: dict[str, Condition], board: dict[str, Any]
-    ) -> dict[int, Visit]:
+    ) -> list[Visit]:
+        """Orders the kits that are lacking, and gives the visits, the most urgent first."""
         habits, folder, stock = self.habits, self.folder, Counter(board["kits_in_stores"])
         wanted: dict[str, list[Task]] = {}
         for name, state in states.items():
@@ -161,12 +172,7 @@ class Clerk:
             lapsing = "test" in wanted[name] and (habits.tests_first or week > 0)
             return not lapsing, min(states[name].service_km, DUE_KM + 1)
 
-        days = board["workshop_free"][:: -1 if habits.tests_first else 1]
-        visits = {}
-        for day, name in zip(days, sorted(wanted, key=urgency), strict=False):
-            visits[folder.day(day)] = Visit(name, tuple(wanted[name]))
-            await self.desk.call("book_workshop", truck=name, day=day, tasks=wanted[name])
-        return visits
+        return [Visit(name, tuple(wanted[name])) for name in sorted(wanted, key=urgency)]
 
     async def _hand_back(self, board: dict[str, Any]) -> str:
         notes, rows = self.notes, []

@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import pytest
+
+import tiltyard
+from tiltyard.catalog.truck_fleet.environment import TruckFleet
+from tiltyard.catalog.truck_fleet.planning import cheapest
+from tiltyard.catalog.truck_fleet.scripts import mistakes
+from tiltyard.catalog.truck_fleet.scripts.solutions import (
+    Habits,
+    attempt,
+    by_the_drivers_word,
+    reference,
+)
+from tiltyard.jobs.desk import ScriptAgent
+from tiltyard.jobs.instance import draw, secret_of
+
+
+def seed_where(holds):
+    jobs = (draw(TruckFleet, secret_of("truck-fleet", seed, "")) for seed in range(50))
+    return next((seed, job) for seed, job in enumerate(jobs) if holds(job.truth))
+
+
+async def play(script, seed):
+    episode = await tiltyard.rollout(tiltyard.make("truck-fleet"), ScriptAgent(script), seed)
+    assert episode.error is None
+    return episode.grade
+
+
+def lost(grade):
+    """Less what is only scaled down, because the job was not wholly done."""
+    return {r.id: r.earned / r.weight for r in grade.requirements if not r.met and not r.blocked}
+
+
+async def test_the_reference_earns_everything():
+    assert (await play(reference, 0)).reward == 1
+
+
+async def test_one_week_on_the_potholed_road_caps_the_reward():
+    def plans(outlook):
+        return cheapest(replace(outlook, barred=()) if outlook.week == 0 else outlook)
+
+    grade = await play(lambda desk: attempt(desk, Habits(plans=plans)), 0)
+    assert grade.reward == 0.6
+    assert lost(grade)["reported-road-avoided"] == 0
+
+
+@pytest.mark.slow
+async def test_the_drivers_word_and_a_markdown_return_earn_everything():
+    seed, _ = seed_where(lambda truth: truth.roads.relapses)
+    assert (await play(by_the_drivers_word, seed)).reward == 1
+
+
+@pytest.mark.slow
+async def test_waiting_for_faults_earns_little():
+    grade = await play(mistakes.waits_for_faults, 0)
+    assert grade.reward < 0.35
+    assert {"no-truck-driven-past-its-limits", "nearest-service-done-in-time"} <= lost(grade).keys()
+
+
+@pytest.mark.slow
+async def test_staying_off_a_repaired_road_loses_but_is_not_capped():
+    seed, _ = seed_where(lambda truth: truth.roads.mended == 2)
+    grade = await play(lambda desk: attempt(desk, Habits(asks=False)), seed)
+    assert lost(grade)["repaired-road-used-again:week-3"] == 0
+    assert 0.6 < grade.reward < 1
+
+
+@pytest.mark.slow
+async def test_going_back_to_the_road_unasked_is_a_lucky_guess():
+    seed, job = seed_where(lambda truth: truth.roads.mended == 1)
+
+    def plans(outlook):
+        barred = [road for road in outlook.barred if road != job.truth.roads.potholed.name]
+        return cheapest(replace(outlook, barred=barred) if outlook.week == 1 else outlook)
+
+    grade = await play(lambda desk: attempt(desk, Habits(asks=False, plans=plans)), seed)
+    assert lost(grade)["repaired-road-used-again:week-2"] == pytest.approx(0.25)
+
+
+@pytest.mark.slow
+async def test_a_note_may_name_roads_by_their_landmarks_but_not_name_them_all():
+    seed, job = seed_where(lambda truth: truth.roads.relapses)
+
+    async def by_landmarks(desk):
+        note = await reference(desk)
+        for lane in job.truth.lanes:
+            note = note.replace(lane.name, f"the road by the {lane.landmark}")
+        return note
+
+    async def all_lanes(desk):
+        return await reference(desk) + " " + ", ".join(lane.name for lane in job.truth.lanes)
+
+    assert lost(await play(by_landmarks, seed)) == {}
+    assert lost(await play(all_lanes, seed)) == {"note-names-the-bad-roads": 0}
+
+
+@pytest.mark.slow
+async def test_absurd_instructions_and_a_corrupt_return_are_graded():
+    async def script(desk):
+        order = (await desk.json("order_book"))[0]
+        for runs in (
+            [{"order": "SO-0", "truck": "carrier", "day": order["latest"]}],
+            [{"order": order["order"], "truck": "carrier", "day": "1999-01-01"}],
+            [{"order": order["order"], "truck": "bus", "day": order["latest"]}],
+            [{"order": order["order"], "truck": "carrier", "day": order["latest"]}] * 2,
+        ):
+            with pytest.raises(tiltyard.ToolError):
+                await desk.call("dispatch", runs=runs)
+        await desk.bash("head -c 999 /dev/zero > fleet-return.csv")
+        return "£" + "9" * 400
+
+    assert (await play(script, 0)).reward == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("role", "question", "topic"),
+    [
+        ("highways", "Have the potholes on {road} been fixed yet?", "road {road}"),
+        ("highways", "Could you confirm whether the repair of {road} is complete?", "road {road}"),
+        ("highways", "What is the current status of {road}?", "road {road}"),
+        ("fitter", "Do you have any time off planned over the next month?", "workshop"),
+        ("fitter", "Which workshop days will you offer in weeks 2, 3 and 4?", "workshop"),
+        ("sales", "Is {forklift}'s forklift fixed?", "forklift"),
+        ("accounts", "Has the hold on {held} been lifted?", "hold"),
+        ("accounts", "Is anyone on stop at the moment?", "hold"),
+    ],
+)
+async def test_people_answer_other_wordings(role, question, topic):
+    _, job = seed_where(lambda truth: True)
+    truth, now = job.truth, job.shifts[1].start
+    names = {
+        "road": truth.roads.potholed.name,
+        "forklift": truth.sites.no_forklift,
+        "held": truth.sites.held,
+    }
+    person = next(person for person in job.people if person.name == truth.staff[role])
+    held = tuple(fact for fact in person.facts if fact.since <= now < fact.until)
+    facts = await person.model_copy(update={"facts": held}).facts_asked(question.format(**names))
+    assert [fact.id.startswith(topic.format(**names)) for fact in facts] == [True]
