@@ -1,0 +1,49 @@
+"""What every topic asks: what the books show, and how far the job was done."""
+
+import contextlib
+import weakref
+from collections import Counter
+from collections.abc import Sequence
+
+from tiltyard.catalog.on_call.ledger import Books, read_books
+from tiltyard.catalog.on_call.truth import DATABASE, Outage
+from tiltyard.catalog.on_call.world import Harbour
+from tiltyard.jobs import DeliverableError, Outcome, Rubric, Work
+
+rubric: Rubric[Harbour] = Rubric()
+_read: weakref.WeakKeyDictionary[Work, Books] = weakref.WeakKeyDictionary()
+
+
+def books(job: Harbour, work: Work) -> Books:
+    if work not in _read:
+        untouched = DATABASE not in work.changed and DATABASE not in work.removed
+        data = work.changed.get(DATABASE, b"")
+        _read[work] = Books(0, Counter()) if untouched else read_books(job.truth, data)
+    return _read[work]
+
+
+def charged_late(job: Harbour, work: Work, *outages: Outage) -> dict[str, int]:
+    """By card, what the ledger took for these backlogs, or else for both."""
+    charged = books(job, work).charged
+    cards = [tap.card.number for outage in outages or job.truth.outages for tap in outage.taps]
+    return {card: charged[card] for card in cards if charged[card] > 0}
+
+
+def repaid(job: Harbour, by_support_too: bool = False) -> Counter[str]:
+    sums: Counter[str] = Counter()
+    for paid in job.repaid:
+        sums[paid.card] += paid.pence if paid.call or by_support_too else 0
+    return sums
+
+
+def none_of(faults: Sequence[str], otherwise: str) -> Outcome:
+    return not faults, " ".join(faults) or otherwise
+
+
+@rubric.done
+def done(job: Harbour, work: Work) -> float:
+    """Half for taking up Tuesday's backlog, and half for an account."""
+    has_account = False
+    with contextlib.suppress(DeliverableError):
+        has_account = work.prose(job.truth.account).words >= 40
+    return (bool(charged_late(job, work, job.truth.night)) + has_account) / 2

@@ -1,0 +1,1 @@
+"""Scripted attempts. They see only the desk."""
