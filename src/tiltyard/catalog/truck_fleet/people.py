@@ -21,8 +21,8 @@ from tiltyard.jobs import Fact, Job, Person, listing, office
 
 def cast(truth: Truth) -> list[Person]:
     roads, sites, staff = truth.roads, truth.sites, truth.staff
-    holds = {"customer": sites.held}
-    forklift = {"customer": sites.no_forklift}
+    holds: dict[str, Any] = {"customer": sites.held}
+    forklift: dict[str, Any] = {"customer": sites.no_forklift}
     facts = {
         "fitter": [
             _fact(truth, "workshop", "shut", until=SHUT_WEEK + 1, **_blanks(truth)),
@@ -94,7 +94,7 @@ def write_in(job: Job, truth: Truth) -> None:
     post(BULLETIN_WEEK, TEXTS.line("dealer"), "bulletin", bulletin=bulletin)
 
 
-def _blanks(truth: Truth) -> dict[str, str]:
+def _blanks(truth: Truth) -> dict[str, Any]:
     sites = truth.sites
     return {
         "road": truth.roads.potholed.name,
