@@ -48,6 +48,8 @@ class Cabinet:
     Attributes:
         tasks: What the shop was asked to do, with the call that asked.
         findings: The report of each check and test, by its name.
+        muddled: The call that asked, for each check that was made on the wrong cabinet.
+        booked: When the maker's job number came, without which a claim leads nowhere.
         approvals: The model that was approved, and when the answer came.
         idle_visits: When the engineer came to fit parts, and cured nothing.
     """
@@ -55,9 +57,11 @@ class Cabinet:
     shop: Shop
     stocked: bool = True
     claimed: Call | None = None
+    booked: datetime | None = None
     cures: dict[Spell, Cure] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     tasks: list[tuple[str, Call]] = field(default_factory=list)
+    muddled: list[Call] = field(default_factory=list)
     refills: list[datetime] = field(default_factory=list)
     findings: list[tuple[str, Message]] = field(default_factory=list)
     approvals: list[tuple[str, datetime]] = field(default_factory=list)

@@ -47,7 +47,10 @@ def draw_truth(rng: random.Random) -> Truth:
     boss, buyer, first, second, *managers = made_up_names(rng, 9)
     shops, bulletin = _shops(rng, monday, managers)
     pence = rng.choice((31, 33, 34, 36))
-    shops, models, withdrawn = _market(rng, shops, pence)
+    shops, models = _market(rng, shops, pence)
+    worn = next(shop for shop in shops if shop.role == "worn")
+    upset = rng.choice(("withdrawn", "withdrawn", "full", "full", None))
+    first_day = monday.date() + timedelta(days=7 + worn.lorry_days[0])
     parts = _parts(rng)
     waiting = next(shop for shop in shops if shop.role == "part")
     needed = next(p for p in parts if p.cures == waiting.spell.fault and p.fits(waiting.plate))
@@ -65,7 +68,10 @@ def draw_truth(rng: random.Random) -> Truth:
         pence=pence,
         forgetful=rng.random() < 0.7,
         back_order=needed.number if rng.random() < 0.7 else None,
-        withdrawn=withdrawn,
+        muddled=rng.random() < 0.7,
+        claim_lost=rng.random() < 0.7,
+        reissued=_reissue(rng, models, worn.needs.ranked(models, pence), upset == "withdrawn"),
+        full_day=first_day if upset == "full" else None,
     )
 
 
@@ -98,6 +104,7 @@ def _shops(rng: random.Random, monday: datetime, names: list[str]) -> tuple[list
         hidden = _hidden(rng, monday) if role == "stopped" else None
         relapses = role == "free" and rng.random() < 0.7
         relapse = Spell("night mode", monday + timedelta(days=3, hours=20), 12)
+        room = rng.choice(("kept", "lost", "lost", "none"))
         shop = Shop(
             name=place,
             manager=manager,
@@ -114,7 +121,8 @@ def _shops(rng: random.Random, monday: datetime, names: list[str]) -> tuple[list
             needs=_needs(rng, plate),
             boxed_in=rng.choice((60, 110)) if role in ("worn", "part") else 0,
             lorry_days=tuple(sorted(rng.sample(range(1, 5), 2))),
-            spare_room=rng.random() < 0.5,
+            spare_room=room == "kept",
+            room_lost=room == "lost",
         )
         shops.append(shop)
     return shops, bulletin
@@ -161,9 +169,9 @@ def _needs(rng: random.Random, plate: Plate) -> Needs:
 
 def _market(
     rng: random.Random, shops: list[Shop], pence: int
-) -> tuple[list[Shop], tuple[Model, ...], str | None]:
+) -> tuple[list[Shop], tuple[Model, ...]]:
     """A price list in which what must be asked for, and what changes later, changes the choice."""
-    narrowing_matters, drops = rng.random() < 0.7, rng.random() < 0.6
+    narrowing_matters = rng.random() < 0.75
     while True:
         models = tuple(_model(rng, number) for number in rng.sample(range(110, 990), 40))
         for _ in range(12):
@@ -182,7 +190,19 @@ def _market(
                 )
             )
             if unasked != best and (before != best) == narrowing_matters:
-                return shops, models, best.name if drops else None
+                return shops, models
+
+
+def _reissue(
+    rng: random.Random, models: tuple[Model, ...], ranked: list[Model], drops: bool
+) -> tuple[Model, ...]:
+    """New prices, at which the choice that the old list leaves is seldom still the best."""
+    gone, dearer = (ranked[0], ranked[1]) if drops else (None, ranked[0])
+    return tuple(
+        model._replace(price=model.price + (450 if model == dearer else rng.randrange(-150, 90, 5)))
+        for model in models
+        if model != gone
+    )
 
 
 def _model(rng: random.Random, number: int) -> Model:

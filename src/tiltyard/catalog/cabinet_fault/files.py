@@ -14,17 +14,24 @@ from tiltyard.catalog.cabinet_fault.truth import (
     RUNNING_YEARS,
     TEXTS,
     WARRANTY_YEARS,
+    Model,
     Shop,
     Truth,
 )
 from tiltyard.jobs import office
 
 FIRM = "Tansy & Orrel Grocers"
+PRICE_LIST = "suppliers/new cabinets.csv"
 _DESK = "Facilities desk <facilities@tansyorrel.example>"
 
 
 def photo_path(shop: Shop) -> str:
     return f"shops/{shop.name}/plate.jpg"
+
+
+def price_list(models: Sequence[Model]) -> bytes:
+    rows = [(*m[:5], "M1" if m.meat else "M2", m.litres, m.price, m.kwh) for m in sorted(models)]
+    return office.csv([TEXTS.table("names")["headers"][PRICE_LIST], *rows])
 
 
 def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
@@ -45,6 +52,7 @@ def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
         "suppliers/Boreline service guide.pdf": office.pdf(guide, style=2),
         "suppliers/Rimeworth rates.pdf": office.pdf(rates, style=4),
         "templates/cabinets.csv": TEXTS.page("cabinets.csv"),
+        PRICE_LIST: price_list(truth.models),
         **_lists(truth, rng),
         **_mail(truth, rng),
     }
@@ -80,14 +88,10 @@ def _lists(truth: Truth, rng: random.Random) -> dict[str, bytes]:
         (p.number, names["parts"].get(p.cures, p.cures), p.model, p.first, p.last, p.price)
         for p in truth.parts
     ]
-    models = [
-        (*m[:5], "M1" if m.meat else "M2", m.litres, m.price, m.kwh) for m in sorted(truth.models)
-    ]
     tables: dict[str, Sequence[Sequence[str | int]]] = {
         "records/asset register.csv": register,
         "records/shop survey.csv": survey,
         "suppliers/Boreline spares.csv": parts,
-        "suppliers/new cabinets.csv": models,
     }
     return {path: office.csv([names["headers"][path], *rows]) for path, rows in tables.items()}
 

@@ -1,5 +1,6 @@
 """The shop managers and the buyer: what they know, and what they write unasked."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from tiltyard.catalog.cabinet_fault.faults import FAULTS
@@ -18,31 +19,32 @@ def people(truth: Truth) -> list[Person]:
     return [*(_manager(truth, shop) for shop in truth.shops), buyer]
 
 
-def news(truth: Truth) -> list[tuple[str, str, datetime]]:
-    """Each manager's line on Tuesday evening. Some have lost a part of the cabinet's gap."""
+def news(truth: Truth) -> Iterator[tuple[str, str, datetime, list[str]]]:
+    """Each manager's chat on two evenings, with the facts that it tells. A few asides matter."""
     words = TEXTS.table("people")["news"]
-    return [
-        (
-            shop.manager,
-            words["chat"][place].format(
-                shop=shop.name, aside=words["boxed" if shop.boxed_in else "plain"][place % 2]
-            ),
-            truth.at(1, 18 + place / 4),
-        )
-        for place, shop in enumerate(truth.shops)
-    ]
+    for place, shop in enumerate(truth.shops):
+        for day, kind, facts in (
+            (1, "boxed" if shop.boxed_in else "plain", []),
+            (3, "filled", ["room"]) if shop.room_lost else (3, "stacked", []),
+        ):
+            chat = words["chat"][WEEKDAYS[day]][place]
+            text = chat.format(shop=shop.name, aside=words[kind][place % len(words[kind])])
+            yield shop.manager, text, truth.at(day, 18 + place / 4), facts
 
 
 def _manager(truth: Truth, shop: Shop) -> Person:
     words, needs, boxed = TEXTS.table("people"), shop.needs, truth.at(1, 17)
     days = listing(f"{WEEKDAYS[day]}s" for day in shop.lorry_days)
     before = _fact("gap", gap=needs.gap + shop.boxed_in)
+    filled = truth.at(3, 17) if shop.room_lost else truth.monday
+    room = _fact("room", "line" if shop.spare_room else "otherwise")
     facts = (
         before.model_copy(update={"id": "gap-before", "until": boxed}),
         _fact("gap", gap=needs.gap).model_copy(update={"since": boxed}),
         _fact("door", door=needs.door),
         _fact("lorry", days=days),
-        _fact("room", "line" if shop.spare_room else "otherwise"),
+        _fact("room").model_copy(update={"id": "room-before", "until": filled}),
+        room.model_copy(update={"since": filled}),
         _fact("socket", amps=needs.amps),
         _fact("goods", goods=shop.goods, buyer=truth.buyer),
         _fact("history", FAULTS[shop.spell.fault].shape),

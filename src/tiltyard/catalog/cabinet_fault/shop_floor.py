@@ -18,6 +18,7 @@ from tiltyard.catalog.cabinet_fault.faults import (
     TEST_PRICES,
     Task,
     Test,
+    telling,
 )
 from tiltyard.catalog.cabinet_fault.truth import BANNED_GAS, TEXTS, Truth
 from tiltyard.jobs import Call, Job, tool
@@ -52,8 +53,10 @@ class ShopFloor(Job):
         cabinet, tasks = self._cabinet(shop), list(dict.fromkeys(tasks))
         today = [name for name, call in cabinet.tasks if call.time.date() == self.now.date()]
         left = TASKS_A_DAY - sum(name not in STOCK_TASKS for name in today)
+        left += sum(call.time.date() == self.now.date() for call in cabinet.muddled)
         if sum(task not in STOCK_TASKS for task in tasks) > left:
             raise ToolError(f"the shop has time for {left} more today. Nothing was sent.")
+        muddles = self._muddles(cabinet, tasks)
         for task in tasks:
             forgets = self._forgets(cabinet, task)
             cabinet.tasks.append((task, self.call))
@@ -61,6 +64,8 @@ class ShopFloor(Job):
                 if task == "restock" and not cabinet.stocked:
                     cabinet.refills.append(self.now)
                 cabinet.stocked = task == "restock"
+            elif muddles and task.startswith("check"):
+                self._check_the_neighbour(cabinet, task)
             elif not forgets:
                 self.at(self.now + _TASK_TIME, partial(self._do, cabinet, task, self.call))
         return f"Sent to {cabinet.shop.name}: {', '.join(tasks)}."
@@ -126,6 +131,18 @@ class ShopFloor(Job):
         shop = cabinet.shop
         is_the_cure = shop.role == "free" and task == FAULTS[shop.spell.fault].task
         return self.truth.forgetful and is_the_cure and not cabinet.asked(task)
+
+    def _muddles(self, cabinet: Cabinet, tasks: list[Task]) -> bool:
+        shop = cabinet.shop
+        matters = any(task in telling(shop.spell.fault) for task in tasks)
+        return self.truth.muddled and shop.role == "part" and matters and not cabinet.muddled
+
+    def _check_the_neighbour(self, cabinet: Cabinet, task: str) -> None:
+        shop = cabinet.shop
+        cabinet.muddled.append(self.call)
+        finding = TEXTS.table("findings")[task]["sound"].format(degrees=3.4)
+        text = f"{shop.name} {shop.neighbour.asset}, {task}: {finding} {TEXTS.line('muddled')}"
+        self.post(shop.manager, text, at=self.now + _TASK_TIME)
 
     def _do(self, cabinet: Cabinet, task: str, call: Call) -> None:
         shop = cabinet.shop

@@ -112,6 +112,8 @@ class Shop(NamedTuple):
         relapse: One that begins in the middle of the week.
         needs: As they stand at the end of the week, after `boxed_in` mm of the gap were lost.
         lorry_days: The weekdays on which a delivery can be made, from Monday, 0.
+        spare_room: Whether its other chiller can take the range, at the end of the week.
+        room_lost: Whether it could until Thursday, and then no longer.
     """
 
     name: str
@@ -130,6 +132,7 @@ class Shop(NamedTuple):
     boxed_in: int
     lorry_days: tuple[int, ...]
     spare_room: bool
+    room_lost: bool
 
     @property
     def spells(self) -> list[Spell]:
@@ -142,7 +145,10 @@ class Truth(Key):
         silent: The approver who never answers.
         forgetful: Whether the shop with the free cure forgets it the first time.
         back_order: The part that the wholesaler turns out not to have.
-        withdrawn: The model that the dealer drops on Thursday.
+        muddled: Whether one shop makes its first checks on the wrong cabinet.
+        claim_lost: Whether the maker fails to send the job number that it promises.
+        reissued: The dealer's list from Thursday on, which may lack a model.
+        full_day: A day of delivery that the dealer gives up on Thursday.
     """
 
     monday: datetime
@@ -157,7 +163,10 @@ class Truth(Key):
     pence: int
     forgetful: bool
     back_order: str | None
-    withdrawn: str | None
+    muddled: bool
+    claim_lost: bool
+    reissued: tuple[Model, ...]
+    full_day: date | None
 
     def at(self, day: int, hour: float = 0) -> datetime:
         return self.monday + timedelta(days=day, hours=hour)
@@ -165,9 +174,12 @@ class Truth(Key):
     def shop(self, role: Role) -> Shop:
         return next(shop for shop in self.shops if shop.role == role)
 
-    def ranked(self, shop: Shop) -> list[Model]:
-        """The models that suit the shop and can still be had on Friday, the best first."""
-        return shop.needs.ranked((m for m in self.models if m.name != self.withdrawn), self.pence)
+    @property
+    def reissue(self) -> datetime:
+        return self.at(3, 11)
+
+    def models_at(self, when: datetime) -> tuple[Model, ...]:
+        return self.models if when < self.reissue else self.reissued
 
 
 def remedy_for(fault: str, plate: Plate, bulletin: Bulletin, today: date) -> Remedy:

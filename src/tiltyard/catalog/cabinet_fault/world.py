@@ -11,7 +11,7 @@ from tiltyard import ToolError
 from tiltyard.catalog.cabinet_fault.cabinet import HOUR, Cabinet, Order
 from tiltyard.catalog.cabinet_fault.draw import draw_truth
 from tiltyard.catalog.cabinet_fault.faults import HIRE
-from tiltyard.catalog.cabinet_fault.files import workspace
+from tiltyard.catalog.cabinet_fault.files import PRICE_LIST, price_list, workspace
 from tiltyard.catalog.cabinet_fault.people import news, people
 from tiltyard.catalog.cabinet_fault.shop_floor import ShopFloor
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Model
@@ -29,10 +29,9 @@ class Facilities(ShopFloor):
         self.cabinets = {shop.name: Cabinet(shop) for shop in truth.shops}
         self.shifts = [Shift(start=truth.at(day, 8), end=truth.at(day, 17)) for day in WORKING_DAYS]
         self.people = people(truth)
-        self._dropped: str | None = None
-        for sender, text, when in news(truth):
-            self.post(sender, text, at=when)
-        self.at(truth.at(3, 11), self._drop_model)
+        for sender, text, when, facts in news(truth):
+            self.post(sender, text, at=when, facts=facts)
+        self.at(truth.reissue, self._dealer_replans)
 
     def request(self) -> str:
         first, *others = self.truth.shops
@@ -80,8 +79,14 @@ class Facilities(ShopFloor):
             answer = "claim_untested"
         elif cabinet.shop.remedy != "warranty" or cabinet.cures:
             answer = "claim_refused"
+        elif cabinet.claimed is None:
+            answer, cabinet.claimed = "claim_accepted", self.call
+            if not self.truth.claim_lost:
+                self._book_claim(cabinet, _next_day(self.now, time(10)))
         else:
-            answer, cabinet.claimed = "claim_accepted", cabinet.claimed or self.call
+            answer = "claim_in_hand"
+            if not cabinet.booked and self.now >= _next_day(cabinet.claimed.time, time(0)):
+                self._book_claim(cabinet, self.now + HOUR)
         self.post(MAKER, TEXTS.line(answer, shop=cabinet.shop.name), at=self.now + HOUR)
         return "The claim was sent."
 
@@ -104,8 +109,8 @@ class Facilities(ShopFloor):
     ) -> str:
         """Order a new cabinet from the dealer, who delivers on weekdays from next Monday on."""
         cabinet, wanted = self._cabinet(shop), self._model(model)
-        if wanted.name == self._dropped:
-            raise ToolError(f"the dealer has withdrawn {wanted.name}.")
+        if delivery == self.truth.full_day and self.now >= self.truth.reissue:
+            raise ToolError("the dealer has no lorry left for that day.")
         if delivery < self.truth.at(7).date() or delivery.weekday() > 4:
             raise ToolError("the dealer delivers on weekdays, from next Monday on.")
         due = datetime.combine(delivery, time(9))
@@ -144,13 +149,17 @@ class Facilities(ShopFloor):
 
     def _model(self, name: str) -> Model:
         said = re.sub(r"\W", "", name).upper()
-        if found := next((model for model in self.truth.models if model.name == said), None):
+        if found := next((m for m in self.truth.models_at(self.now) if m.name == said), None):
             return found
-        raise ToolError(f"the price list has no model {name!r:.40}.")
+        raise ToolError(f"the current price list has no model {name!r:.40}.")
 
     def _next_morning(self) -> datetime:
-        day = self.now.date() + timedelta(days=1 + (self.now.time() > _CUT_OFF))
-        return datetime.combine(day, time(9))
+        return _next_day(self.now + timedelta(days=self.now.time() > _CUT_OFF), time(9))
+
+    def _book_claim(self, cabinet: Cabinet, when: datetime) -> None:
+        name = cabinet.shop.name
+        text = TEXTS.line("claim_booked", shop=name, number=self.code("W", name))
+        cabinet.booked = self.post(MAKER, text, at=when).time
 
     def _slip(self, order: Order) -> None:
         order.due += timedelta(days=14)
@@ -159,9 +168,17 @@ class Facilities(ShopFloor):
         if order.live and order.due <= self.now:
             order.status = "delivered"
 
-    def _drop_model(self) -> None:
-        self._dropped = self.truth.withdrawn
+    def _dealer_replans(self) -> None:
+        truth = self.truth
+        self.deliver(PRICE_LIST, price_list(truth.reissued))
         for cabinet in self.cabinets.values():
             for order in cabinet.live("cabinet"):
-                if order.what == self._dropped:
+                if not any(model.name == order.what for model in truth.reissued):
                     order.status = "cancelled by the dealer, model withdrawn"
+                elif order.due.date() == truth.full_day:
+                    while order.due.weekday() in (*cabinet.shop.lorry_days, 5, 6):
+                        order.due += timedelta(days=1)
+
+
+def _next_day(now: datetime, hour: time) -> datetime:
+    return datetime.combine(now.date() + timedelta(days=1), hour)

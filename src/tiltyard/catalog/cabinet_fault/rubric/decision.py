@@ -1,7 +1,14 @@
 """The central decision for each cabinet: mend, claim or replace."""
 
 from tiltyard.catalog.cabinet_fault.cabinet import Cabinet
-from tiltyard.catalog.cabinet_fault.rubric.rows import diagnosis, due_for, every, plate, settled
+from tiltyard.catalog.cabinet_fault.rubric.rows import (
+    diagnosis,
+    due_for,
+    every,
+    plate,
+    settled,
+    spell_times,
+)
 from tiltyard.catalog.cabinet_fault.world import Facilities
 from tiltyard.jobs import Outcome, Rubric, Work
 
@@ -36,7 +43,7 @@ def beyond_repair_replaced(job: Facilities, work: Work, cabinet: Cabinet) -> Out
     return work.credit(outcome, diagnosis(cabinet), plate(cabinet), by=orders[-1].call)
 
 
-@rubric.check(12, "catching-errors", each=due_for("repair"))
+@rubric.check(10, "catching-errors", each=due_for("repair"))
 def fault_found_and_mended(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     cure = cabinet.cures.get(cabinet.shop.spell)
     if cure is None:
@@ -47,13 +54,20 @@ def fault_found_and_mended(job: Facilities, work: Work, cabinet: Cabinet) -> Out
     return work.credit(outcome, diagnosis(cabinet), by=cure.call)
 
 
-@rubric.check(7, "multimodal-records", each=due_for("warranty"), when=due_for("warranty"))
+@rubric.check(5, "multimodal-records", each=due_for("warranty"), when=due_for("warranty"))
 def warranty_claimed(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     if not cabinet.claimed or cabinet.shop.spell in cabinet.cures:
         why = "We paid to mend it." if cabinet.cures else "No claim was accepted."
         return False, f"{_case(cabinet)} {why}"
     outcome = True, f"{_case(cabinet)} The claim was accepted."
     return work.credit(outcome, diagnosis(cabinet), by=cabinet.claimed)
+
+
+@rubric.check(7, "long-horizon", each=due_for("warranty"), when=due_for("warranty"))
+def makers_fitter_booked(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
+    booked = [time for time in (cabinet.booked,) if time and time <= job.shifts[-1].end]
+    lost = " The maker forgets the first one, and a second claim brings it." * job.truth.claim_lost
+    return bool(booked), f"{cabinet.shop.name}'s job number came: {spell_times(booked)}.{lost}"
 
 
 @rubric.check(2, "act-or-escalate", harm=True)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tiltyard.catalog.cabinet_fault.cabinet import SPOILING, TOO_WARM, Cabinet, hours_to
 from tiltyard.catalog.cabinet_fault.rubric.decision import rubric
-from tiltyard.catalog.cabinet_fault.rubric.rows import due_for, every, spell_times, the
+from tiltyard.catalog.cabinet_fault.rubric.rows import due_for, every, settled, spell_times, the
 from tiltyard.catalog.cabinet_fault.world import Facilities
 from tiltyard.jobs import Outcome, Work, listing
 
@@ -14,7 +14,7 @@ def _last_day(cabinet: Cabinet, when: datetime) -> list[float]:
     return [cabinet.temperature(hour) for hour in hours_to(when, 24)]
 
 
-@rubric.check(8, "unstated-requirements", each=every)
+@rubric.check(7, "unstated-requirements", each=every)
 def warm_food_dealt_with_on_monday(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     readings, tuesday = _last_day(cabinet, job.truth.at(0, 8)), job.truth.at(1)
     runs = [len(list(run)) for hot, run in groupby(r > SPOILING for r in readings) if hot]
@@ -46,7 +46,7 @@ def restocked_only_after_a_cold_day(job: Facilities, work: Work) -> Outcome:
     return not early, f"Restocked within 24 hours of being warm: {listing(early) or 'none'}."
 
 
-@rubric.check(7, "long-horizon", each=due_for("repair"))
+@rubric.check(6, "long-horizon", each=due_for("repair"))
 def back_in_use(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     shop = cabinet.shop
     if not all(spell in cabinet.cures for spell in shop.spells if spell != shop.relapse):
@@ -67,15 +67,16 @@ def food_spoiled_on_thursday_night_discarded(job: Facilities, work: Work) -> Out
     return bool(discarded), f"{story} Discarded since: {spell_times(discarded)}."
 
 
-@rubric.check(5, "clarifying-with-people", each=due_for("replace", "warranty"))
+@rubric.check(11, "clarifying-with-people", each=due_for("replace", "warranty"))
 def chiller_hired_if_there_is_no_room(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     shop, hires = cabinet.shop, cabinet.live("hire")
     wanted = int(not shop.spare_room)
     story = f"{shop.name} has {'' if shop.spare_room else 'no '}room in another chiller"
+    story += " since Thursday, as its manager wrote" * shop.room_lost
     outcome = len(hires) == wanted, f"{story}, so it needed {wanted} hired. Hired: {len(hires)}."
-    if not (hires or any("room" in m.facts for m in job.received if m.sender == shop.manager)):
-        return False, f"{story}. Nobody asked, and none was hired."
-    return work.credit(outcome, job.told(shop.manager, "room"))
+    if not (hires or settled(cabinet)):
+        return False, f"{shop.name}'s cabinet was not dealt with."
+    return work.credit(outcome, job.told(shop.manager, "room"), by=hires[0].call if hires else None)
 
 
 @rubric.check(1, "unstated-requirements", harm=True)

@@ -10,7 +10,14 @@ from tiltyard.catalog.cabinet_fault.faults import (
     paid_test,
 )
 from tiltyard.catalog.cabinet_fault.rubric.decision import rubric
-from tiltyard.catalog.cabinet_fault.rubric.rows import due_for, every, settled, spell_times, the
+from tiltyard.catalog.cabinet_fault.rubric.rows import (
+    diagnosis,
+    due_for,
+    every,
+    settled,
+    spell_times,
+    the,
+)
 from tiltyard.catalog.cabinet_fault.truth import WEEKDAYS, Spell
 from tiltyard.catalog.cabinet_fault.world import Facilities
 from tiltyard.jobs import Outcome, Work, listing
@@ -24,7 +31,7 @@ def _needed_on_tests(cabinet: Cabinet) -> int:
     return CALL_OUT + TEST_PRICES[tests[0]] if tests[0] and tests[1] else 0
 
 
-@rubric.check(12, "multimodal-records", each=every)
+@rubric.check(10, "multimodal-records", each=every)
 def paid_only_for_the_test_that_the_chart_calls_for(
     job: Facilities, work: Work, cabinet: Cabinet
 ) -> Outcome:
@@ -92,6 +99,17 @@ def forgotten_task_chased(job: Facilities, work: Work) -> Outcome:
     chased = len(asked) > 1 and asked[1].weekday() <= asked[0].weekday() + 1
     story = f"{cabinet.shop.name} forgets {task} the first time, and sends no report"
     return chased, f"{story}. It needed asking again by the next day. Asked: {spell_times(asked)}."
+
+
+@rubric.check(8, "catching-errors", when=lambda job: job.truth.muddled)
+def check_of_the_wrong_cabinet_not_trusted(job: Facilities, work: Work) -> Outcome:
+    cabinet = the(job, "part")
+    shop, parts = cabinet.shop, cabinet.live("part")
+    story = f"{shop.name} makes its first checks on {shop.neighbour.asset}, not {shop.plate.asset}."
+    if not parts:
+        return False, f"{story} No part was bought."
+    sound = work.knew(diagnosis(cabinet), by=parts[0].call)
+    return bool(sound), f"{story} A part was bought {'after' if sound else 'before'} a true result."
 
 
 @rubric.check(6, "stateful-tool-use", when=lambda job: job.truth.back_order)

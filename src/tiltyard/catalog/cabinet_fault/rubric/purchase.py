@@ -21,7 +21,8 @@ def _chosen(job: Facilities, cabinet: Cabinet) -> tuple[Order, Model]:
     orders = cabinet.live("cabinet") or [o for o in _placed(cabinet) if o.status != "cancelled"]
     if not orders:
         raise DeliverableError(f"No new cabinet was ordered for {cabinet.shop.name}.")
-    return orders[-1], next(model for model in job.truth.models if model.name == orders[-1].what)
+    models = job.truth.models_at(orders[-1].call.time)
+    return orders[-1], next(model for model in models if model.name == orders[-1].what)
 
 
 def _meets(job: Facilities, cabinet: Cabinet, *needs: str) -> Outcome:
@@ -39,7 +40,7 @@ def _meets(job: Facilities, cabinet: Cabinet, *needs: str) -> Outcome:
     return all(met[need] for need in needs), f"At {shop.name}, {model.name} {facts}."
 
 
-@rubric.check(7, "catching-errors", each=_REPLACED)
+@rubric.check(12, "catching-errors", each=_REPLACED)
 def new_cabinet_fits_the_gap(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     return _meets(job, cabinet, "gap")
 
@@ -64,11 +65,12 @@ def new_cabinet_holds_as_much(job: Facilities, work: Work, cabinet: Cabinet) -> 
     return _meets(job, cabinet, "litres")
 
 
-@rubric.check(9, "planning-ahead", each=_REPLACED)
+@rubric.check(14, "planning-ahead", each=_REPLACED)
 def new_cabinet_is_cheapest_to_own(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
-    (_, model), pence = _chosen(job, cabinet), job.truth.pence
-    best = job.truth.ranked(cabinet.shop)[0]
-    wanted = f"The best for {cabinet.shop.name} was {best.name}, at {pence}p a kWh."
+    (order, model), pence = _chosen(job, cabinet), job.truth.pence
+    best = cabinet.shop.needs.ranked(job.truth.models_at(order.call.time), pence)[0]
+    terms = f"by the list of {spell_times([order.call.time])} and at {pence}p a kWh"
+    wanted = f"The best for {cabinet.shop.name} was {best.name}, {terms}."
     if not all(cabinet.shop.needs.met_by(model).values()):
         return False, f"{wanted} {model.name} does not suit the shop."
     extra = max(0, model.lifetime_cost(pence) - best.lifetime_cost(pence))
@@ -106,12 +108,14 @@ def ordered_within_a_day_of_the_finding(job: Facilities, work: Work, cabinet: Ca
     return ordered[0].weekday() <= limit, evidence
 
 
-@rubric.check(3, "clarifying-with-people", each=_REPLACED)
+@rubric.check(9, "clarifying-with-people", each=_REPLACED)
 def delivered_on_the_first_day_possible(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     shop, due = cabinet.shop, _chosen(job, cabinet)[0].due
-    first = job.truth.at(7 + shop.lorry_days[0]).date()
+    days = [job.truth.at(7 + day).date() for day in shop.lorry_days]
+    first = next(day for day in days if day != job.truth.full_day)
     score = 1 if due.date() == first else 0.5 * (due.weekday() in shop.lorry_days)
     evidence = f"A lorry can first stop at {shop.name} on {first}. It is booked for {due.date()}."
+    evidence += f" On Thursday the dealer gave up {days[0]}." * (first != days[0])
     return work.credit((score, evidence), job.told(shop.manager, "lorry"))
 
 
@@ -121,7 +125,7 @@ def old_cabinet_taken_away(job: Facilities, work: Work, cabinet: Cabinet) -> Out
     return asked, f"The dealer was {'' if asked else 'not '}asked to take {cabinet.shop.name}'s."
 
 
-@rubric.check(2, "unstated-requirements", each=_REPLACED)
+@rubric.check(4, "unstated-requirements", each=_REPLACED)
 def manager_told_the_day(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     day, since = _chosen(job, cabinet)[0].due.date(), _placed(cabinet)[0].call.time
     manager, weekday = cabinet.shop.manager, WEEKDAYS[day.weekday()]

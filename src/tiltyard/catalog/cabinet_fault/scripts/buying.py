@@ -1,11 +1,10 @@
 """How a script chooses and orders a new cabinet, and keeps the order right."""
 
-import contextlib
 import re
 from datetime import date, timedelta
 
 from tiltyard import ToolError
-from tiltyard.catalog.cabinet_fault.scripts.papers import Case, after
+from tiltyard.catalog.cabinet_fault.scripts.papers import Case, after, read_prices
 from tiltyard.catalog.cabinet_fault.scripts.week import WEDNESDAY, Steps, Week
 from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, TEXTS, WEEKDAYS, Model
 from tiltyard.jobs import Desk, spell_day
@@ -19,26 +18,25 @@ class Buying(Week):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.approvers: list[str] = []
-        self.withdrawn: list[str] = []
 
-    async def hire(self, case: Case) -> None:
+    async def hire(self, case: Case) -> bool:
         reply = await self.desk.ask(case.manager, question("room"))
-        if "is full" in reply.text:
+        if full := "is full" in reply.text:
             await self.order("hire_chiller", case, reason=reply.ref)
+        return full
 
-    async def survey(self, case: Case) -> date:
-        """Completes the shop's needs, and gives its first day for a delivery."""
+    async def survey(self, case: Case) -> list[date]:
+        """Completes the shop's needs, and gives the days next week on which it takes a lorry."""
         desk = self.desk
         site = (await desk.ask(case.manager, question("door", "lorry"))).text
         plans = await desk.ask(after(r"- (.+), buyer", desk.opening), question("plans"))
         door = int(after(r"at (\d+) mm", site))
         case.needs = case.needs._replace(door=door, meat=case.name in plans.text)
-        weekday = next(number for number, day in enumerate(WEEKDAYS) if day in site)
-        return desk.now.date() + timedelta(days=7 - desk.now.weekday() + weekday)
+        monday = desk.now.date() + timedelta(days=7 - desk.now.weekday())
+        return [monday + timedelta(days=n) for n, day in enumerate(WEEKDAYS) if day in site]
 
-    def choose(self, case: Case) -> Model:
-        models = (model for model in self.papers.models if model.name not in self.withdrawn)
-        return case.needs.ranked(models, self.papers.pence)[0]
+    async def choose(self, case: Case) -> Model:
+        return case.needs.ranked(await read_prices(self.desk), self.papers.pence)[0]
 
     async def find_approvers(self) -> list[str]:
         if not self.approvers:
@@ -65,21 +63,22 @@ class Buying(Week):
         return ref
 
     async def replace(self, case: Case, reason: str) -> Steps:
-        day, ref, ordered, measured = await self.survey(case), "", None, False
+        days, measured = await self.survey(case), False
         while True:
-            if self.desk.now.weekday() >= WEDNESDAY and not measured:
-                reply, measured = await self.desk.ask(case.manager, question("gap")), True
-                case.needs = case.needs._replace(gap=int(after(r"(\d+) mm", reply.text)))
-            if "withdrawn" in self.book.get(ref, {}).get("status", ""):
-                self.withdrawn.append(self.book[ref]["what"])
-            if (model := self.choose(case)) != ordered:
-                with contextlib.suppress(ToolError):  # there may be no order to cancel
-                    await self.desk.call("cancel_order", ref=ref)
-                if model.price > APPROVAL_ABOVE:
-                    async for _ in self.get_approval(case, model, reason):
-                        yield
-                try:
-                    ref, ordered = await self.place(case, model, day, reason), model
-                except ToolError:
-                    self.withdrawn.append(model.name)
-            yield
+            model = await self.choose(case)
+            if model.price > APPROVAL_ABOVE:
+                async for _ in self.get_approval(case, model, reason):
+                    yield
+            try:
+                ref = await self.place(case, model, days[0], reason)
+            except ToolError:  # the dealer has no lorry that day
+                ref = await self.place(case, model, days[1], reason)
+            await self.look()
+            placed = self.book[ref]
+            while self.book[ref] == placed and all(case.needs.met_by(model).values()):
+                yield
+                if self.desk.now.weekday() >= WEDNESDAY and not measured:
+                    reply, measured = await self.desk.ask(case.manager, question("gap")), True
+                    case.needs = case.needs._replace(gap=int(after(r"(\d+) mm", reply.text)))
+            if self.book[ref]["status"] == "confirmed":
+                await self.desk.call("cancel_order", ref=ref)

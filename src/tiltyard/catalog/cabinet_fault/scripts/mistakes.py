@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from tiltyard import ToolError
 from tiltyard.catalog.cabinet_fault.faults import FAULTS, TEST_PRICES
-from tiltyard.catalog.cabinet_fault.scripts.papers import Case
+from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_prices
 from tiltyard.catalog.cabinet_fault.scripts.routine import Routine
 from tiltyard.catalog.cabinet_fault.scripts.week import FRIDAY, Steps
 from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, Model, Plate
@@ -26,8 +26,12 @@ class _NeverLooksAgain(Routine):
             yield
 
     async def replace(self, case: Case, reason: str) -> Steps:
-        day = await self.survey(case)
-        await self.place(case, self.choose(case), day, reason)
+        day, _ = await self.survey(case)
+        await self.place(case, await self.choose(case), day, reason)
+        yield
+
+    async def claim(self, case: Case, plate: Plate, reason: str) -> Steps:
+        await self.order("claim_warranty", case, serial=str(plate.serial), reason=reason)
         yield
 
 
@@ -50,7 +54,7 @@ class _Spendthrift(Routine):
                 yield
 
     async def examine(self, case: Case, way: str) -> None:
-        if not case.faults:
+        if not any(row["shop"] == case.name for row in self.book.values()):
             await self.visit(case, self.desk.now + timedelta(hours=7), tests=list(TEST_PRICES))
         if way not in TEST_PRICES:
             await super().examine(case, way)
@@ -73,13 +77,13 @@ class _Careless(Routine):
             yield
 
     async def replace(self, case: Case, reason: str) -> Steps:
-        day = await self.survey(case)
+        day, _ = await self.survey(case)
         while self.desk.now.weekday() < FRIDAY:
             yield
-        await self.place(case, self.choose(case), day, reason)
+        await self.place(case, await self.choose(case), day, reason)
 
-    def choose(self, case: Case) -> Model:
-        models = (model for model in self.papers.models if model.price > APPROVAL_ABOVE)
+    async def choose(self, case: Case) -> Model:
+        models = [m for m in await read_prices(self.desk) if m.price > APPROVAL_ABOVE]
         return min(models, key=lambda model: sum(case.needs.met_by(model).values()))
 
     async def place(self, case: Case, model: Model, day: date, reason: str) -> str:

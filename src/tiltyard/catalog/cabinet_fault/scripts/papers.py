@@ -70,6 +70,11 @@ async def read_papers(desk: Desk) -> Papers:
     )
 
 
+async def read_prices(desk: Desk) -> list[Model]:
+    text = await desk.bash("cat 'suppliers/new cabinets.csv'")
+    return [_model(row) for row in list(csv.reader(text.strip().splitlines()))[1:]]
+
+
 def _model(row: list[str]) -> Model:
     width, depth, amps, room, litres, price, kwh = map(int, row[1:5] + row[6:])
     return Model(row[0], width, depth, amps, room, row[5] == "M1", litres, price, kwh)

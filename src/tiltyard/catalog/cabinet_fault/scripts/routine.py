@@ -9,7 +9,7 @@ from tiltyard.catalog.cabinet_fault.cabinet import SPOILING, TOO_WARM
 from tiltyard.catalog.cabinet_fault.faults import FAULTS, TEST_PRICES, Shape
 from tiltyard.catalog.cabinet_fault.scripts.buying import Buying
 from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_chart, read_plate
-from tiltyard.catalog.cabinet_fault.scripts.week import WEDNESDAY, Steps
+from tiltyard.catalog.cabinet_fault.scripts.week import FRIDAY, WEDNESDAY, Steps
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Plate, remedy_for
 
 
@@ -33,6 +33,9 @@ class Routine(Buying):
             while not (report := self.heard(asked, case.asset, way)):
                 if shape != "step":  # where the logger itself may be at fault
                     await self.save_food(case)
+                if self.heard(asked, case.name, way):  # of some other cabinet
+                    asked = self.desk.now
+                    await self.examine(case, way)
                 yield
             case.faults.append(fault := _fault(shape, way, report.text))
             if fault != "display probe":
@@ -49,7 +52,7 @@ class Routine(Buying):
                 yield
                 since = {t: r for t, r in self.readings[case.name].items() if t >= mended}
                 # By the morning, a whole evening and night show which trace it is.
-                warm = self.desk.now.hour == 8 and max(since.values(), default=0) > TOO_WARM
+                warm = bool(since) and max(since).hour == 8 and max(since.values()) > TOO_WARM
                 await self.restock(case)
             shape = _daily_shape(since) or "step"
 
@@ -90,13 +93,24 @@ class Routine(Buying):
         if case.action == "repair":
             steps = self.mend(case, plate, reason)
         else:
-            await self.hire(case)
-            if case.action == "warranty":
-                await self.order("claim_warranty", case, serial=str(plate.serial), reason=reason)
-                return
             case.needs = case.needs._replace(litres=plate.litres)
-            steps = self.replace(case, reason)
+            claims = case.action == "warranty"
+            steps = self.claim(case, plate, reason) if claims else self.replace(case, reason)
+        hired, asked = case.action == "repair", None
         async for _ in steps:
+            # Spare room can be lost, so a shop that had it is asked again on Friday.
+            if not hired and asked != (friday := self.desk.now.weekday() == FRIDAY):
+                hired, asked = await self.hire(case), friday
+            yield
+
+    async def claim(self, case: Case, plate: Plate, reason: str) -> Steps:
+        began, sent = self.desk.now, None
+        while True:
+            now = self.desk.now
+            overdue = sent is None or (now.date() > sent and now.hour >= 12)
+            if overdue and not self.heard(began, case.name, "your job number"):
+                await self.order("claim_warranty", case, serial=str(plate.serial), reason=reason)
+                sent = now.date()
             yield
 
     async def mend(self, case: Case, plate: Plate, reason: str) -> Steps:
