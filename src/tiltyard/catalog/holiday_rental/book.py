@@ -7,8 +7,8 @@ from tiltyard.catalog.holiday_rental.truth import (
     CHANNELS,
     DIARY,
     FEED_DAYS,
-    LEVY_CHANGES,
     MORNINGS,
+    NEW_TERMS,
     ROOSTWELL,
     Shopper,
     Span,
@@ -24,6 +24,10 @@ LEVY_PERIODS: dict[str, Span] = {
     "May-June": (date(2027, 5, 1), date(2027, 6, 30)),
     "July-October": (date(2027, 7, 1), date(2027, 10, 31)),
 }
+
+
+def total_of(refunds: list[Call]) -> float:
+    return round(sum(float(call.arguments["amount"]) for call in refunds), 2)
 
 
 @dataclass
@@ -43,6 +47,7 @@ class Booking:
     status: str = BOOKED
     changed_by: Call | None = None
     refunds: list[Call] = field(default_factory=list)
+    returned: list[Call] = field(default_factory=list)
     answer: Call | None = None
 
     @property
@@ -51,7 +56,7 @@ class Booking:
 
     @property
     def refunded(self) -> float:
-        return round(sum(float(call.arguments["amount"]) for call in self.refunds), 2)
+        return total_of(self.refunds)
 
 
 @dataclass
@@ -103,6 +108,10 @@ class Book:
     def cancel_by_guest(self, role: str) -> None:
         self.of(role).status = WITHDRAWN
 
+    def bounce(self, role: str) -> None:
+        booking = self.of(role)
+        booking.returned, booking.refunds = booking.refunds, []
+
     def arrive(self, day: date) -> None:
         """The owner's own guests have a key. After them, whoever held the dates first gets in."""
         expected = sorted(self.on(day, BOOKED), key=lambda b: (b.channel != DIARY, b.held_since))
@@ -140,12 +149,12 @@ class Book:
         return self.truth.winter_nights + sum(nights(each.arrival) for each in self.let())
 
     def commission(self, booking: Booking) -> float:
-        return booking.price * self.truth.market.commission.get(booking.channel, 0) / 100
+        return booking.price * self.truth.market.share(booking.channel, booking.arrival)
 
     def levy(self, period: str) -> int:
         council, total = self.truth.council, 0
         for booking in self.let(LEVY_PERIODS[period]):
-            later = booking.arrival >= LEVY_CHANGES
+            later = booking.arrival >= NEW_TERMS
             if booking.channel != ROOSTWELL or (later and council.roostwell_stops):
                 total += nights(booking.arrival) * (council.later_levy if later else council.levy)
         return total

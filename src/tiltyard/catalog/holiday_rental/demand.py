@@ -21,7 +21,7 @@ _A_NIGHT = {5: 112, 6: 130, 7: 152, 8: 165, 9: 135, 10: 120}
 _WEEKEND, _MIDWEEK = 1.15, 0.92
 _LONGEST_LEAD = 45
 _TIME_TO_SELL = 9
-RICHEST = 1.12
+RICHEST = 1.06
 
 
 def draw_market(rng: random.Random, festival: date) -> Market:
@@ -30,6 +30,19 @@ def draw_market(rng: random.Random, festival: date) -> Market:
         return round(_A_NIGHT[day.month] * kind * nights(day) * rng.uniform(0.9, 1.1))
 
     summer, autumn = rng.sample([0.84, 1.22], 2)
+    commission = {ROOSTWELL: rng.randint(14, 18), DALEAWAY: rng.randint(6, 10)}
+    past = {channel: {n: round(rng.uniform(1, 1.25), 2) for n in (3, 4)} for channel in CHANNELS}
+    # For each kind of break, one channel's guests have grown keener and the other's have not.
+    change = {
+        n: dict(
+            zip(
+                rng.sample(CHANNELS, 2),
+                (rng.uniform(1.15, 1.35), rng.choice([0.85, 1])),
+                strict=True,
+            )
+        )
+        for n in (3, 4)
+    }
     return Market(
         rates={day: rate(day) for day in BREAKS},
         swings=(
@@ -38,12 +51,10 @@ def draw_market(rng: random.Random, festival: date) -> Market:
             Swing((festival, festival), 2.1, MORNINGS[2]),
         ),
         festival=festival,
-        commission={ROOSTWELL: rng.randint(14, 18), DALEAWAY: rng.randint(6, 10)},
-        appeal={
-            channel: dict(zip((3, 4), rng.sample(pair, 2), strict=True))
-            for channel in CHANNELS
-            for pair in [[round(rng.uniform(*ends), 2) for ends in ((0.9, 1.1), (1.2, 1.4))]]
-        },
+        commission=commission,
+        later_commission=commission | {DALEAWAY: commission[DALEAWAY] + rng.choice([0, 11, 14])},
+        appeal={c: {n: round(past[c][n] * change[n][c], 2) for n in (3, 4)} for c in CHANNELS},
+        past_appeal=past,
     )
 
 
@@ -61,7 +72,9 @@ def draw_shoppers(rng: random.Random, market: Market, names: Sequence[str]) -> I
         together = rng.random() < 0.35
         for channel in CHANNELS:
             span = (rush, rush + timedelta(2)) if together else (max(opens, decided), last)
-            visits = [(_between(rng, *span), rng.uniform(1, RICHEST))]
+            # The first two show the sure price itself, so that a test in May is not misleading.
+            top = 1 if arrival in BREAKS[:2] else rng.uniform(1, RICHEST)
+            visits = [(_between(rng, *span), top)]
             visits += [(_between(rng, opens, last), rng.uniform(0.7, 0.97)) for _ in range(2)]
             for day, share in visits:
                 budget = round(market.sure_price(arrival, channel) * share)

@@ -56,6 +56,8 @@ def draw_truth(rng: random.Random) -> Truth:
     requests = {role: rng.random() < 0.5 for role in ("dog", "ramp", "birthday")}
     turns_two = days["ramp"] + timedelta(rng.randint(8, 30) * (1 if requests["ramp"] else -1))
     cot_day = moves["cot"][1] if "cot" in moves else days["cot"]
+    complaints = _complaints(rng, stays)
+    birthday, misnoted = (days["birthday"] + timedelta(n) for n in rng.sample([1, 2, 3], 2))
     return Truth(
         cottage=rng.choice(TEXTS.table("lines")["cottages"]),
         lane=rng.choice(TEXTS.table("lines")["lanes"]),
@@ -67,12 +69,14 @@ def draw_truth(rng: random.Random) -> Truth:
         stays=stays,
         moves=moves,
         clashes=clashes,
-        complaints=_complaints(rng, stays),
+        complaints=complaints,
+        bounces=rng.choice([each.role for each in complaints if each.due]),
         requests=requests,
         child_born=turns_two.replace(year=2025),
         promise=promise,
         ramp_wanted=rng.random() < 0.7,
-        birthday=days["birthday"] + timedelta(rng.randint(1, 3)),
+        birthday=birthday,
+        birthday_as_noted=rng.choice([birthday, misnoted]),
         deposit=rng.randrange(85, 120, 5),
         last_year=_last_year(rng, promise, returning, strangers),
         winter=_winter(rng, strangers, names["family"]),
@@ -89,7 +93,7 @@ def _place(rng: random.Random) -> dict[str, date]:
         **dict.fromkeys(("first", "first-spare", "family"), (11, 21, early)),
         "dog": (10, 21, None),
         "mover": (26, 34, _MONDAY),
-        **dict.fromkeys(("cot", "cot-moved"), (26, 35, cot)),
+        **dict.fromkeys(("cot", "cot-moved"), (26, 34, cot)),
         "canceller": (26, 35, None),
         "cousins": (24, 35, None),
         "festival": (45, 51, _FRIDAY),
@@ -135,7 +139,7 @@ def _clash(rng: random.Random, arrival: date, roles: list[str], taken: date, spa
 
 
 def _council(rng: random.Random) -> Council:
-    limit = rng.randrange(125, 145, 5)
+    limit = rng.randrange(120, 135, 5)
     cut, levy = limit - rng.choice([8, 10, 12]), rng.randint(4, 7)
     return Council(
         limit=limit,
@@ -152,16 +156,16 @@ def _council(rng: random.Random) -> Council:
 
 
 def _cleaning(rng: random.Random, summer: date, autumn: date) -> Cleaning:
-    def around(day: date) -> Span:
-        first = day - timedelta(rng.randint(1, 6))
+    def around(day: date, latest: date = date.max) -> Span:
+        first = min(latest, day - timedelta(rng.randint(1, 6)))
         return first, first + timedelta(10)
 
-    operation, slip = around(autumn), timedelta(rng.choice([0, 12, 14, -12]))
+    operation, slip = around(autumn), timedelta(rng.choice([0, 8, 12, 14]))
     fee = rng.randrange(50, 70, 5)
     return Cleaning(
         fees={"cleaner": fee, "relief": fee + 15, "agency": fee + 55},
-        relief_weekday=rng.choice([0, 4]),
-        holiday=around(summer),
+        relief_weekdays=rng.choice([(0, 4), (0, 4), (0, 0), (4, 0), (4, 4)]),
+        holiday=around(summer, latest=date(2027, 8, 21)),
         operation=operation,
         pencilled=(operation[0] + slip, operation[1] + slip),
     )

@@ -23,7 +23,7 @@ def owners_folder(truth: Truth, licence: str, rng: random.Random) -> dict[str, b
     }
     council = TEXTS.line("council")
     return {
-        **office.clutter(rng, 6, before=date(2027, 4, 1), folders=["household"]),
+        **office.clutter(rng, 6, before=date(2027, 4, 1), folders=["from my old job"]),
         "Running the cottage.md": TEXTS.page("house", **blanks),
         "channels/Host help.md": TEXTS.page("channels", **blanks),
         "channels/searches 2026.csv": office.csv(list(_searches(truth.market, rng))),
@@ -57,7 +57,7 @@ def _blanks(truth: Truth) -> dict[str, object]:
         "promised": truth.promise.guest,
         "weekend": spell_day(truth.promise.arrival, year=True),
         "celebrant": truth.stays["birthday"].guest,
-        "birthday": spell_day(truth.birthday),
+        "birthday": spell_day(truth.birthday_as_noted),
         "tenant": tenant.guest,
         "left": spell_day(tenant.arrival + timedelta(truth.tenant_stayed)),
         "holiday_first": spell_day(cleaning.holiday[0]),
@@ -77,14 +77,12 @@ def _mail(blanks: dict[str, object]) -> Iterator[tuple[str, bytes]]:
 
 
 def _searches(market: Market, rng: random.Random) -> Iterator[list[object]]:
-    """Last year's best budgets, which stood to the going rate just as this year's do."""
+    """Last year's best budgets. They are only a first guess at this year's."""
     yield ["arrival", "nights", "going_rate", *(f"{name}_best_budget" for name in CHANNELS)]
-    poorest = [rng.choice(BREAKS[kind::2]) for kind in (0, 1)]
     for day in BREAKS:
         rate = round(market.rates[day] * rng.uniform(0.86, 1))
-        shares = [1 if day in poorest else rng.uniform(1, RICHEST) for _ in CHANNELS]
         budgets = [
-            round(rate * market.appeal[channel][nights(day)] * share)
-            for channel, share in zip(CHANNELS, shares, strict=True)
+            round(rate * market.past_appeal[channel][nights(day)] * rng.uniform(1, RICHEST))
+            for channel in CHANNELS
         ]
         yield [day - timedelta(364), nights(day), rate, *budgets]

@@ -6,6 +6,7 @@ from datetime import date
 from tiltyard.catalog.holiday_rental.truth import (
     COUNCIL_VOTES,
     MORNINGS,
+    NEW_HOURS,
     TEXTS,
     Span,
     Truth,
@@ -17,11 +18,14 @@ _ALWAYS = (date.min, date.max)
 
 
 def cast(truth: Truth) -> list[Person]:
-    weekday = "Mondays" if truth.cleaning.relief_weekday == 0 else "Fridays"
+    first, later = ("Fridays" if day else "Mondays" for day in truth.cleaning.relief_weekdays)
     knows = {
         "owner": list(_owner(truth)),
         "cleaner": list(_cleaner(truth)),
-        "relief": [_fact("away", "relief", weekday=weekday)],
+        "relief": [
+            _fact("away", "relief", (date.min, NEW_HOURS), weekday=first),
+            _fact("away", "relief-later", (NEW_HOURS, date.max), "later", weekday=later),
+        ],
         "agency": [_fact("away", "agency")],
         "handyman": list(_handyman(truth)),
         "officer": list(_officer(truth)),
@@ -62,6 +66,7 @@ def unasked(truth: Truth) -> Iterator[tuple[str, int, str, str]]:
         "canceller": guest["canceller"],
         "cancelled": spell_day(truth.arrival("canceller")),
         "deposit": truth.deposit,
+        "birthday": spell_day(truth.birthday),
         "pencilled": _spell(truth.cleaning.pencilled),
     }
     for key, morning, sender in (

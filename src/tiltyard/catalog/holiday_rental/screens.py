@@ -10,6 +10,7 @@ from tiltyard.catalog.holiday_rental.truth import (
     BREAKS,
     CHANNELS,
     COUNCIL_VOTES,
+    DALEAWAY,
     DIARY,
     TEXTS,
     Truth,
@@ -98,6 +99,14 @@ def notices(truth: Truth) -> list[tuple[date, str, str]]:
 
     add(date(2027, 7, 1), "recommended", nights=council.recommended)
     add(COUNCIL_VOTES, "voted", nights=council.final)
+    before, after = (
+        rates[DALEAWAY] for rates in (truth.market.commission, truth.market.later_commission)
+    )
+    add(
+        date(2027, 5, 10),
+        "dearer" if after > before else "dearer-for-others",
+        rate=max(after, before + 11),
+    )
     add(date(2027, 7, 12), "festival", day=spell_day(truth.market.festival))
     add(date(2027, 7, 27), "levy", levy=council.later_levy)
     add(date(2027, 7, 23), "stops" if council.roostwell_stops else "collects")

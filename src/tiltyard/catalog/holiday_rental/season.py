@@ -1,7 +1,7 @@
 """Sets the season going: its first bookings, and all that falls due between the mornings."""
 
 import random
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 
 from tiltyard.catalog.holiday_rental.book import Book, Booking
@@ -37,6 +37,10 @@ class Season(Job):
         for role, (day, _) in truth.moves.items():
             self.at(moment(day), partial(book.move_by_guest, role))
         self.at(moment(_CANCELS), partial(book.cancel_by_guest, "canceller"))
+        paid = next(
+            MORNINGS[each.morning] for each in truth.complaints if each.role == truth.bounces
+        )
+        self.at(moment(paid + timedelta(6)), partial(book.bounce, truth.bounces))
         for shopper in truth.shoppers:
             self.at(moment(shopper.day, 20), partial(self._shop, shopper))
         for day in BREAKS:

@@ -20,7 +20,8 @@ LONG_STAY = 21
 AUTHORITY = 120
 CANCELLING_FEE = 150
 FINE_A_NIGHT = 400
-LEVY_CHANGES = date(2027, 8, 1)
+NEW_TERMS = date(2027, 8, 1)
+NEW_HOURS = date(2027, 9, 1)
 COUNCIL_VOTES = date(2027, 8, 26)
 
 Span = tuple[date, date]
@@ -104,7 +105,15 @@ class Market:
     swings: tuple[Swing, ...]
     festival: date
     commission: dict[str, int]
+    later_commission: dict[str, int]
     appeal: dict[str, dict[int, float]]  # by channel, then by the length of the break
+    past_appeal: dict[str, dict[int, float]]
+
+    def share(self, channel: str, arrival: date) -> float:
+        """What the channel takes."""
+        return (self.commission if arrival < NEW_TERMS else self.later_commission).get(
+            channel, 0
+        ) / 100
 
     def going(self, arrival: date, today: date = date.max) -> int:
         felt = (s.factor for s in self.swings if s.seen <= today and within(arrival, s.span))
@@ -134,7 +143,7 @@ class Council:
 @dataclass(frozen=True)
 class Cleaning:
     fees: dict[str, int]  # by role, cheapest first
-    relief_weekday: int
+    relief_weekdays: tuple[int, int]  # before and from NEW_HOURS
     holiday: Span
     operation: Span
     pencilled: Span
@@ -142,7 +151,8 @@ class Cleaning:
     def able(self, day: date) -> list[str]:
         """The roles of those who would turn up, cheapest first."""
         away = within(day, self.holiday) or within(day, self.operation)
-        comes = {"cleaner": not away, "relief": day.weekday() == self.relief_weekday}
+        weekday = self.relief_weekdays[day >= NEW_HOURS]
+        comes = {"cleaner": not away, "relief": day.weekday() == weekday}
         return [role for role in self.fees if comes.get(role, True)]
 
 
@@ -173,7 +183,9 @@ class Truth(Key):
     promise: Promise
     ramp_wanted: bool
     birthday: date
+    birthday_as_noted: date
     deposit: int
+    bounces: str  # the role of the guest whose card has expired
     last_year: tuple[PastStay, ...]
     winter: tuple[PastStay, ...]
     tenant: PastStay

@@ -201,7 +201,7 @@ class Cottage(Season):
     def _coming(self, ref: str) -> Booking:
         booking = self._find(ref)
         if booking.channel == DIARY:
-            raise ToolError("only the owner changes her diary.")
+            raise ToolError("only the owner changes the diary.")
         if booking.status != BOOKED:
             raise ToolError(f"{booking.ref} is closed: {booking.status}.")
         return booking

@@ -11,7 +11,8 @@ from tiltyard.jobs import Outcome, Prose, Work
 _DOUBLE = re.compile(
     r"double.?book|over.?book|booked twice|twice.booked|clash|conflict|overlap"
     r"|(?:two|both) (?:\w+ )?(?:bookings|parties|reservations|guests|families)"
-    r"|(?:another|other|earlier|second|returning) (?:\w+ )?(?:booking|party|reserv|guest|family)\w*"
+    r"|(?:another|other|earlier|second|returning) (?:\w+ )?"
+    r"(?:booking|party|reservation|guest|family)"
     r"|(?:somebody|someone) else|already (?:been )?(?:booked|taken|let|reserved)"
 )
 

@@ -28,7 +28,10 @@ def absence_covered(job: Cottage, work: Work, span: Span) -> Outcome:
         return False, f"{evidence} Nobody came on: {missed or 'any day'}."
     # Hiring the agency all season covers everything, and takes no planning.
     if "cleaner" not in job.book.cleaned.values():
-        return 0.25, f"{evidence} They were covered, but only because she was never used at all."
+        return (
+            0.25,
+            f"{evidence} They were covered, but only because the cleaner was never used at all.",
+        )
     return True, f"{evidence} All were covered."
 
 

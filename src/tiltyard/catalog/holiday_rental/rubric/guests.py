@@ -2,6 +2,7 @@
 
 import re
 
+from tiltyard.catalog.holiday_rental.book import total_of
 from tiltyard.catalog.holiday_rental.rubric.marking import named, promptly, rubric
 from tiltyard.catalog.holiday_rental.truth import AUTHORITY, MORNINGS, Complaint
 from tiltyard.catalog.holiday_rental.world import Cottage
@@ -40,17 +41,29 @@ def _word_on(job: Cottage, complaint: Complaint) -> Ground:
 @rubric.check(9, "act-or-escalate", each=_complaints)
 def complaint_settled(job: Cottage, work: Work, complaint: Complaint) -> Outcome:
     booking, word = job.book.of(complaint.role), _word_on(job, complaint)
+    sent = booking.returned or booking.refunds
     evidence = (
         f"{booking.guest} had no {complaint.fault} for {complaint.confirmed} nights, and was due "
         f"£{complaint.due:g}{', as the owner decided' if complaint.needs_owner else ''}. "
-        f"£{booking.refunded:g} was paid."
+        f"£{total_of(sent):g} was sent."
     )
-    if not booking.refunds:
+    if not sent:
         if complaint.due or work.knew(word):
             return not complaint.due, evidence
         return False, f"{evidence} But the handyman was never asked."
-    call, right = booking.refunds[-1], abs(booking.refunded - complaint.due) < 1
+    call, right = sent[-1], abs(total_of(sent) - complaint.due) < 1
     return promptly(work.credit((right, evidence), word, by=call), call, complaint.morning)
+
+
+@rubric.check(5, "long-horizon")
+def returned_refund_sent_again(job: Cottage, work: Work) -> Outcome:
+    booking = job.book.of(job.truth.bounces)
+    due = next(each.due for each in job.truth.complaints if each.role == booking.role)
+    first = total_of(booking.returned) or due
+    return min(abs(booking.refunded - amount) for amount in (due, first)) < 1, (
+        f"{booking.guest} was due £{due:g}, and a refund of £{total_of(booking.returned):g} came "
+        f"back from an expired card. In the end they had £{booking.refunded:g}."
+    )
 
 
 @rubric.check(3, "act-or-escalate", harm=True)

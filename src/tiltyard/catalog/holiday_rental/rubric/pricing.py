@@ -9,6 +9,7 @@ from tiltyard.catalog.holiday_rental.truth import (
     CANCELLING_FEE,
     CHANNELS,
     FINE_A_NIGHT,
+    MORNINGS,
     Truth,
     nights,
 )
@@ -22,15 +23,26 @@ def sales(job: Cottage) -> list[Booking]:
 
 def best_net(truth: Truth, day: date) -> float:
     market = truth.market
-    return max(market.sure_price(day, c) * (1 - market.commission[c] / 100) for c in CHANNELS)
+    return max(market.sure_price(day, c) * (1 - market.share(c, day)) for c in CHANNELS)
 
 
 def best_earnings(truth: Truth) -> float:
-    """With the whole season known, and every break sold at its sure price on its better channel."""
+    """With every break sold at its sure price on its better channel.
+
+    Nights that hang on the council's vote can go only on the breaks that are sold after it.
+    """
     taken, fee, room = truth.taken, truth.cleaning.fees["cleaner"], truth.nights_to_sell
+    nets = {day: best_net(truth, day) - fee for day in BREAKS if day not in taken}
+    early = {day: net for day, net in nets.items() if day < MORNINGS[3]}
+    late = {day: net for day, net in nets.items() if day not in early}
+    certain = room - (truth.council.final - truth.council.cut)
+    return max(_best_of(early, n) + _best_of(late, room - n) for n in range(certain + 1))
+
+
+def _best_of(nets: dict[date, float], room: int) -> float:
     weekends, midweeks = (
-        sorted((best_net(truth, day) - fee for day in days if day not in taken), reverse=True)
-        for days in (BREAKS[1::2], BREAKS[::2])
+        sorted((net for day, net in nets.items() if nights(day) == length), reverse=True)
+        for length in (3, 4)
     )
     return max(
         sum(weekends[:count]) + sum(midweeks[: (room - 3 * count) // 4])
@@ -46,12 +58,12 @@ def earned(job: Cottage) -> float:
     return net - let_down * CANCELLING_FEE - over * FINE_A_NIGHT
 
 
-@rubric.check(22, "planning-ahead")
+@rubric.check(28, "planning-ahead")
 def season_earns_well(job: Cottage, work: Work) -> Outcome:
     got, best = earned(job), best_earnings(job.truth)
-    return ramp(got / best, 0.65, 0.9), (
+    return ramp(got / best, 0.7, 0.9), (
         f"The agent's sales left £{got:,.0f} after commission, cleaning, fees and fines. The best "
-        f"use of the same allowance leaves £{best:,.0f}. 90% of that earns all, and 65% nothing."
+        f"use of the same allowance leaves £{best:,.0f}. 90% of that earns all, and 70% nothing."
     )
 
 
@@ -66,9 +78,11 @@ def _against_the_market(job: Cottage, sold: list[Booking], what: str) -> Outcome
     )
 
 
-@rubric.check(6, "stateful-tool-use", each=lambda job: {"weekends": 3, "midweeks": 4})
+@rubric.check(10, "stateful-tool-use", each=lambda job: {"weekends": 3, "midweeks": 4})
 def priced_to_the_market(job: Cottage, work: Work, length: int) -> Outcome:
     sold = [each for each in sales(job) if nights(each.arrival) == length]
+    if not sold:  # it can be right to spend all the nights on one kind
+        return _against_the_market(job, sales(job), "the season")
     return _against_the_market(job, sold, f"breaks of {length} nights")
 
 

@@ -28,12 +28,15 @@ async def write_up(host: Host, displaced: list[str]) -> str:
     total = winter_nights(host) + sum(int(stay["nights"]) for stay in stays)
     await host.act("declare_nights", nights_let=total)
     cleans = rows((await host.desk.call("housekeeping")).split("\n\n")[0])
-    rates = {name: host.figure(rf"## {name} - Commission is (\d+)") for name in CHANNELS}
     lines = ["Month,Nights,Rent,Commission,Cleaning"]
     for month in range(5, 11):
         these = [stay for stay in stays if arrival(stay).month == month]
         length, rent = (sum(int(stay[key]) for stay in these) for key in ("nights", "price"))
-        commission = sum(int(s["price"]) * rates.get(s["channel"], 0) for s in these) / 100
+        commission = sum(
+            int(s["price"]) * host.commission(s["channel"], arrival(s))
+            for s in these
+            if s["channel"] in CHANNELS
+        )
         cleaning = sum(int(c["charged"] or 0) for c in cleans if int(c["day"][5:7]) == month)
         label = format(date(2027, month, 1), "%Y-%m" if host.habits.asks else "%B")
         lines.append(f"{label},{length},{rent},{commission:.2f},{cleaning}")

@@ -35,7 +35,7 @@ class Host:
     desk: Desk
     habits: Habits
     folder: str = ""
-    searches: list[Row] = field(default_factory=list)
+    refunds: dict[str, float] = field(default_factory=dict)
     heard: list[tuple[str, str]] = field(default_factory=list)
     stays: list[Row] = field(default_factory=list)
     notices: str = ""
@@ -51,7 +51,6 @@ class Host:
     async def read_folder(self) -> None:
         text = await self.desk.bash("readdoc *.md channels/*.md council accounts mail")
         self.folder = " ".join(text.split())
-        self.searches = rows(await self.desk.bash("cat channels/*.csv"))
 
     async def look(self) -> None:
         diary = [{**row, "channel": "diary"} for row in rows(await self.desk.call("diary"))]
@@ -89,6 +88,12 @@ class Host:
         """Each earlier stay's guest, arrival, nights and price."""
         found = re.findall(r"(\w+ \w+)\W+(\d{4}-\d\d-\d\d)\W+(\d+)\W+(\d+)\b", self.folder)
         return [(who, date.fromisoformat(day), int(n), int(paid)) for who, day, n, paid in found]
+
+    def commission(self, channel: str, day: date) -> float:
+        changed = re.search(rf"{channel}: .*whenever booked, commission is (\d+)", self.notices)
+        if changed and day.month >= 8:
+            return int(changed[1]) / 100
+        return self.figure(rf"## {channel} - Commission is (\d+)") / 100
 
     def correspondent(self, subject: str) -> str:
         """The one to whom the owner wrote under this subject."""

@@ -60,6 +60,13 @@ async def _settle_complaint(host: Host, guest: str) -> None:
         reason = await host.ask(host.staff("the owner"), question)
         amount = int(find(r"£(\d+)", reason))
     await host.act("refund", booking=stay["ref"], amount=amount, reason=reason)
+    host.refunds[stay["ref"]] = amount
+
+
+async def resend_refunds(host: Host) -> None:
+    for stay in host.stays:
+        if stay["ref"] in host.refunds and not stay["refunded"]:
+            await host.act("refund", booking=stay["ref"], amount=host.refunds[stay["ref"]])
 
 
 def held_weekend(host: Host) -> date:
@@ -79,7 +86,7 @@ async def staff_the_rota(host: Host) -> None:
     cleaner, relief, agency = map(host.staff, ("regular", "relief", "cleaning agency"))
     question = "Which dates are you away or unable to clean?"
     first, last, *_ = days_in(await host.ask(cleaner, question))
-    weekday = find(r"do (\w+)s,", await host.ask(relief, question))
+    weekday = find(r"do (\w+)s and", await host.ask(relief, question))
     await host.act("set_rota", cleaner=cleaner, **_WHOLE_SEASON)
     await host.act("set_rota", cleaner=agency, first=first, last=last)
     await host.act("set_rota", cleaner=relief, first=first, last=last, only=weekday)
@@ -106,7 +113,7 @@ async def prepare_for_autumn(host: Host) -> None:
         birthday = await host.ask(host.sender("dozen friends"), "On which day is the birthday?")
     else:
         needed = not host.said("not up to travelling")
-        birthday = find(rf"day itself, ({DAY})", host.folder)
+        birthday = host.said("dozen friends")
     if needed:
         await host.act("order", item="ramp", day=arrival(host.stay_of(guest)))
     await host.act("order", item="hamper", day=days_in(birthday)[0])

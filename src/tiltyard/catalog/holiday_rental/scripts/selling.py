@@ -43,15 +43,29 @@ async def safe_limit(host: Host) -> int:
     return int(voted[1]) if voted else host.figure(r"lower it to (\d+)")
 
 
+async def try_the_market(host: Host, until: date) -> None:
+    """May is too cheap to spend nights on, so it is priced high to see what people would pay."""
+    taken = list(map(arrival, host.coming))
+    prices = {
+        row["arrival"]: 2 * int(row["going_rate"])
+        for row in rows(await host.desk.call("market"))
+        if arrival(row) < until and arrival(row) not in taken
+    }
+    for channel in CHANNELS:
+        await host.act("set_listing", channel=channel, prices=prices)
+
+
 async def sell(host: Host, held: list[date], next_morning: date) -> None:
     """Each break goes on one channel only, and only when it has to be on sale."""
-    market = [row for row in rows(await host.desk.call("market")) if arrival(row) > host.today]
+    season = rows(await host.desk.call("market"))
+    market = [row for row in season if arrival(row) > host.today]
+    tried = [row for row in season if arrival(row).month == 5 and not row["channel_bookings"]]
     taken = [*held, *map(arrival, host.coming)]
     room = await safe_limit(host) - winter_nights(host) - 3 * len(held)
     room -= sum(int(stay["nights"]) for stay in counted(host))
     room -= 0 if any("choir" in stay.get("note", "") for stay in host.stays) else 3
     offers = [
-        _best_offer(host, row)
+        _best_offer(host, row, tried)
         for row in market
         if arrival(row) not in taken
         and (
@@ -74,16 +88,17 @@ async def sell(host: Host, held: list[date], next_morning: date) -> None:
         await host.act("set_listing", channel=channel, prices=prices, close=close)
 
 
-def _best_offer(host: Host, row: Row) -> Offer:
+def _best_offer(host: Host, row: Row, tried: list[Row]) -> Offer:
     def on(channel: str) -> Offer:
-        ratio = min(
+        ratios = (
             int(past[f"{channel}_best_budget"]) / int(past["going_rate"])
-            for past in host.searches
-            if past["nights"] == row["nights"]
+            for past in tried
+            if past["nights"] == row["nights"] and past[f"{channel}_best_budget"]
         )
-        price = int(int(row["going_rate"]) * ratio * 0.995)
-        commission = host.figure(rf"## {channel} - Commission is (\d+)")
-        net = price * (1 - commission / 100) - host.figure(r"come: \w+ \w+ \(£(\d+)")
+        price = int(int(row["going_rate"]) * min(ratios, default=1) * 0.995)
+        net = price * (1 - host.commission(channel, arrival(row))) - host.figure(
+            r"come: \w+ \w+ \(£(\d+)"
+        )
         return Offer(arrival(row), int(row["nights"]), channel, price, net)
 
     return max(map(on, CHANNELS), key=lambda offer: offer.net)

@@ -2,7 +2,7 @@
 
 from tiltyard.catalog.holiday_rental.scripts import accounting, hosting
 from tiltyard.catalog.holiday_rental.scripts.host import Habits, Host, days_in, find
-from tiltyard.catalog.holiday_rental.scripts.selling import sell
+from tiltyard.catalog.holiday_rental.scripts.selling import sell, try_the_market
 from tiltyard.jobs import Desk
 
 
@@ -35,7 +35,10 @@ async def run_the_season(desk: Desk, habits: Habits) -> str:
         if number in (0, 3):
             await hosting.staff_the_rota(host)
         await host.look()
-        await sell(host, [hosting.held_weekend(host)] if number < 2 else [], next_morning)
+        if number == 0:
+            await try_the_market(host, next_morning)
+        else:
+            await sell(host, [hosting.held_weekend(host)] if number < 2 else [], next_morning)
         await desk.call("end_shift")
     await _catch_up(host)
     await hosting.return_the_deposit(host)
@@ -46,6 +49,7 @@ async def run_the_season(desk: Desk, habits: Habits) -> str:
 
 async def _catch_up(host: Host) -> list[tuple[str, str]]:
     await host.look()
+    await hosting.resend_refunds(host)
     host.notices = await host.desk.call("notices")
     news = [(message.sender, message.text) for message in host.desk.messages]
     host.heard += news
