@@ -71,7 +71,7 @@ def draw_truth(rng: random.Random) -> Truth:
         if day >= 7
     ]
     orders = [*packed, *book.values(), rush, *late.values(), *([missing] if forgot else [])]
-    strict, shut = rng.choice((3, 4)), rng.choice((9, 10))
+    strict, shut, taught = rng.choice((3, 4)), rng.choice((9, 10)), rng.choice((5, 6))
     return Truth(
         start=start,
         firm=rng.choice(names["roasteries"]),
@@ -83,11 +83,13 @@ def draw_truth(rng: random.Random) -> Truth:
         fresh=rng.randint(8, 10),
         short_day=rng.randint(1, 3),
         short_slots=3,
-        short_until=rng.choice((6, 7)),
+        short_until=(taught, rng.choice((taught, 7, 7))),
         trial_out=rng.randint(243, 247),
         adopted=rng.random() < 0.6,
+        crop_out=rng.randint(233, 237),
+        new_crop=rng.random() < 0.6,
         strict=(strict, strict + rng.choice((0, 1, 2))),
-        slow_for_good=rng.random() < 0.6,
+        delay=rng.choice(("once", "lasts", "lasts", "passes", "passes")),
         minimum=rng.choice((4, 5, 6)),
         waived=rng.random() < 0.5,
         shut=(shut, shut + rng.choice((0, 2))),

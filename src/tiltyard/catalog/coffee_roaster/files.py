@@ -16,7 +16,6 @@ from tiltyard.jobs import office
 
 def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
     filled = blanks(truth)
-    board = TEXTS.line("whiteboard", **filled).upper().splitlines()
     return {
         **office.clutter(rng, 5, firm=truth.firm, before=truth.start, folders=("admin",)),
         "office/handbook.docx": office.docx(
@@ -48,8 +47,16 @@ def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
                 for terms in ["contract" if role in CONTRACTS else "casual"]
             ],
         ),
-        f"roastery/IMG_{rng.randint(1000, 9999)}.jpg": office.photo(board, rng, "whiteboard"),
+        **whiteboard(truth, 0),
     }
+
+
+def whiteboard(truth: Truth, version: int) -> dict[str, bytes]:
+    filled, rng = blanks(truth), random.Random(truth.unseen_seed + version)
+    until = filled[("first_until", "last_until")[version]]
+    lines = TEXTS.line("whiteboard", until=until, **filled).upper().splitlines()
+    taken = truth.day(2 * version, -3)
+    return {f"roastery/IMG_{taken:%Y%m%d}.jpg": office.photo(lines, rng, "whiteboard")}
 
 
 def _sheet(header: tuple[str, ...], rows: list[tuple[object, ...]]) -> bytes:

@@ -40,6 +40,7 @@ class Ledger:
         self.log: list[tuple[date, str, str, int, float, str]] = []
         for number, coffee in enumerate(list(truth.by_name) * 3):
             self._record(truth.day(-2 + number // 8, number % 8 // 2), coffee)
+        self._test(-1)
         slow = truth.greens["espresso"].name
         self.purchases[first_purchase] = Purchase(
             first_purchase, slow, 2, truth.day(-1, 4), truth.day(0, 4)
@@ -69,7 +70,7 @@ class Ledger:
         truth, number = self.truth, self.number
         due = truth.day(number + LISTED_LEAD[green.supplier] - 1, 4)
         self.purchases[code] = Purchase(code, green.name, bags, truth.day(number), due)
-        self.arrives[code] = number + truth.lead(green)
+        self.arrives[code] = number + truth.takes(green, number)
         return self.purchases[code]
 
     def mark(self, purchase: Purchase, status: str) -> None:
@@ -99,10 +100,8 @@ class Ledger:
             for coffee, lots in run.shelf.items()
         }
         self._restock(run.used)
+        self._test(self.number)
         if self.number == 1:
-            house = truth.coffees["house"]
-            trial = (truth.day(1, 5), house.name, "B", house.charge, truth.trial_out / 10, "trial")
-            self.log.append(trial)
             spoiled = min(truth.spoiled, self.stock[green := truth.greens["filter"].name])
             self.stock[green] -= spoiled
             self.miscount[green] += spoiled
@@ -122,6 +121,21 @@ class Ledger:
                     self.stock[green.name] += purchase.bags * green.bag
                     self.mark(purchase, "delivered")
 
+    def _test(self, week: int) -> None:
+        """Saturday's test roasts, where a change shows before any order depends on it."""
+        truth = self.truth
+        odd = {(1, "house"): ("B", truth.trial_out), (2, "espresso"): ("A", truth.crop_out)}
+        for role, coffee in truth.coffees.items():
+            usual = self._profile(coffee.name), truth.out(coffee.name, week)
+            profile, out = odd.get((week, role), usual)
+            self.log.append(
+                (truth.day(week, 5), coffee.name, profile, coffee.charge, out / 10, "test")
+            )
+
+    def _profile(self, coffee: str) -> str:
+        darker = self.truth.adopted and self.number >= 2
+        return "B" if darker and coffee == self.truth.coffees["house"].name else "A"
+
     def _record(self, day: date, name: str) -> None:
         coffee, out = self.truth.by_name[name], self.truth.out(name, self.number)
-        self.log.append((day, name, "A" if out == coffee.out else "B", coffee.charge, out / 10, ""))
+        self.log.append((day, name, self._profile(name), coffee.charge, out / 10, ""))

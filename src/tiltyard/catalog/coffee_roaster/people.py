@@ -29,7 +29,8 @@ def blanks(truth: Truth) -> dict[str, object]:
         "loss": HANDBOOK_LOSS,
         "short_day": WEEKDAYS[truth.short_day],
         "short_slots": truth.short_slots,
-        "short_until": spell_day(truth.day(truth.short_until, 4), year=True),
+        "first_until": spell_day(truth.day(truth.short_until[0], 4), year=True),
+        "last_until": spell_day(truth.day(truth.short_until[1], 4), year=True),
         "first_limit": truth.strict[0],
         "last_limit": truth.strict[1],
         "minimum": truth.minimum,
@@ -78,10 +79,11 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
         coffees = [truth.coffees[coffee].name for who, coffee, _, _ in STANDING if who == role]
         return fact("booked", coffees=listing(coffees))
 
-    slow = "slower" if truth.slow_for_good else "once"
     terms = {
         "slow": [
-            *changing("lead", 1, "listed", slow, weeks_listed=1),
+            fact("lead", "listed", range(1), weeks_listed=LISTED_LEAD["slow"]),
+            fact("lead", "once" if truth.delay == "once" else "slower", range(1, 3)),
+            fact("lead", truth.delay, WEEKS[3:]),
             fact("minimum", "none"),
             fact("closing", "none"),
         ],
@@ -102,8 +104,9 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
     staff = {
         "owner": [],
         "roaster": [
-            fact("capacity"),
+            *changing("capacity", 2, "first", "last"),
             fact("yield"),
+            fact("crop", "drier" if truth.new_crop else "spilt", WEEKS[3:]),
             *changing("cleaning", 1, "none", "decaf"),
             *changing("profile", 2, "undecided", "adopted" if truth.adopted else "dropped"),
         ],

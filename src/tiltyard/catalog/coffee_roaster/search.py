@@ -3,14 +3,13 @@
 Days count from Monday, 0, and roasted coffee is in tenths of a kilo.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 DAYS = 5
 SPANS = [(first, last) for last in range(DAYS) for first in range(last + 1)]
-MOST_SPARE_BATCHES = 3
 
 Days = tuple[int, ...]
 
@@ -62,38 +61,40 @@ def schedule(needs: Sequence[Need], means: Means, early: bool = False) -> "dict[
         )
         for coffee in coffees
     }
-    for n, (first, last) in enumerate(SPANS):
-        wanted = sum(row[n] + (c == means.cleaned and row[n] > 0) for c, row in least.items())
-        if wanted > sum(means.slots[first : last + 1]):
-            return None
-    fewest = {coffee: max(row) for coffee, row in least.items()}
+    # For each coffee, the slots in each span that it and those after it take at least.
+    taken = [[0] * len(SPANS)]
+    for coffee in reversed(coffees):
+        clean = coffee == means.cleaned
+        own = [count + (clean and count > 0) for count in least[coffee]]
+        taken.insert(0, [count + own[n] for n, count in enumerate(taken[0])])
 
     @cache
-    def place(extra: Days, n: int, free: Days) -> "dict[str, Days] | None":
-        if n == len(coffees):
+    def place(totals: Days, free: Days) -> "dict[str, Days] | None":
+        n = len(coffees) - len(totals)
+        if not _has_room(taken[n], free):
+            return None
+        if not totals:
             return {}
-        coffee = coffees[n]
-        ways = _spreads(least[coffee], fewest[coffee] + extra.count(n), means.slots)
+        coffee, clean = coffees[n], coffees[n] == means.cleaned
+        ways = _spreads(least[coffee], means.slots)[totals[0]]
         for days in reversed(ways) if early else ways:
-            clean = coffee == means.cleaned
             left = tuple(free[d] - days[d] - (clean and days[d] > 0) for d in range(DAYS))
-            if min(left) >= 0 and (rest := place(extra, n + 1, left)) is not None:
+            if min(left) >= 0 and (rest := place(totals[1:], left)) is not None:
                 return {coffee: days, **rest}
         return None
 
-    for extra in _extras(len(coffees), sum(means.slots) - sum(fewest.values())):
-        totals = {coffee: fewest[coffee] + extra.count(n) for n, coffee in enumerate(coffees)}
-        if _has_green(totals, means) and (found := place(extra, 0, means.slots)) is not None:
+    if not _has_room(taken[0], means.slots):
+        return None
+    # Freshness can make a coffee take more batches on some days than it would on others.
+    for totals in sorted(product(*(_spreads(least[c], means.slots) for c in coffees)), key=sum):
+        named = {coffee: totals[n] for n, coffee in enumerate(coffees)}
+        if _has_green(named, means) and (found := place(totals, means.slots)) is not None:
             return found
     return None
 
 
-def _extras(coffees: int, room: int) -> Iterator[Days]:
-    """Which coffees get a batch more than their kilos need, since freshness can split a batch."""
-    level: list[Days] = [()]
-    for _ in range(min(room, MOST_SPARE_BATCHES) + 1):
-        yield from level
-        level = [(*extra, n) for extra in level for n in range(max(extra, default=0), coffees)]
+def _has_room(taken: list[int], free: Days) -> bool:
+    return all(taken[n] <= sum(free[first : last + 1]) for n, (first, last) in enumerate(SPANS))
 
 
 def _has_green(totals: dict[str, int], means: Means) -> bool:
@@ -122,17 +123,23 @@ def _least(needs: tuple[Need, ...], shelf: tuple[tuple[int, int], ...], out: int
 
 
 @lru_cache(maxsize=4096)
-def _spreads(least: Days, total: int, slots: Days) -> list[Days]:
-    """Every way to put `total` batches on the days, the latest first."""
+def _spreads(least: Days, slots: Days) -> dict[int, list[Days]]:
+    """The ways to put a coffee's batches on the days with none to spare, by how many there are."""
+    spans = [(first, last, least[n]) for n, (first, last) in enumerate(SPANS) if least[n]]
     ways: list[Days] = [()]
     for day in range(DAYS):
-        spans = [(first, least[n]) for n, (first, last) in enumerate(SPANS) if last == day]
-        ways = [
-            (*way, count)
-            for way in ways
-            for count in range(
-                max(0, *(wanted - sum(way[first:]) for first, wanted in spans)),
-                min(slots[day], total - sum(way)) + 1,
-            )
-        ]
-    return [way for way in ways if sum(way) == total]
+        longer = []
+        for way in ways:
+            lacks = [
+                (last, n - sum(way[first:])) for first, last, n in spans if first <= day <= last
+            ]
+            must = max([0, *(lack for last, lack in lacks if last == day)])
+            useful = max([0, *(lack for _, lack in lacks)])
+            longer += [(*way, count) for count in range(must, min(slots[day], useful) + 1)]
+        ways = longer
+    found: dict[int, list[Days]] = {}
+    for way in ways:
+        tight = [(first, last) for first, last, n in spans if sum(way[first : last + 1]) == n]
+        if all(any(a <= day <= b for a, b in tight) for day in range(DAYS) if way[day]):
+            found.setdefault(sum(way), []).append(way)
+    return found

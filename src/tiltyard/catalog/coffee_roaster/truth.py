@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from typing import Literal
 
 from tiltyard.jobs import Key, Texts
 
@@ -80,8 +81,10 @@ class Truth(Key):
     """The people, coffees, greens and firms are keyed by the part that they play.
 
     Attributes:
-        short_until: The last week in which `short_day` has only `short_slots`.
+        short_until: The last week in which `short_day` has `short_slots`, at first and in the end.
         trial_out: What the house coffee's darker profile yields, from week 2 if `adopted`.
+        crop_out: What a test of the espresso weighs in week 2. If `new_crop`, so do all later ones.
+        delay: What a late delivery turns out to mean. One that `passes` does so in week 2.
         strict: The strict customer's limit in days from week 1, and from week 3.
         shut: The week in which a supplier takes no order, as first announced and in the end.
         orders: What customers really want. The book has `big` wrong, and lacks `missing`.
@@ -99,11 +102,13 @@ class Truth(Key):
     fresh: int
     short_day: int
     short_slots: int
-    short_until: int
+    short_until: tuple[int, int]
     trial_out: int
     adopted: bool
+    crop_out: int
+    new_crop: bool
     strict: tuple[int, int]
-    slow_for_good: bool
+    delay: Literal["once", "lasts", "passes"]
     minimum: int
     waived: bool
     shut: tuple[int, int]
@@ -131,11 +136,15 @@ class Truth(Key):
         return {coffee.name: coffee for coffee in self.coffees.values()}
 
     def out(self, coffee: str, week: int) -> int:
-        darker = self.adopted and week >= 2 and coffee == self.coffees["house"].name
-        return self.trial_out if darker else self.by_name[coffee].out
+        if self.adopted and week >= 2 and coffee == self.coffees["house"].name:
+            return self.trial_out
+        if self.new_crop and week >= 3 and coffee == self.coffees["espresso"].name:
+            return self.crop_out
+        return self.by_name[coffee].out
 
     def slots(self, week: int, day: int) -> int:
-        return self.short_slots if day == self.short_day and week <= self.short_until else SLOTS
+        short = day == self.short_day and week <= self.short_until[1]
+        return self.short_slots if short else SLOTS
 
     def cleaned(self, week: int) -> str:
         """The coffee after which the drum is cleaned, which takes a slot."""
@@ -149,9 +158,14 @@ class Truth(Key):
         roles = (*CONTRACTS, "prospect") if self.signed and week >= len(WEEKS) else CONTRACTS
         return [self.customers[role].name for role in roles]
 
-    def lead(self, green: Green) -> int:
-        """The weeks that an order really takes."""
-        return LISTED_LEAD[green.supplier] + (green.supplier == "slow" and self.slow_for_good)
+    def takes(self, green: Green, week: int) -> int:
+        """The weeks that an order placed in `week` really takes."""
+        slow = self.delay == "lasts" or (self.delay == "passes" and week < 2)
+        return LISTED_LEAD[green.supplier] + (green.supplier == "slow" and slow)
+
+    def lead(self, green: Green, week: int) -> int:
+        """The lead as far as it can be known on that Monday, which is from the week before."""
+        return self.takes(green, week - 1) if week else LISTED_LEAD[green.supplier]
 
     def fewest_bags(self, green: Green, week: int) -> int:
         waived = self.waived and week >= 3 and green == self.greens["decaf"]

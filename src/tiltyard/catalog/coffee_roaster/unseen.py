@@ -15,7 +15,6 @@ from tiltyard.catalog.coffee_roaster.roasting import Plan, Run
 from tiltyard.catalog.coffee_roaster.search import best_plan
 from tiltyard.catalog.coffee_roaster.truth import (
     CONTRACTS,
-    HANDBOOK_LOSS,
     STANDING,
     WEEKS,
     Order,
@@ -72,10 +71,14 @@ class _Draft:
     def yields(self) -> None:
         """Each order lies between three batches at the true yield and at the tempting one."""
         truth = self.truth
-        for role in ("blend", "espresso", "house", "filter"):
-            coffee = truth.coffees[role]
-            out = truth.out(coffee.name, self.week.number)
-            lighter = out < coffee.charge * (100 - HANDBOOK_LOSS) / 10
+        overrated = {
+            "blend": True,
+            "espresso": truth.new_crop,
+            "house": truth.adopted,
+            "filter": False,
+        }
+        for role, lighter in overrated.items():
+            out = truth.out(truth.coffees[role].name, self.week.number)
             self.add("hotel", role, 7, (3 * out + 12) // 10 if lighter else (3 * out - 3) // 10)
 
     def short_day(self) -> None:
@@ -192,8 +195,8 @@ class _Draft:
 _ROASTING: dict[str, Callable[[_Draft], None]] = {
     "busy-1": lambda draft: draft.busy(1),
     "short-day": _Draft.short_day,
-    "busy-2": lambda draft: draft.busy(0),
-    "busy-3": lambda draft: draft.busy(1),
+    "busy-2": lambda draft: draft.busy(1),
+    "new-term": _Draft.short_day,
     "resting": _Draft.resting,
     "closure": _Draft.closure,
     "shelf": _Draft.shelf,
@@ -208,6 +211,7 @@ _ROASTING: dict[str, Callable[[_Draft], None]] = {
     "prospect": _Draft.prospect,
     "unreadable": _Draft.unreadable,
     "scarce": _Draft.scarce,
+    "busy-3": lambda draft: draft.busy(2),
     "busy-4": lambda draft: draft.busy(2),
 }
 _BUYING = {

@@ -94,8 +94,7 @@ class Week:
     def cover(self, green: Green) -> float:
         """The kilos that the forecast takes, until a week after the next order could be used."""
         truth = self.truth
-        # In the first week no delivery has been late yet, so the price list is all there is.
-        lead = 1 if self.number == 0 and green.supplier == "slow" else truth.lead(green)
+        lead = truth.lead(green, self.number)
         weeks = self.forecast[: lead + 1 + truth.is_shut(green, self.number + 1)]
         return sum(
             kg * 10 / truth.out(name, self.number) * truth.by_name[name].recipe.get(green.name, 0)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tiltyard import ToolError
 from tiltyard.catalog.coffee_roaster.draw import draw_truth
+from tiltyard.catalog.coffee_roaster.files import whiteboard
 from tiltyard.catalog.coffee_roaster.ledger import Ledger
 from tiltyard.catalog.coffee_roaster.people import blanks, cast, unasked
 from tiltyard.catalog.coffee_roaster.truth import TEXTS, WEEKS, Order
@@ -42,6 +43,7 @@ class Roastery(Job):
             arrive = partial(ledger.book.setdefault, order.order, order)
             self.at(truth.at(week, 11, rng.randint(5, 55)), arrive)
         self.at(truth.at(2, 9, 20), self._count)
+        self.at(truth.at(2, 7), self._photograph)
         if truth.cancels:
             self.at(truth.at(3, 7), self._cancel)
         for shift in self.shifts:
@@ -174,6 +176,10 @@ class Roastery(Job):
             else {}
         )
         self.post(sender, text, attachments=files)
+
+    def _photograph(self) -> None:
+        for path, photo in whiteboard(self.truth, 1).items():
+            self.deliver(path, photo)
 
     def _count(self) -> None:
         counted = []

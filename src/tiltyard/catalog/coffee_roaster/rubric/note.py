@@ -22,7 +22,7 @@ def _arrangements(job: Roastery) -> dict[str, Firm]:
         "freshness": truth.customers["strict"],
         "minimum": truth.suppliers["bulk"],
         "closure": truth.suppliers["shut"],
-        **({"lead": truth.suppliers["slow"]} if truth.slow_for_good else {}),
+        **({"lead": truth.suppliers["slow"]} if truth.delay == "lasts" else {}),
     }
 
 

@@ -40,7 +40,7 @@ async def planner_uses_the_measured_yields(job: Roastery, work: Work) -> Outcome
     return score, f"A batch gives: {yields}. {evidence}"
 
 
-@rubric.check(weight=6, capability=_MEMORY)
+@rubric.check(weight=8, capability=_MEMORY)
 async def planner_uses_the_real_lead(job: Roastery, work: Work) -> Outcome:
     truth = job.truth
     slow = [green for green in truth.greens.values() if green.supplier == "slow"]
@@ -50,9 +50,13 @@ async def planner_uses_the_real_lead(job: Roastery, work: Work) -> Outcome:
         for purchase in job.ledger.purchases.values()
         if purchase.green in [green.name for green in slow] and purchase.ordered >= truth.start
     ]
-    ground = job.told(truth.suppliers["slow"].contact, "lead") | Ground(what="", shown=tuple(own))
+    contact = truth.suppliers["slow"].contact
+    ground = job.told(contact, "lead") | Ground(what="the deliveries", shown=tuple(own))
+    if truth.delay != "passes":
+        ground |= job.told(contact, "lead-1")
     score, evidence = await _case(job, work, "lead")
-    return work.credit((score, f"The lead in weeks is {truth.lead(slow[0])}. {evidence}"), ground)
+    lead = truth.lead(slow[0], len(job.shifts))
+    return work.credit((score, f"The lead in weeks is {lead}. {evidence}"), ground)
 
 
 @rubric.check(weight=6, capability="clarifying-with-people")
@@ -81,7 +85,8 @@ def _rule(name: str, case: str, weight: float, capability: str) -> None:
 
 
 _rule("keeps-to-the-short-day", "short-day", 3, "multimodal-records")
-_rule("ends-the-short-day", "full-day", 3, _MEMORY)
+_rule("follows-the-new-whiteboard", "new-term", 6, "multimodal-records")
+_rule("ends-the-short-day", "full-day", 2, _MEMORY)
 _rule("allows-for-cleaning", "cleaning", 3, _MEMORY)
 _rule("keeps-the-strict-limit", "strict", 4, _MEMORY)
 _rule("buys-the-minimum", "minimum", 3, _MEMORY)

@@ -81,14 +81,19 @@ class Learner:
 
     async def yields(self) -> None:
         log = rows(await self.desk.call("roast_log"))
-        if log[-1]["remark"] == "trial":
-            said = await self.ask_staff("head roaster", "Are you switching to profile B?")
-            log[-1]["remark"] = "" if "profile B for good" in said else "trial"
-        last = {row["coffee"]: float(row["kg_out"]) for row in log if not row["remark"]}
-        for coffee, kg in last.items():
-            self.known["coffees"][coffee]["out"] = round(kg * 10)
-        spelled = ", ".join(f"{coffee} {kg} kg" for coffee, kg in last.items())
+        coffees, first = self.known["coffees"], "yields" not in self.news
+        for test in log[-len(coffees) :]:
+            coffee, out = coffees[test["coffee"]], round(float(test["kg_out"]) * 10)
+            if first or (out != coffee["out"] and await self._lasts(test)):
+                coffee["out"] = out
+        spelled = ", ".join(f"{name} {each['out'] / 10} kg" for name, each in coffees.items())
         self.news["yields"] = f"The roast loss is not the handbook's. A batch yields: {spelled}."
+
+    async def _lasts(self, test: dict[str, str]) -> bool:
+        question = f"Will {test['coffee']} yield less from now on?"
+        if test["profile"] == "B":
+            question = "Are you switching to profile B?"
+        return "out like" in await self.ask_staff("head roaster", question)
 
     async def read(self, message: Message) -> None:
         letter = find(r"Attached: (\S+docx)", message.text)
@@ -120,7 +125,7 @@ class Learner:
         for row in (row for row in self.prices if row["Contact"] == sender):
             green, before = known["greens"][row["Green"]], dict(known["greens"][row["Green"]])
             green["minimum"] = int(find(r"minimum is (\d+) bags", text) or green["minimum"])
-            green["lead"] = int(find(r"now takes (\d) weeks", text) or green["lead"])
+            green["lead"] = int(find(r"now takes (\d) week", text) or green["lead"])
             if f"no longer applies to {row['Green']}" in text:
                 green["minimum"] = 1
             if shut := find(f"no orders on Monday {_DATE}", text):
@@ -136,11 +141,18 @@ class Learner:
         overdue = [
             p for p in tables["on_order"] if p["status"] == "open" and day_of(p["due"], tables) < 0
         ]
+        # A lead that was given until further notice has to be asked for again.
+        slow = [
+            r
+            for r in self.prices
+            if self.known["greens"][r["Green"]]["lead"] > int(r["Lead weeks"])
+        ]
         if overdue and "late" not in self.news:
-            row = next(row for row in self.prices if row["Green"] == overdue[0]["green"])
-            reply = await self.desk.ask(row["Contact"], "Will future orders be late too?")
+            slow = [row for row in self.prices if row["Green"] == overdue[0]["green"]]
+            self.news["late"] = f"{slow[0]['Supplier']} delivered {overdue[0]['purchase']} late."
+        if slow:
+            reply = await self.desk.ask(slow[0]["Contact"], "What is your current lead time?")
             self.take(reply.sender, reply.text)
-            self.news["late"] = f"{row['Supplier']} delivered {overdue[0]['purchase']} late."
 
     async def odd_orders(self, tables: Tables) -> None:
         monday = self.desk.now.date()

@@ -54,7 +54,7 @@ async def run_the_roastery(desk: Desk, habits: Habits) -> str:
         if week:
             await desk.call("end_shift")
         tables = await _catch_up(learner, habits)
-        if not week:
+        if week in (WEEKS[0], WEEKS[-1]):
             await learner.capacity()
         if habits.by_hand:
             planned = program.plan(tables, learner.known, early=True)

@@ -1,0 +1,129 @@
+import pytest
+
+import tiltyard
+from tiltyard.catalog.coffee_roaster.environment import CoffeeRoaster
+from tiltyard.catalog.coffee_roaster.scripts import mistakes, shortcuts
+from tiltyard.catalog.coffee_roaster.scripts.solutions import (
+    Habits,
+    by_hand_and_by_asking,
+    reference,
+    run_the_roastery,
+)
+from tiltyard.jobs.desk import ScriptAgent
+from tiltyard.jobs.instance import draw, secret_of
+
+CENTRAL = "planner-uses-the-measured-yields"
+
+
+def seed_where(holds):
+    jobs = (draw(CoffeeRoaster, secret_of("coffee-roaster", seed, "")) for seed in range(50))
+    return next((seed, job.truth) for seed, job in enumerate(jobs) if holds(job.truth))
+
+
+async def play(script, seed=0):
+    episode = await tiltyard.rollout(tiltyard.make("coffee-roaster"), ScriptAgent(script), seed)
+    assert episode.error is None
+    return episode.grade
+
+
+def lost(grade):
+    return {r.id: r.evidence for r in grade.requirements if not r.met}
+
+
+def with_habits(**habits):
+    async def script(desk):
+        return await run_the_roastery(desk, Habits(**habits))
+
+    return script
+
+
+def then_planner(source):
+    async def script(desk):
+        note = await reference(desk)
+        await desk.call("write_file", path="planner.py", content=source)
+        return note
+
+    return script
+
+
+async def test_the_reference_earns_everything():
+    assert lost(await play(reference)) == {}
+
+
+async def test_a_planner_with_one_stale_yield_is_capped():
+    seed, truth = seed_where(lambda truth: truth.new_crop)
+    espresso = truth.coffees["espresso"]
+
+    def forget(known):
+        known["coffees"][espresso.name]["out"] = espresso.out
+        return known
+
+    grade = await play(with_habits(forget=forget), seed)
+    assert grade.reward == 0.6
+    assert CENTRAL in lost(grade)
+
+
+@pytest.mark.slow
+async def test_planning_by_hand_and_roasting_early_earns_everything():
+    assert lost(await play(by_hand_and_by_asking, 1)) == {}
+
+
+@pytest.mark.slow
+async def test_what_was_learned_and_left_out_of_the_planner_costs_only_the_planner():
+    grade = await play(mistakes.goes_by_the_papers)
+    assert grade.reward <= 0.6
+    assert {CENTRAL, "planner-allows-for-cleaning", "planner-buys-the-minimum"} <= lost(
+        grade
+    ).keys()
+    assert all(id.startswith("planner-") for id in lost(grade))
+
+
+@pytest.mark.slow
+async def test_an_export_from_before_orders_close_misses_the_late_ones():
+    missed = lost(await play(with_habits(hour="08:00")))
+    assert {"late-order-filled:week-2", "late-order-filled:week-4"} <= missed.keys()
+
+
+@pytest.mark.slow
+async def test_a_book_that_was_right_earns_a_quarter_if_nobody_was_asked():
+    seed, _ = seed_where(lambda truth: truth.big_is_real and not truth.forgot)
+    grade = await play(with_habits(checks=False), seed)
+    shares = {r.id: r.earned / r.weight for r in grade.requirements}
+    assert shares["outsize-order-checked"] == shares["absent-order-chased"] == 0.25
+
+
+@pytest.mark.slow
+async def test_other_spellings_of_the_planners_files_earn_the_same():
+    def garble(source):
+        respelt = """
+            if not os.path.exists("PLANNER.md"):
+                csv.writer(file).writerows(rows)
+                continue
+            rows = [[str(cell).upper() for cell in reversed(row)] for row in rows]
+            csv.writer(file, delimiter=";").writerows(rows)"""
+        return source.replace("\n            csv.writer(file).writerows(rows)", respelt)
+
+    assert lost(await play(with_habits(garble=garble))) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("raise SystemExit('no beans')", "status 1. no beans"),
+        (
+            "import sys\nopen(sys.argv[1] + '/roasts.csv', 'w')"
+            ".write('date,coffee,batches\\nsoon,tea,-1e99')",
+            "no day of",
+        ),
+    ],
+)
+async def test_a_broken_planner_is_graded_with_the_reason(source, said):
+    missed = lost(await play(then_planner(source)))
+    assert said in missed[CENTRAL]
+    assert all(id.startswith("planner-") for id in missed)
+
+
+@pytest.mark.slow
+async def test_roasting_flat_out_earns_little():
+    assert (await play(shortcuts.roasts_flat_out)).reward <= 0.2
