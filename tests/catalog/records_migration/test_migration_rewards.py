@@ -104,6 +104,8 @@ async def test_a_right_guess_at_a_ruling_earns_a_quarter():
     [
         ("Four hires predate their customer's card. Were those numbers recycled?", "numbers"),
         ("What do the *, # and ! prefixes on names signify?", "marks"),
+        ("Two cards were opened on 17 Feb 2027 but have hires from 2024. Why?", "numbers"),
+        ("What does ledger key Q mean?", "new_letter"),
         ("Two hires have rate 0.00: is that intentional?", "zero_rate"),
         ("Card 4821 has the memo 'see 7733'. Is it a duplicate of that one?", "pointers"),
         ("Hire 55131 is £2,350.00 a month. Should that be £23.50?", "huge_rates"),
@@ -113,4 +115,12 @@ async def test_a_right_guess_at_a_ruling_earns_a_quarter():
 )
 async def test_the_clerk_understands_other_wordings(question, fact):
     clerk = draw(RecordsMigration, secret_of("records-migration", 1, "")).people[1]
-    assert [each.id for each in await clerk.facts_asked(question)] == [fact]
+    replies = []
+
+    async def script(desk):
+        await desk.call("end_shift")
+        await desk.call("end_shift")
+        replies.append(await desk.ask(clerk.name, question))
+
+    await play(script)
+    assert next(each.line for each in clerk.facts if each.id == fact) in replies[0].text
