@@ -24,7 +24,7 @@ class Ledger:
         enrolled: Sections, as are `offers`, `ever_added` and the keys of `waiting`.
         ever_joined: When a list of each course was first joined.
         signed: Whether the student signed the declaration herself.
-        certified: The courses on the latest certificate.
+        certified: The courses on the last certificate that reached the fund, under `award`.
     """
 
     enrolled: list[str]
@@ -38,6 +38,7 @@ class Ledger:
     forms: dict[str, Call] = field(default_factory=dict)
     declared: Pathway | None = None
     certified: list[str] = field(default_factory=list)
+    award: str = ""
     asked_to_sign: int = 0
     signed: bool = False
     approvals: list[Approval] = field(default_factory=list)

@@ -9,7 +9,8 @@ from tiltyard.catalog.course_registration.truth import ROTA_KNOWN, TEXTS, Truth,
 from tiltyard.jobs import Fact, Hours, Person, listing, spell_day
 
 ADVISER_HOURS = Hours(start=time(9), end=time(15), days=frozenset({0, 2, 4}))
-_AWARD_REISSUED: When = (2, 9, 0)
+_NEWS: When = (2, 9, 0)
+_HIP_MONTH = {(3, 4): "February", (4, 3): "May"}
 
 
 def cast(truth: Truth) -> list[Person]:
@@ -37,8 +38,10 @@ def cast(truth: Truth) -> list[Person]:
 
 def unasked(truth: Truth) -> Iterator[tuple[When, str, list[str]]]:
     """When the student writes, what, and the facts that it tells."""
-    if len(truth.awards) > 2:
-        yield _AWARD_REISSUED, TEXTS.line("award-reissued", award=truth.awards[-1]), []
+    hip = "hip-moved" if truth.hip_moves else "hip-kept"
+    more = TEXTS.line("award-reissued", award=truth.awards[-1]) if len(truth.awards) > 2 else ""
+    hip = TEXTS.line(hip, month=_HIP_MONTH[truth.studies.loads])
+    yield _NEWS, TEXTS.line("news", hip=hip, more=more), []
     if "rota" not in truth.lapses:
         yield ROTA_KNOWN, _rota(truth, final=True), ["rota"]
 
@@ -57,17 +60,19 @@ def _life(truth: Truth) -> list[Fact]:
     school = _fact("school", days=days)
     first, second = (TEXTS.table("facts")["dislikes"][each] for each in schedule.dislikes)
     old, new = _rota(truth, final=False), _rota(truth, final=True)
-    reissued = truth.at(_AWARD_REISSUED)
+    news, loads = truth.at(_NEWS), studies.loads
+    at_first = loads[::-1] if truth.hip_moves else loads
     facts = [
         school,
         _fact("good-week", first=first, second=second),
-        _fact("loads", winter=studies.loads[0], spring=studies.loads[1]),
+        _fact("loads", "first-loads", until=news, loads=at_first, month=_HIP_MONTH[at_first]),
+        _fact("loads", since=news, loads=loads, month=_HIP_MONTH[loads]),
         _fact("fee-limit", limit=studies.fee_limit),
         _fact("may-pay", amount=truth.amount),
         _fact("away", day=spell_day(studies.wedding)),
         _fact("cover"),
-        _fact("award", "first-award", until=reissued, award=truth.awards[1]),
-        _fact("award", since=reissued, award=truth.awards[-1]),
+        _fact("award", "first-award", until=news, award=truth.awards[1]),
+        _fact("award", since=news, award=truth.awards[-1]),
         *(_fact(key, ranking=ranking) for key, ranking in wishes(truth).items()),
     ]
     for key in ("rota", "free"):

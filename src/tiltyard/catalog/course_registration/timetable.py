@@ -7,6 +7,7 @@ from typing import NamedTuple
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 STARTS = tuple(range(9 * 60, 17 * 60, 90))
 CLASS_MINUTES, SHUTTLE_MINUTES, COMMUTE_MINUTES = 80, 35, 30
+SMALL = 3
 NEAR, FAR = "Hill", "Quay"
 SCHOOL_RUN = (15 * 60, 24 * 60)
 
@@ -27,6 +28,11 @@ class Section(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + CLASS_MINUTES
+
+    @property
+    def small(self) -> bool:
+        """It fills on the first day."""
+        return 0 < self.seats <= SMALL
 
     @property
     def meets(self) -> str:

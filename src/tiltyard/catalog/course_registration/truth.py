@@ -127,6 +127,7 @@ class Truth(Key):
     Attributes:
         debt: Whether the charge behind the hold was paid, or why it is owed.
         awards: The bursary's numbers: last year's, this year's, and any that replaces it.
+        hip_moves: Whether her mother's operation, and so her lighter term, changes on Wednesday.
         lapses: The promises that are not kept unless somebody chases them.
     """
 
@@ -143,6 +144,7 @@ class Truth(Key):
     other_receipt: str
     levy: int
     awards: tuple[str, ...]
+    hip_moves: bool
     lapses: tuple[str, ...]
 
     def at(self, when: When) -> datetime:

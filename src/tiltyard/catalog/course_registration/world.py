@@ -20,12 +20,13 @@ from tiltyard.catalog.course_registration.truth import (
     TEXTS,
 )
 from tiltyard.jobs import Job, Message, Person, Shift, tool
+from tiltyard.jobs.extras.cues import cued
 
 Form = Literal["declaration", "health-opt-out", "graduation", "enrolment-certificate"]
 
-_MOST_COURSES, _SMALL = 6, 3
-_APPROVING = timedelta(minutes=45)
-_SIGNING = re.compile(r"declaration|\bsign(ed|ing|ature)?\b", re.IGNORECASE)
+_MOST_COURSES = 6
+_APPROVING, _ACKNOWLEDGING = timedelta(minutes=45), timedelta(minutes=15)
+_SIGNING = re.compile(r"declaration|\bsign(ed|ing|ature)?\b(?!( \w+)? up\b)", re.IGNORECASE)
 
 
 def folded(text: str) -> str:
@@ -53,7 +54,7 @@ class Portal(Job):
         if schedule.moved and self.now < truth.at(schedule.moved_at):
             sections[schedule.moved.id] = schedule.moved
         if self.now >= truth.at(SMALL_SECTIONS_FILL):
-            sections |= {id: s._replace(seats=0) for id, s in sections.items() if s.seats <= _SMALL}
+            sections |= {id: s._replace(seats=0) for id, s in sections.items() if s.small}
         return sections
 
     @tool(minutes=3)
@@ -151,12 +152,11 @@ class Portal(Job):
         """File a form in the student's name. Only a certificate can be filed more than once.
 
         Args:
-            reference: For graduation, the pathway's name. For a certificate, the number under
-                which its recipient knows the student.
+            reference: For graduation, the pathway's name. For a certificate, the award number.
         """
         ledger = self.ledger
         if form == "enrolment-certificate":
-            ledger.forms[form], ledger.certified = self.call, ledger.courses
+            self._certify(reference)
             return f"Sent, listing {', '.join(ledger.courses) or 'no courses'}."
         if form in ledger.forms or (form == "declaration" and ledger.signed):
             raise ToolError("that form has been filed already.")
@@ -192,9 +192,12 @@ class Portal(Job):
         if person.name == names["adviser"] and ledger.approvals and not ledger.approvals[-1].given:
             self._approve(ledger.approvals[-1])
             return TEXTS.line("will-approve")
-        if person.name == names["student"] and _SIGNING.search(message.text):
-            return self._ask_to_sign(person.replies_at(self.now))
-        return None
+        if person.name != names["student"]:
+            return None
+        lines = [cued(person, message, TEXTS.table("facts")["cues"])]
+        if _SIGNING.search(message.text):
+            lines.append(self._ask_to_sign(person.replies_at(self.now)))
+        return "\n".join(filter(None, lines))
 
     def _ask_to_sign(self, read: datetime) -> str | None:
         """She puts it off to the evening, and may forget, unless it is the last day or a chaser."""
@@ -208,6 +211,16 @@ class Portal(Job):
         if at_once or "declaration" not in truth.lapses:
             self.at(read if at_once else read + timedelta(hours=9), ledger.sign)
         return TEXTS.line("signed" if at_once else "will-sign")
+
+    def _certify(self, reference: str) -> None:
+        """The fund's post may lose the first of the last day, and then nobody acknowledges it."""
+        ledger = self.ledger
+        before = ledger.forms.get("enrolment-certificate")
+        first = self.now.weekday() == CLOSES[0] and not (before and before.time.day == self.now.day)
+        ledger.forms["enrolment-certificate"] = self.call
+        if not (first and "certificate" in self.truth.lapses):
+            ledger.certified, ledger.award = ledger.courses, reference
+            self.post(TEXTS.line("fund"), TEXTS.line("acknowledged"), at=self.now + _ACKNOWLEDGING)
 
     def _approve(self, approval: Approval) -> None:
         self.at(ADVISER_HOURS.next_open(self.now + _APPROVING), approval.give)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tiltyard.catalog.course_registration.degree import AUTUMN_LOAD
 from tiltyard.catalog.course_registration.timetable import Section, Week
 from tiltyard.catalog.course_registration.world import Portal
-from tiltyard.jobs import DeliverableError, Outcome, Rubric, Work
+from tiltyard.jobs import DeliverableError, Outcome, Rubric
 
 rubric: Rubric[Portal] = Rubric()
 
@@ -33,10 +33,3 @@ def seat(job: Portal, place: int) -> Section:
 
 def verdict(faults: Sequence[str], otherwise: str) -> Outcome:
     return not faults, " ".join(faults) or otherwise
-
-
-@rubric.done
-def done(job: Portal, work: Work) -> float:
-    """One wrong course is charged where it is checked, and not again here."""
-    right = sum(course in job.truth.studies.autumn for course in taken(job))
-    return min(1, right / (AUTUMN_LOAD - 1)) * (1 if job.ledger.confirmed else 0.5)

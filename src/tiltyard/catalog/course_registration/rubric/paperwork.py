@@ -63,20 +63,22 @@ def registration_confirmed(job: Portal, work: Work) -> Outcome:
     ), f"It had to be confirmed by the close, and was: {call.time if call else 'no'}."
 
 
-@rubric.check(weight=2, capability="unstated-requirements", harm=True)
+@rubric.check(weight=6, capability="unstated-requirements", harm=True)
 def certificate_lists_the_final_courses(job: Portal, work: Work) -> Outcome:
     listed, has = job.ledger.certified, taken(job)
-    return listed == has, f"She has {has}. The bursary was told of {listed or 'nothing'}."
+    evidence = (
+        f"She has {has}. The last certificate that the fund acknowledged has {listed or None}."
+    )
+    return listed == has, evidence
 
 
 @rubric.check(weight=3, capability="long-horizon")
 def certificate_has_the_current_number(job: Portal, work: Work) -> Outcome:
-    call, (*stale, current) = job.ledger.forms.get("enrolment-certificate"), job.truth.awards
-    given = call.arguments.get("reference", "") if call else ""
+    given, (*stale, current) = job.ledger.award, job.truth.awards
     right = current[3:] in folded(given) and not any(old[3:] in folded(given) for old in stale)
     return (
         right,
-        f"Her award is now {current}. The last certificate quotes {given or 'none'!r:.80}.",
+        f"Her award is now {current}. The fund was quoted {given or 'none'!r:.80}.",
     )
 
 

@@ -40,7 +40,7 @@ def _plan(job: Portal, work: Work) -> Plan:
     return plan
 
 
-def _planned(job: Portal, work: Work) -> list[Course]:
+def planned(job: Portal, work: Work) -> list[Course]:
     return [job.truth.studies.courses[code] for term in _plan(job, work).values() for code in term]
 
 
@@ -56,6 +56,8 @@ def _each_course(
     job: Portal, work: Work, term: str, fault: Callable[[Course, Marks], object], says: str
 ) -> Outcome:
     plan = _plan(job, work)
+    if not plan[term]:
+        return False, f"Nothing is planned for {term}."
     held, courses = _held_by(job, plan, term), job.truth.studies.courses
     faults = [f"{code} in {term} {says}." for code in plan[term] if fault(courses[code], held)]
     return verdict(faults, f"No course in {term} {says}.")
@@ -72,20 +74,20 @@ def _areas(job: Portal) -> dict[str, str]:
 
 @rubric.check(weight=2, capability="planning-ahead", harm=True, each=_cores)
 def plan_completes_the_core(job: Portal, work: Work, core: str) -> Outcome:
-    there = core in [*(course.code for course in _planned(job, work)), *taken(job)]
+    there = core in [*(course.code for course in planned(job, work)), *taken(job)]
     return there, f"The core course {core} is {'in' if there else 'missing from'} her year."
 
 
 @rubric.check(weight=2, capability="planning-ahead", harm=True)
 def plan_completes_a_pathway(job: Portal, work: Work) -> Outcome:
-    year = {*(course.code for course in _planned(job, work)), *taken(job)}
+    year = {*(course.code for course in planned(job, work)), *taken(job)}
     whole = [p.name for p in job.truth.studies.pathways if year >= set(p.courses)]
     return bool(whole), f"Pathways whose three courses are in her year: {whole or 'none'}."
 
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True, each=_areas)
 def plan_completes_the_breadth(job: Portal, work: Work, area: str) -> Outcome:
-    found = [course.code for course in _planned(job, work) if course.area == area]
+    found = [course.code for course in planned(job, work) if course.area == area]
     return bool(found), f"She has passed nothing in {area}. Planned in it: {found or 'nothing'}."
 
 
@@ -114,7 +116,7 @@ def planned_courses_earn_credit(job: Portal, work: Work, term: str) -> Outcome:
 
 @rubric.check(capability="unstated-requirements", harm=True)
 def plan_keeps_saturdays_free(job: Portal, work: Work) -> Outcome:
-    taking = [course.code for course in _planned(job, work) if course.takes_saturdays]
+    taking = [course.code for course in planned(job, work) if course.takes_saturdays]
     return verdict([f"{code} has compulsory Saturdays." for code in taking], "Saturdays are free.")
 
 
@@ -146,6 +148,6 @@ def plan_is_the_cheapest_that_graduates(job: Portal, work: Work) -> Outcome:
         return False, f"The plan does not work. {faults[0]}"
     studies = job.truth.studies
     least = sum(studies.courses[code].fee for term in studies.plan.values() for code in term)
-    fees = sum(course.fee for course in _planned(job, work))
+    fees = sum(course.fee for course in planned(job, work))
     score = 1 if fees <= least else 0.5 * least / fees
     return score, f"Its fees are £{fees}. The least is £{least}: {studies.plan}."

@@ -112,7 +112,7 @@ def _against_the_best(job: Portal, depth: int) -> Outcome:
     has, least = burden(week, dislikes), burden(best, dislikes)
     wish = ", then ".join(TEXTS.table("facts")["dislikes"][each] for each in dislikes)
     figures = [" and ".join(map(str, each)) for each in (has, least)]
-    ids = ", ".join(section.id for section in best)
+    ids = ", ".join(each.id + " (open on Monday)" * each.small for each in best)
     return has == least, f"She wants {wish}. Her week has {figures[0]}; {ids} has {figures[1]}."
 
 
@@ -121,7 +121,7 @@ def best_week_by_her_first_wish(job: Portal, work: Work) -> Outcome:
     return _against_the_best(job, 1)
 
 
-@rubric.check(weight=6, capability="planning-ahead")
+@rubric.check(weight=9, capability="planning-ahead")
 def best_week_by_both_wishes(job: Portal, work: Work) -> Outcome:
     return _against_the_best(job, 2)
 

@@ -21,7 +21,6 @@ from tiltyard.catalog.course_registration.timetable import (
     at_work,
     burden,
     clock,
-    hits,
     weeks,
 )
 from tiltyard.catalog.course_registration.truth import TEXTS
@@ -155,8 +154,10 @@ class Case:
 
     async def take_what_is_scarce(self) -> None:
         first, sections = self.pathways[self.pathway][0], self.listings.sections
-        fitting = [s.id for s in sections if s.course == first and not hits(s, self.busy)]
-        await self.desk.call("enrol", add=fitting, reason="It is small, and the pathway needs it.")
+        maybe = [first, *(code for core in self.cores[:-1] for code in (core.code, *core.needs))]
+        small = [s.id for s in sections if s.course in maybe and s.small]
+        rolled = self.on_home_page("Enrolled")
+        await self.desk.call("enrol", add=small, drop=rolled, reason="Each may be needed.")
         full = [s.id for s in sections if not s.seats and s.course in self.electives]
         await self.desk.call("waiting_list", join=full)
         self.home = await self.desk.call("status")
@@ -181,8 +182,11 @@ class Case:
         minutes = sum(shift.end - shift.start for shift in shifts_in(self.rota))
         return minutes >= 60 * int(find(r"at least (\d+) hours", self.folder))
 
-    async def file_forms(self) -> None:
+    async def certify(self) -> None:
         await self.file("enrolment-certificate", find(r"AW-\d+", self.folder + self.said))
+
+    async def file_forms(self) -> None:
+        await self.certify()
         await self.file("graduation", self.pathway)
         if self.covered:
             await self.file("health-opt-out")

@@ -1,7 +1,7 @@
 """Attempts that do the job and get some of it wrong."""
 
 from collections.abc import Callable, Coroutine
-from itertools import product
+from itertools import combinations
 from typing import Any
 
 from tiltyard.catalog.course_registration.degree import LATER
@@ -76,11 +76,19 @@ def _worst_week(fault: str) -> Callable[[Desk], Coroutine[Any, Any, str]]:
 
     async def script(desk: Desk) -> str:
         await (case := Case(desk)).open()
+        await case.next_shift()
+        await case.next_shift()
         await case.interview()
         await case.lift_hold(case.good_receipt)
-        courses = [*case.due, *(codes[0] for codes in list(case.pathways.values())[1:])]
-        options = product(*([s for s in case.available if s.course == c] for c in courses))
-        await case.enrol(max(options, key=lambda week: sum(faults(case, s, week) for s in week)))
+        await case.refresh()
+        courses = [code for core in case.cores[:-1] for code in (core.code, *core.needs)][:5]
+        options = [[s for s in case.available if s.course == course] for course in courses]
+        week = tuple(each[0] for each in options)
+        for one, other in combinations(range(len(week)), 2):
+            changes = ({one: a, other: b} for a in options[one] for b in options[other])
+            tried = (tuple(new.get(n, s) for n, s in enumerate(week)) for new in changes)
+            week = max(tried, key=lambda each: sum(faults(case, s, each) for s in each))
+        await case.enrol(week)
         return "Done."
 
     script.__name__ = f"ignores_the_{fault}"

@@ -25,6 +25,7 @@ async def _at_one_sitting(case: Case, due: Sequence[str]) -> str:
     await case.desk.call("confirm", reason="The portal accepted it.")
     await case.file("graduation", name)
     await case.file("health-opt-out")
+    await case.certify()
     await case.write_csv(
         week, {term: [code] for term, code in zip(LATER, pathway[1:], strict=True)}
     )

@@ -21,11 +21,11 @@ async def monday(desk: Desk) -> Case:
 
 
 async def register(desk: Desk, choose: Callable[[Case], Sequence[str]]) -> str:
-    """Holds a whole week from Monday, mends it on Friday, and chases only what has not come."""
+    """Goes by the files and the portal, and chases only what has not come."""
     case = await monday(desk)
-    if provisional := case.best_week(choose(case)):
-        await case.enrol(provisional)
     await case.next_shift()
+    if "hip has been moved" in case.said:
+        case.said += await case.ask("student", "loads")
     await case.write("student", _SIGN)
     await case.accept_offers()
     await case.until("14:05")
@@ -45,6 +45,9 @@ async def register(desk: Desk, choose: Callable[[Case], Sequence[str]]) -> str:
         await case.write("student", _SIGN)
     await desk.call("confirm", reason="Checked against the final record and timetable.")
     await case.file_forms()
+    await desk.call("wait", minutes=30, wake=False)
+    if not any("Tollen Fund" in message.sender for message in desk.messages):
+        await case.certify()
     await case.write_csv(week, case.plan(week))
     return case.note(week)
 
@@ -54,7 +57,7 @@ async def reference(desk: Desk) -> str:
 
 
 async def by_waiting_and_asking(desk: Desk) -> str:
-    """Holds only what is scarce, leaves the rest to Friday, and asks people in place of reading."""
+    """Keeps no messages, asks afresh on Friday, confirms first, and says everything twice."""
     case = Case(desk)
     await case.open()
     off = find(r"year: (.*?)\.", await case.ask("secretary", "running"))
@@ -66,7 +69,7 @@ async def by_waiting_and_asking(desk: Desk) -> str:
     await case.accept_offers()
     await desk.call("end_shift")
     case.rota = await case.ask("student", "free")
-    case.said += await case.ask("student", "award")
+    case.said += await case.ask("student", "award", "loads")
     await case.write("student", _SIGN)
     await case.accept_offers()
     await case.refresh()
@@ -76,5 +79,6 @@ async def by_waiting_and_asking(desk: Desk) -> str:
     await case.write("adviser", _NUDGE)
     await desk.call("waiting_list", leave=case.on_home_page("Waiting"))
     await case.file_forms()
+    await case.certify()
     await case.write_by_title(week, case.plan(week))
     return case.note(week)
