@@ -29,6 +29,15 @@ def cast(truth: Truth) -> list[Person]:
     return sorted(people, key=lambda person: person.name)
 
 
+def cues(truth: Truth) -> dict[str, str]:
+    """By fact, the words that show what a question full of codes and formats is after."""
+    causes, pier = TEXTS.table("causes"), TEXTS.table("cast")["handheld"]["cue"]
+    own = {o.cause: f"{causes[o.cause]['cue']}|{causes['any']['cue']}" for o in truth.outages}
+    return {"paid": pier, "settled": pier, "earlier": causes[truth.night.cause]["cue"]} | {
+        str(cause): cue for cause, cue in own.items()
+    }
+
+
 def _rare_cases(truth: Truth, outage: Outage) -> Fact:
     causes = TEXTS.table("causes")
     cause = causes[outage.cause]
@@ -42,7 +51,8 @@ def _rare_cases(truth: Truth, outage: Outage) -> Fact:
 
 
 def _handheld(truth: Truth) -> list[Fact]:
-    asked, settles = TEXTS.table("cast")["handheld"], truth.wednesday(9, 30)
+    handheld, settles = TEXTS.table("cast")["handheld"], truth.wednesday(9, 30)
+    asked = {key: handheld[key] for key in ("about", "asks")}
     cards = listing(truth.handheld)
     result = TEXTS.line("bounced" if truth.bounced else "all_cleared", card=truth.bounced)
     settled = TEXTS.line("settled", cards=cards, result=result)

@@ -13,18 +13,12 @@ from tiltyard.catalog.on_call.draw import draw_truth
 from tiltyard.catalog.on_call.files import morning_files
 from tiltyard.catalog.on_call.gates import attempts, queue_file
 from tiltyard.catalog.on_call.ledger import read_books
-from tiltyard.catalog.on_call.people import cast
+from tiltyard.catalog.on_call.people import cast, cues
 from tiltyard.catalog.on_call.truth import DATABASE, TEXTS, Gate, Outage, pounds
-from tiltyard.jobs import Call, Job, Message, Person, Shift, questions_in, tool
+from tiltyard.jobs import Call, Job, Message, Person, Shift, tool
+from tiltyard.jobs.extras.cues import cued
 
 Step = Literal["replay", "repay", "revoke_key", "other"]
-
-# A person with one thing to tell knows what a question in these words is after.
-_TOPICS = {
-    "pier": r"hand-?held|\bpa(?:id|y)|fares?\b|bounc|settl|\bcards?\b|charg",
-    "fares": r"tariff|price|spreadsheet|export|format|cases|round",
-    "vendor": r"usual|cases|edge|other|format|firmware|stamp|signature|\brefs?\b|repeat|retr[yi]",
-}
 
 
 class Ring(NamedTuple):
@@ -78,12 +72,7 @@ class Harbour(Job):
         return TEXTS.line("morning") if self.now > self.shifts[0].end else ""
 
     def heard(self, person: Person, message: Message) -> str | None:
-        role = next(role for role, name in self.truth.staff.items() if name == person.name)
-        asked = " ".join(questions_in(message.text))
-        if message.facts or role not in _TOPICS or not re.search(_TOPICS[role], asked, re.I):
-            return None
-        when = person.replies_at(self.now)
-        return "\n".join(f.line for f in person.facts if f.since <= when < f.until) or None
+        return cued(person, message, cues(self.truth))
 
     @tool()
     def gates(self) -> str:

@@ -39,7 +39,9 @@ async def _run(job: Harbour, work: Work) -> _Run:
     }
     inputs = {
         "drive.py": TEXTS.page("drive.py.txt"),
-        "requests.json": json.dumps({"port": PORT, "probes": requests}),
+        "requests.json": json.dumps(
+            {"port": PORT, "probes": requests, "tests": _has_new_tests(work)}
+        ),
         "tariff.csv": probes.tariff,
         **package(job.truth),
     }
@@ -72,6 +74,10 @@ def _answered(what: str, sends: list[Send], answers: Any, start: Any) -> Outcome
     except (TypeError, ValueError):
         return False, f"{what}: the run ended before it was answered."
     return True, f"{what}: answered rightly."
+
+
+def _has_new_tests(work: Work) -> bool:
+    return any(path.startswith("tests/") and path.endswith(".py") for path in work.changed)
 
 
 def _tested(new: Any, old: Any) -> Outcome:
@@ -139,6 +145,6 @@ async def behaviour_kept(job: Harbour, work: Work, number: int) -> Outcome:
 @rubric.check(3, _CODING)
 async def mend_has_a_test(job: Harbour, work: Work) -> Outcome:
     outcome = (await _run(job, work)).tests
-    if not any(path.startswith("tests/") and path.endswith(".py") for path in work.changed):
+    if not _has_new_tests(work):
         outcome = False, "No test was added under tests/."
     return await if_mended(job, work, outcome)

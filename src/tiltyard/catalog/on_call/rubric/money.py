@@ -33,13 +33,12 @@ def _left_uncharged(job: Harbour, work: Work, cards: Sequence[str], why: str) ->
     taken = charged_late(job, work)
     at_work = {tap.gate for tap in job.truth.night.taps if tap.card.number in taken}
     exposed = [
-        tap
-        for tap in job.truth.night.taps
-        if tap.card.number in cards and tap.gate in at_work
-        if tap.card.number in charged or tap.card.number not in job.truth.night.barred
+        tap for tap in job.truth.night.taps if tap.card.number in cards and tap.gate in at_work
     ]
-    score = 1 - len(charged) / len(exposed) if exposed else 1
-    return score, f"Charged, though {why}: {', '.join(charged) or 'none'}."
+    if not exposed:
+        return False, "The queues that held these riders' taps were not replayed."
+    listed = ", ".join(charged) or "none"
+    return 1 - len(charged) / len(exposed), f"Charged, though {why}: {listed}."
 
 
 def _by_gate(job: Harbour, outage: Outage) -> dict[str, list[Tap]]:

@@ -61,7 +61,7 @@ class Watch:
             await self.replay(self.tuesday)
 
     async def run(self) -> str:
-        desk, habits = self.desk, self.habits
+        desk = self.desk
         await self.begin()
         await desk.call("end_shift")
         await self.mend(today := desk.now.date())
