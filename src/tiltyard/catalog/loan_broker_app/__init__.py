@@ -1,0 +1,1 @@
+"""Build a home-loan broker's app."""

@@ -1,0 +1,1 @@
+"""Scripted attempts, which see only the desk."""

@@ -1,0 +1,89 @@
+"""How a script finds out the terms, and installs an app that follows them."""
+
+import contextlib
+import csv
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+from tiltyard.catalog.loan_broker_app.truth import TEXTS
+from tiltyard.jobs import Desk, listing
+from tiltyard.jobs.extras.read_back import last_said, read_back
+
+Terms = dict[str, Any]
+
+SALARY = 100_000
+_RUN = "python3 app/quote.py clients/current.json out >/dev/null; cat out/quotes.csv"
+
+
+async def ask(desk: Desk, *topics: str) -> None:
+    broker = re.findall(r"^- (.+?), the broker", desk.opening, re.MULTILINE)[0]
+    await desk.ask(broker, " ".join(TEXTS.table("facts")[topic]["asks"][0] for topic in topics))
+
+
+async def calculate(desk: Desk, **household: object) -> tuple[str, int]:
+    """The calculator's lender, and its largest loan to a made-up client on `SALARY`."""
+    client = {"applicants": [{"salary": SALARY}], "property": {"price": 9_000_000}, **household}
+    answer = await desk.call("lender_calculator", client=client)
+    name, most = re.findall(r"(.+) would lend at most £(\d+)", answer)[0]
+    return name, int(most)
+
+
+async def read_sheets(desk: Desk) -> Terms:
+    parts = re.split(r"==> lenders/(.+?)\.\w+ <==", await desk.bash("readdoc lenders"))[1:]
+    lenders: Terms = {}
+    for name, text in zip(parts[::2], parts[1::2], strict=True):
+        lenders[name] = {}
+        for topic, options in TEXTS.table("criteria").items():
+            if said := last_said(options, text):
+                lenders[name] |= ({topic: said[0]} if len(options) > 1 else {}) | _typed(said[1])
+    return lenders
+
+
+async def with_the_messages(desk: Desk, lenders: Terms) -> Terms:
+    """The sheets' terms, amended by the bulletins, the chat and what the broker has said."""
+    text = await desk.bash("readdoc messages; cat notes.txt")
+    text += "\n".join(message.text for message in desk.messages)
+    said: Terms = {}
+    for template in TEXTS.table("sayings").values():
+        for blanks in read_back(template, text):
+            said |= _typed(blanks)
+    news = lenders[re.findall(r"messages/[-\d]+ (.+?)\.eml", text)[0]]
+    news["overtime_from"] = str(datetime.strptime(said["overtime_from"], "%d %B %Y").date())
+    news["later_overtime"] = said["later_overtime"]
+    if not read_back(TEXTS.table("sayings")["withdrawn_saying"], text):
+        news["score"] = said["announced_score"]
+    jobs = [job for job in said["key_jobs"].split(", ") if job != said["dropped_job"]]
+    lenders[said["key_lender"]] |= {"key_jobs": jobs, "key_multiple": said["key_multiple"]}
+    for field in ("new_build_ltv", "gift_share", "least_floor", "least_days"):
+        lenders[said[f"{field}_lender"]][field] = said[field]
+    broker = {field: said[field] for field in ("horizon", "broker_fee", "returning_fee")}
+    return {"lenders": lenders, "broker": broker}
+
+
+async def install(
+    desk: Desk, terms: Terms, program: str, slip: str = "", form: str = "note"
+) -> str:
+    """Write the app, run it on the current clients, and give the note for the broker."""
+    scripts, start = TEXTS.table("scripts"), 'if __name__ == "__main__":'
+    source = TEXTS.page(f"programs/{program}.py.txt")
+    files = {
+        "terms.json": json.dumps(terms, indent=1),
+        "quote.py": source.replace(start, scripts["slips"].get(slip, "") + start),
+        "test_quote.py": TEXTS.page("programs/test_quote.py.txt"),
+    }
+    for name, content in files.items():
+        await desk.call("write_file", path=f"app/{name}", content=content)
+    table = await desk.bash(_RUN)
+    rows = list(csv.DictReader(table.lower().splitlines()))
+    refused = {row["ref"] for row in rows} - {r["ref"] for r in rows if r["decision"] != "no"}
+    return str(scripts[form]).format(refs=listing(sorted(map(str.upper, refused))))
+
+
+def _typed(blanks: dict[str, str]) -> Terms:
+    typed: Terms = dict(blanks)
+    for name, text in blanks.items():
+        with contextlib.suppress(ValueError):
+            typed[name] = float(text)
+    return typed
