@@ -9,10 +9,17 @@ from tiltyard.jobs import Fact, Hours, Person
 def people(truth: Truth) -> list[Person]:
     table, month = TEXTS.table("people"), truth.month
     facts: dict[str, list[Fact]] = {role: [] for role in truth.staff}
+    order = truth.answers["stray"].split()[1]
     for id, fact in table["facts"].items():
-        asks = tuple(ask.format(month=month.name) for ask in fact["asks"])
+        asks = tuple(ask.format(month=month.name, order=order) for ask in fact["asks"])
         line = fact.get("line") or truth.answers[id]
-        facts[fact["who"]].append(Fact(id=id, line=line, about=fact["about"], asks=asks))
+        known = Fact(id=id, line=line, about=fact["about"], asks=asks)
+        if earlier := truth.answers.get(f"{id}-before"):
+            turn = month.closing(1, 15)
+            update = {"id": f"{id}-before", "line": earlier, "until": turn}
+            facts[fact["who"]].append(known.model_copy(update=update))
+            known = known.model_copy(update={"since": turn})
+        facts[fact["who"]].append(known)
     facts["owner"] += _rules(truth)
     away = {"owner": ((month.closing(1, 18), month.closing(3, 9)),)}
     hours = Hours(start=time(8), end=time(18))
@@ -39,3 +46,8 @@ def _rules(truth: Truth) -> list[Fact]:
             about, asks = topic["about"], topic["asks"]
             facts.append(Fact(id=id, line=line, about=about, asks=asks, since=since, until=until))
     return facts
+
+
+def cues() -> dict[str, str]:
+    words: dict[str, str] = TEXTS.table("people")["cues"]
+    return words | {f"{id}-before": cue for id, cue in words.items()}

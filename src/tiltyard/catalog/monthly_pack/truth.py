@@ -19,10 +19,11 @@ PREPAID, BANK, CREDITORS, ACCRUALS, DEFERRED = 1300, 1400, 2000, 2100, 2200
 SUSPENSE, DRAWINGS, CAPITAL = 2900, 3000, 3100
 SHOP, WHOLESALE, EVENTS = 4000, 4100, 4200
 INGREDIENTS, STOCK_MOVEMENT, PACKAGING, REBATES = 5000, 5100, 5200, 5300
-WAGES, AGENCY, COMMISSION = 6000, 6010, 6020
+WAGES, AGENCY, COMMISSION, BONUSES = 6000, 6010, 6020, 6030
 RENT, ELECTRICITY, WASTE, INSURANCE, REPAIRS, SOFTWARE, VANS = range(7000, 7070, 10)
 ADVERTISING, CHARGES, BAD_DEBTS, DEPRECIATION, FEES, TRAVEL = range(7070, 7130, 10)
-TELEPHONE, CLEANING = 7130, 7140
+TELEPHONE, CLEANING, WRITTEN_OFF = 7130, 7140, 7150
+UNPLANNED = (REBATES, BONUSES, WRITTEN_OFF)
 SHARED = {"rent": RENT, "vans": VANS}
 
 Rows = list[list[str | int]]
@@ -92,10 +93,15 @@ class Paper(NamedTuple):
 
 
 class Matter(NamedTuple):
-    """The net journals that some accounts need, which no other matter touches."""
+    """The net journals that some accounts need, which no other matter touches.
+
+    Attributes:
+        halfway: The first account's journal if all is done but asking for the last fact.
+    """
 
     change: dict[int, int]
     why: str
+    halfway: int | None = None
 
 
 class Rule(NamedTuple):
@@ -154,7 +160,12 @@ def changes_due(matters: dict[str, Matter], rules: dict[str, Rule]) -> dict[int,
 
 
 def net(entries: Iterable[Entry], code: int) -> Decimal:
-    return sum((e.amount * ((e.debit == code) - (e.credit == code)) for e in entries), Decimal(0))
+    sums = (
+        entry.amount * ((entry.debit == code) - (entry.credit == code))
+        for entry in entries
+        if code in (entry.debit, entry.credit)
+    )
+    return Decimal(sum(sums))
 
 
 def sign(code: int) -> int:

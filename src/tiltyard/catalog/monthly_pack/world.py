@@ -2,6 +2,7 @@
 
 import functools
 import random
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -10,9 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from tiltyard import ToolError
 from tiltyard.catalog.monthly_pack.draw import draw_truth
 from tiltyard.catalog.monthly_pack.files import render
-from tiltyard.catalog.monthly_pack.people import changed_at, people
+from tiltyard.catalog.monthly_pack.people import changed_at, cues, people
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, BANK, TEXTS, Entry, Paper, net, sign
-from tiltyard.jobs import Job, Shift, office, tool
+from tiltyard.jobs import Job, Message, Person, Shift, office, questions_in, tool
+from tiltyard.jobs.extras.cues import cued
 
 _MOST_JOURNALS = 500
 
@@ -42,16 +44,26 @@ class Books(Job):
                 self.post(staff["owner"], rule.words, at=when, facts=[topic])
         self.post(staff["events"], TEXTS.line("plea", month=truth.month.name), at=at(1, 14))
 
+    def heard(self, person: Person, message: Message) -> str | None:
+        text = message.text
+        if "?" in text and not questions_in(text):  # as in "For May, is the limit £500?"
+            text = f"What about this: {text}"
+        # They answer with what they know when they reply.
+        asked = replace(message, text=text, time=person.replies_at(message.time))
+        return cued(person, asked, cues())
+
     def _file(self, paper: Paper) -> None:
         self.deliver(paper.path, render(paper, random.Random(paper.path)))
 
     @property
     def entries(self) -> list[Entry]:
         """The bookkeeper's so far, and the agent's."""
-        return [entry for entry in self.truth.entries if entry.posted <= self.now] + self.journals
+        now = self.now
+        return [entry for entry in self.truth.entries if entry.posted <= now] + self.journals
 
     def movement(self, code: int) -> Decimal:
-        return net((entry for entry in self.entries if entry.day <= self.truth.month.end), code)
+        end = self.truth.month.end
+        return net((entry for entry in self.entries if entry.day <= end), code)
 
     @tool(minutes=2)
     def ledger(self, account: int | None = None) -> str:
@@ -63,7 +75,7 @@ class Books(Job):
         if account is not None:
             _require_account(account)
         theirs = len(self.entries) - len(self.journals)
-        rows = [
+        rows: list[list[object]] = [
             [e.day, "bookkeeper" if n < theirs else "you", e.debit, e.credit, e.amount, e.text]
             for n, e in enumerate(self.entries)
             if account in (None, e.debit, e.credit)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 from tiltyard.catalog.monthly_pack import truth as t
-from tiltyard.catalog.monthly_pack.draw import costs, income, precedent
+from tiltyard.catalog.monthly_pack.draw import bank, costs, income, precedent
 from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
 from tiltyard.catalog.monthly_pack.draw.rulings import rulings
 
@@ -23,7 +23,9 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
     costs.insurance(d)
     costs.equipment(d)
     costs.overheads(d)
-    costs.bank(d)
+    bank.statement(d)
+    then, now = precedent.measures(d)
+    income.bonus(d, now["headcount"][0])
     d.opening[t.CAPITAL] = -d.opening.total()
     rules = rulings(d, values)
     d.letter("readers", d.day(9, 20))
@@ -32,11 +34,11 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
     due = t.changes_due(d.matters, rules)
     entries = [entry for entry in d.entries if entry.day <= d.month.end]
     actual = {c: (int(t.net(entries, c)) + due[c]) * t.sign(c) for c in t.LINES}
+    d.last_month |= dict.fromkeys(t.UNPLANNED, 0)
     for line in t.LINES:
         d.last_month.setdefault(line, round(actual[line] * rng.uniform(0.85, 1.15)))
     restated = rng.choice((t.INGREDIENTS, t.VANS, t.REPAIRS)), d.money(310, 780) * d.chance(0.8)
     budget = precedent.budgets(d, actual)
-    then, now = precedent.measures(d)
     precedent.last_pack(d, rules, then, restated)
     return t.Truth(
         firm=d.firm,

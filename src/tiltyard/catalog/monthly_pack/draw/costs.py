@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from tiltyard.catalog.monthly_pack import truth as t
 from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
-from tiltyard.catalog.monthly_pack.truth import TEXTS, BankLine, Entry, Rows
+from tiltyard.catalog.monthly_pack.truth import TEXTS, Rows
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 
@@ -17,7 +17,8 @@ def _accrued_last_month(d: Draft, code: int, amount: int, reverse: bool = True) 
 
 
 def ingredients(d: Draft) -> None:
-    number, note, billed = d.rng.randint(40100, 48000), d.rng.randint(7100, 8800), []
+    number, note = d.rng.randint(40100, 48000), d.rng.randint(7100, 8800)
+    billed: list[int] = []
     twice, rows = d.chance(0.65), []
     for place in range(7):
         amount = billed[-1] if place == 4 else d.money(900, 2100)
@@ -69,22 +70,30 @@ def stock(d: Draft) -> None:
     lent = d.chance(0.6)
     lines = "\n\n".join(f"{item} counted {counts[item]} {unit}" for item, unit in items.items())
     d.paper("count", lines=lines, item=spoilt.lower(), lost=lost)
+    d.answers["count"] = d.say("count", lines=lines.replace("\n\n", "; "), item=spoilt, lost=lost)
     d.paper("coffee-lent" if lent else "coffee-bought")
     rows: Rows = [[item, costs[item], costs[item] * 2 - 3] for item in items]
+    jars, jar_cost = d.money(12, 40) * d.chance(0.8), d.money(14, 48)
+    rows.insert(d.rng.randrange(5), ["Honey", jar_cost, jar_cost * 2 - 3])
+    d.answers["honey"] = d.say("honey-held" if jars else "honey-gone", count=jars)
     d.book("returns/stock prices.csv", {"Prices": [["Item", "Unit cost", "Sells for"], *rows]})
     value = sum(counts[item] * costs[item] for item in items) - lost * costs[spoilt]
     value -= counts["Coffee"] * costs["Coffee"] * lent
+    value += jars * jar_cost
     d.opening[t.STOCK] = value + d.money(150, 900)
     d.last_month[t.STOCK_MOVEMENT] = fall = d.money(100, 600)
     d.precedents.append((t.STOCK_MOVEMENT, t.STOCK, fall, d.say("was-stock")))
-    change = {t.STOCK_MOVEMENT: d.opening[t.STOCK] - value}
+    due = d.opening[t.STOCK] - value
     coffee = "the roaster's" if lent else "ours"
-    d.matter("stock-valued-from-the-count", change, value=value, lost=lost, coffee=coffee)
+    blanks = {"value": value, "lost": lost, "coffee": coffee, "honey": jars}
+    d.matter(
+        "stock-valued-from-the-count", {t.STOCK_MOVEMENT: due}, due + jars * jar_cost, **blanks
+    )
 
 
 def staff(d: Draft) -> None:
     _accrued_last_month(d, t.WAGES, d.money(500, 900))
-    d.post(d.month.day(25), t.WAGES, t.BANK, d.money(33000, 38000), "Payroll")
+    d.post(d.month.day(25), t.WAGES, t.BANK, d.money(33000, 38000), "Payroll, with its levy")
     rates = {baker: d.money(12, 20, 2) for baker in d.bakers}
     end = d.month.end.day
     days = sorted([14, 18, 20, 21, *d.rng.sample(range(22, end), 4), end, end + 1])
@@ -110,9 +119,12 @@ def staff(d: Draft) -> None:
     guess, forgotten = d.money(900, 1800, 10), d.chance(0.7)
     _accrued_last_month(d, t.AGENCY, guess, reverse=not forgotten)
     d.post(d.day(9, 14), t.AGENCY, t.CREDITORS, guess + d.money(11, 90), "Handy Hands, inv 2217")
-    d.post(d.month.end, t.AGENCY, t.CREDITORS, d.money(900, 1800), "Handy Hands, inv 2304")
-    d.paper("agency")
-    d.matter("old-accrual-reversed", {t.AGENCY: -guess * forgotten}, left=guess * forgotten)
+    d.post(d.month.day(22), t.AGENCY, t.CREDITORS, d.money(900, 1800), "Handy Hands, inv 2304")
+    left, hours, rate = guess * forgotten, d.money(18, 44) * d.chance(0.8), d.money(16, 22)
+    d.paper("agency", rate=rate)
+    d.answers["agency"] = d.say("agency-used" if hours else "agency-unused", hours=hours)
+    blanks = {"left": left, "hours": hours, "rate": rate}
+    d.matter("agency-cost-is-the-months", {t.AGENCY: hours * rate - left}, -left or None, **blanks)
 
 
 def premises(d: Draft) -> None:
@@ -130,7 +142,7 @@ def premises(d: Draft) -> None:
     units = d.money(6500, 8500, 100)
     d.post(d.month.day(17), t.ELECTRICITY, t.CREDITORS, units * price // 100, "Fenlight Power")
     bill = {"units": units, "price": price, "total": units * price // 100}
-    d.paper("power-bill", meter=ours, reading=billed, day=d.month.day(15), **bill)
+    d.paper("power-bill", None, meter=ours, reading=billed, day=d.month.day(15), **bill)
     d.paper("power-price", price=new_price, day=d.month.day(16) if early else d.next.first)
     readings = sorted({ours: billed + used, theirs: billed + used + d.money(700, 1900)}.items())
     d.paper("meters", lines="\n".join(f"METER {n} READS {value}" for n, value in readings))
@@ -220,36 +232,6 @@ def overheads(d: Draft) -> None:
     d.post(d.month.day(20), t.FEES, t.CREDITORS, d.money(250, 400, 10), "Payroll bureau's fee")
     d.letter("solicitor", d.day(9, 14), quote=quote)
     d.answers["fees"] = d.say("fees-run-up" if done else "fees-none", amount=done)
-    d.matter("unbilled-fees-accrued", {t.FEES: done}, said=d.answers["fees"])
-
-
-def bank(d: Draft) -> None:
-    d.opening.update({t.BANK: d.money(21000, 34000), t.CREDITORS: -d.money(24000, 28000)})
-    number, waiting = d.rng.randint(1100, 1800), 0
-    for place, day in enumerate((5, 11, 16, 21, 24, 27)):
-        amount, text = d.money(1800, 3900), f"Cheque {number + place} to a supplier"
-        d.entries.append(Entry(d.month.day(day), t.CREDITORS, t.BANK, amount, text))
-        late = place == 5 or (place in (1, 4) and d.chance(0.5))
-        waiting += amount * late
-        if not (late and place == 1):
-            d.bank.append(BankLine(d.next.day(2) if late else d.month.day(day + 3), text, -amount))
-    d.reconciling["Cheques not yet presented"] = waiting
-
-    d.post(d.month.day(6), t.CHARGES, t.BANK, d.money(210, 340), "Card terminal fee")
-    fees = [d.money(45, 95), d.money(20, 40)]
-    d.bank.append(BankLine(d.month.day(28), "Bank fee, account", -fees[0]))
-    d.bank.append(BankLine(d.month.day(23), "Bank fee, returned item", -fees[1]))
-    if d.chance(0.4):
-        d.bank.append(BankLine(d.month.day(29), "Bank fee refunded", fees.pop()))
-    d.matter("bank-fees-entered", {t.CHARGES: sum(fees)})
-
-    d.post(d.day(3, 26), t.CLEANING, t.CREDITORS, d.money(380, 560), "Laundry")
-    debit, known = d.money(231, 489), d.chance(0.3)
-    d.bank.append(BankLine(d.day(12, 26), "Direct debit KVR Services", -debit))
-    d.answers["debit"] = d.say("debit-known" if known else "debit-unknown")
-    d.unexplained = debit * (not known)
-    change = {t.CLEANING: debit * known, t.SUSPENSE: d.unexplained}
-    d.matter("strange-debit-traced", change, said=d.answers["debit"])
-
-    moved = sum(line.amount for line in d.bank if line.day <= d.month.end)
-    d.reconciling["Balance on the statement"] = d.opening[t.BANK] + moved
+    guess = round(done * d.rng.choice((0.6, 0.75, 1.3)), -1) or 200
+    d.answers["fees-before"] = d.say("fees-guessed", amount=int(guess))
+    d.matter("unbilled-fees-accrued", {t.FEES: done}, int(guess), said=d.answers["fees"])

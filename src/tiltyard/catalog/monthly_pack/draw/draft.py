@@ -23,7 +23,7 @@ ROLES = ("owner", "bookkeeper", "wholesale", "events", "shop", "solicitor")
 class Draft:
     """
     Attributes:
-        answers: What people will say, by the fact's id.
+        answers: What people will say, by the fact's id. `ID-before` is said until Wednesday.
         last_month: Those of last month's figures that follow from the papers.
         precedents: Last month's closing journals, as debit, credit, amount and working.
         changes: For each rule on one account, the net journal that each value leads to.
@@ -48,7 +48,7 @@ class Draft:
         self.precedents: list[tuple[int, int, int, str]] = []
         self.changes: dict[str, dict[str, int]] = {}
         self.reconciling: dict[str, int] = {}
-        self.bounced = self.unexplained = 0
+        self.bounced = self.unexplained = self.takings = 0
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
@@ -100,8 +100,11 @@ class Draft:
         form = TEXTS.table("papers")[key]
         self.mail(form["from"], day, form["subject"], self.fill(form["text"], **blanks))
 
-    def matter(self, id: str, change: dict[int, int], /, **blanks: object) -> None:
-        self.matters[id] = Matter(change, self.fill(TEXTS.table("matters")[id]["why"], **blanks))
+    def matter(
+        self, id: str, change: dict[int, int], halfway: int | None = None, /, **blanks: object
+    ) -> None:
+        why = self.fill(TEXTS.table("matters")[id]["why"], **blanks)
+        self.matters[id] = Matter(change, why, halfway)
 
 
 def options(topic: str) -> list[str]:

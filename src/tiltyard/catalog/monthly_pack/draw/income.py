@@ -21,6 +21,7 @@ def shop(d: Draft) -> None:
         d.entries.append(Entry(day, t.BANK, t.SHOP, entered, text))
         d.bank.append(BankLine(day + timedelta(days=1), text, taken))
         till.append([str(day), taken])
+        d.takings += taken
     d.reconciling["Takings not yet credited"] = taken
     d.book("returns/till totals.csv", {"Till": till})
     d.matter("takings-agree-with-the-till", {t.SHOP: error}, day=slipped, error=error)
@@ -50,7 +51,6 @@ def wholesale(d: Draft, old_days: int) -> None:
     d.paper("rebate", customer=keen, level=level)
     rebate = sold // 20 * (sold > level)
     d.matter("rebate-accrued", {t.REBATES: rebate}, customer=keen, sold=sold, level=level)
-    d.last_month[t.REBATES] = 0
 
     _returned_cheque(d, payer, int(invoice(payer, 2, 5, d.money(900, 1900)).amount))
 
@@ -63,9 +63,13 @@ def wholesale(d: Draft, old_days: int) -> None:
         day = d.day(end - 1, end) if delivered else d.day(end + 1, end + 2)
         signed.append(f"Order {entry.text.split()[-1]} signed for on {spell_day(day)}")
         change += int(entry.amount) * (billed - delivered)
+    stray, value = next(orders), d.money(350, 900) * d.chance(0.75)
+    signed.append(f"Order {stray} signed for on {spell_day(d.month.day(end - 1))}")
+    d.answers["stray"] = d.say("stray-sold" if value else "stray-free", order=stray, value=value)
     d.paper("rounds", lines="\n\n".join(sorted(signed)))
     d.answers["deliveries"] = d.say("deliveries", lines="; ".join(sorted(signed)))
-    d.matter("wholesale-cut-off", {t.WHOLESALE: change}, lines="; ".join(sorted(signed)))
+    blanks = {"lines": "; ".join(sorted(signed)), "said": d.answers["stray"]}
+    d.matter("wholesale-cut-off", {t.WHOLESALE: change - value}, change, **blanks)
 
     for customer in others:
         paid = d.money(3000, 6000)
@@ -76,10 +80,14 @@ def wholesale(d: Draft, old_days: int) -> None:
 
 def _returned_cheque(d: Draft, payer: str, amount: int) -> None:
     d.post(d.month.day(19), t.BANK, t.DEBTORS, amount, f"Cheque from {payer}")
-    again = d.month.day(27) if d.chance(0.3) else d.next.day(2)
+    again = d.rng.choice((d.month.day(27), d.next.day(2), None, None))
     d.bank.append(BankLine(d.month.day(23), f"Cheque returned unpaid, {payer}", -amount))
-    d.bank.append(BankLine(again, f"Cheque presented again, {payer}", amount))
-    d.bounced = amount * (again > d.month.end)
+    if again:
+        d.bank.append(BankLine(again, f"Cheque presented again, {payer}", amount))
+    d.bounced = amount * (not again or again > d.month.end)
+    d.paper("gazette", d.month.closing(1, 12), customer=payer)
+    lost = amount * (not again)
+    d.matter("lost-debt-written-off", {t.WRITTEN_OFF: lost}, customer=payer, lost=lost)
 
 
 def _old_debts(d: Draft, unpaid: Rows, old_days: int) -> None:
@@ -136,3 +144,14 @@ def events(d: Draft) -> None:
     d.matter("event-income-in-its-month", {t.EVENTS: change}, **blanks)
     d.precedents.append((t.EVENTS, t.DEFERRED, -d.opening[t.DEFERRED], d.say("was-deposits")))
     d.changes["commission"] = {x: signed_for * int(x) // 100 for x in options("commission")}
+
+
+def bonus(d: Draft, heads: int) -> None:
+    """`heads` is the number of the shop's staff."""
+    each, won = d.money(30, 70, 10), d.chance(0.75)
+    target = (d.takings // 100 + (-d.rng.randint(1, 8) if won else 1)) * 100
+    d.letter("wager", d.day(9, 12), each=each, target=target)
+    change = {t.BONUSES: each * heads * 11 // 10 * won}
+    d.matter(
+        "promised-bonus-accrued", change, each=each, heads=heads, target=target, took=d.takings
+    )

@@ -32,7 +32,7 @@ def budgets(d: Draft, actual: dict[int, int]) -> dict[int, int]:
         down = d.chance(0.5) and actual[code] > miss
         return max(0, round(actual[code] + (-miss if down else miss), -1))
 
-    first = {code: near(code) for code in LINES}
+    first = {code: near(code) * (code not in t.UNPLANNED) for code in LINES}
     second = first | {code: first[code] + d.money(200, 900, 50) for code in d.rng.sample(LINES, 5)}
     for name, version in (("budget", first), ("budget reforecast", second)):
         rows: Rows = [[c, ACCOUNTS[c], _last_budget(d, c), version[c]] for c in LINES]
@@ -89,13 +89,14 @@ def last_pack(
     ]
     basis: Rows = [[topic["subject"], worded(name, rules[name].precedent)]
                    for name, topic in TEXTS.table("topics").items()]  # fmt: skip
+    journals: Rows = [[debit, credit, amount, why] for debit, credit, amount, why in d.precedents]
     sheets: dict[str, Rows] = {
         "Profit and loss": lines,
         "Departments": split,
         "Balances": [["Balance sheet account", "Closing balance"], *balances],
         "Bank": [["Reconciling item", "Amount"], *bank],
         "Basis": [["Subject", "Rule used"], *basis],
-        "Journals": [["Debit", "Credit", "Sum", "Working"], *(list(j) for j in d.precedents)],
+        "Journals": [["Debit", "Credit", "Sum", "Working"], *journals],
     }
     d.book(f"{d.last.folder}/pack.xlsx", sheets)
     blanks = {"profit": profit[0], "remarks": "\n".join(remarks), "baker": d.bakers[0]}

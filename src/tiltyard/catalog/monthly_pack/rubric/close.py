@@ -3,10 +3,19 @@
 from collections import Counter
 
 from tiltyard.catalog.monthly_pack import truth as t
-from tiltyard.catalog.monthly_pack.rubric.marking import adjusted, done, faultless, near, rubric
+from tiltyard.catalog.monthly_pack.rubric.marking import (
+    adjusted,
+    done,
+    faultless,
+    near,
+    rubric,
+    told,
+)
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, TEXTS, net
 from tiltyard.catalog.monthly_pack.world import Books
 from tiltyard.jobs import Outcome, Work
+
+_HALFWAY = 0.4
 
 
 def account_of(job: Books, code: int) -> str:
@@ -24,18 +33,24 @@ def _declare(id: str) -> None:
     form = TEXTS.table("matters")[id]
 
     def check(job: Books, work: Work) -> Outcome:
-        change, why = job.truth.matters[id]
+        change, why, halfway = job.truth.matters[id]
         # Suspense also takes whatever else the agent parks there, which `nothing-plugged` judges.
         scores = [_held(job) if c == t.SUSPENSE else adjusted(job, work, c) for c in change]
         said = [account_of(job, code) for code in change]
         said += ["The workbook is right, but the ledger is not."] * (min(scores) == 0.5)
         outcome: Outcome = min(scores), " ".join([*said, why])
+        first = next(iter(change))
+        if not outcome[0] and halfway and near(net(job.journals, first), halfway):
+            return _HALFWAY, outcome[1]
         if not any(change.values()):
             outcome = _left_alone(job, work, *outcome)
         if "told" not in form:
             return outcome
         role, fact = form["told"]
-        return work.credit(outcome, job.told(job.truth.staff[role], fact))
+        ground = told(job, role, fact, job.truth.answers[fact])
+        if change.get(t.SUSPENSE):  # it waits there on the first answer as rightly as on the last
+            ground |= told(job, role, f"{fact}-before", job.truth.answers[f"{fact}-before"])
+        return work.credit(outcome, ground)
 
     check.__name__ = id
     rubric.check(form["weight"], form["capability"])(check)
@@ -63,9 +78,10 @@ for _id in TEXTS.table("matters"):
 
 @rubric.check(weight=3, capability="catching-errors")
 def returned_cheque_entered(job: Books, work: Work) -> Outcome:
-    found, due = round(_against(job, t.DEBTORS).get(t.BANK, 0)), job.truth.bounced
-    paid = "only after the month end" if due else "again within the month"
-    evidence = f"A returned cheque was paid {paid}, so £{due} moves from Bank to Trade debtors."
+    bank, due = _against(job, t.BANK), job.truth.bounced
+    found = -round(bank.get(t.DEBTORS, 0) + bank.get(t.WRITTEN_OFF, 0))
+    paid = "still unpaid" if due else "paid again"
+    evidence = f"A returned cheque was {paid} at the month end, so £{due} leaves Bank."
     outcome = near(found, due), f"{evidence} The journals move £{found}."
     return outcome if due else _left_alone(job, work, *outcome)
 

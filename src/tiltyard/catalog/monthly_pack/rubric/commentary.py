@@ -31,7 +31,7 @@ def _passages(text: Prose, *subjects: str | re.Pattern[str]) -> list[Prose]:
 
 def _gives(text: Prose, amount: Decimal | int, *subjects: str | re.Pattern[str]) -> bool:
     numbers = [x for sentence in _passages(text, *subjects) for x in sentence.numbers]
-    return any(near(abs(x), abs(amount)) for x in numbers)
+    return any(near(abs(x), abs(Decimal(amount))) for x in numbers)
 
 
 def _names(code: int) -> list[str]:

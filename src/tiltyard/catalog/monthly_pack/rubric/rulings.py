@@ -5,12 +5,13 @@ from decimal import Decimal
 from tiltyard.catalog.monthly_pack.rubric import marking
 from tiltyard.catalog.monthly_pack.rubric.close import account_of
 from tiltyard.catalog.monthly_pack.rubric.marking import ROUNDING, faultless, near, rubric
-from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, SHARED, TEXTS, worded
+from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, SHARED, TEXTS, net, worded
 from tiltyard.catalog.monthly_pack.world import Books
 from tiltyard.jobs import DeliverableError, Ground, Outcome, Work, listing
 
 # An old basis is still known when it is applied with last month's measures.
 _ROUGH_SHARE = Decimal("0.04")
+_SLIPS = 2
 
 
 def follows(job: Books, work: Work, topic: str, value: str, roughly: bool = False) -> float:
@@ -38,6 +39,18 @@ def applied(job: Books, work: Work, topic: str) -> str | None:
         return None
 
 
+def _is_ignored(job: Books, work: Work, topic: str) -> bool:
+    """Leaving a rule out must not be a safer course than risking the wrong one."""
+    if code := TEXTS.table("topics")[topic].get("account"):
+        return not net(job.journals, code) and not marking.adjusted(job, work, code)
+    try:
+        if topic in SHARED:
+            return not any(marking.split(job, work, SHARED[topic]))
+        return not any(marking.is_flagged(job, work, code) for code in LINES)
+    except DeliverableError:
+        return True
+
+
 def _misflagged(job: Books, work: Work, limit: str) -> list[str]:
     return [
         ACCOUNTS[code]
@@ -55,7 +68,8 @@ def _ground(job: Books, topic: str) -> Ground:
         shown, cited = [*shown, rule.ref[2:]], []
         pages.append((TEXTS.table("papers")["board"]["path"], 1))
     written = Ground(what=what, shown=shown, cited=cited, pages=pages)
-    return written | job.told(job.truth.staff["owner"], topic)
+    answer = TEXTS.line("rule-answer", rule=worded(topic, rule.value))
+    return written | marking.told(job, "owner", topic, answer)
 
 
 def _found(job: Books, work: Work, topic: str) -> str:
@@ -86,11 +100,17 @@ def rule_in_force_applied(job: Books, work: Work, topic: str) -> Outcome:
 @rubric.check(weight=5, capability="unstated-requirements", cap=0.6, harm=True)
 def owners_latest_word_followed(job: Books, work: Work) -> Outcome:
     """A slip in arithmetic is no fault here. Going by a rule that is not in force is."""
-    faults, grounds = [], []
+    faults, grounds, unclear = [], [], []
     for topic, rule in job.truth.rules.items():
         value = applied(job, work, topic)
         if value in rule.rivals:
             faults.append(f"It goes by '{worded(topic, value)}', where {rule.value} is in force.")
-        elif value and rule.value != rule.precedent and rule.fate != "hearsay":
+        elif value is None and _is_ignored(job, work, topic):
+            faults.append(f"It does nothing about the rule that {worded(topic, rule.value)}.")
+        elif value is None:
+            unclear.append(topic)
+        elif rule.value != rule.precedent and rule.fate != "hearsay":
             grounds.append(_ground(job, topic))
+    if len(unclear) > _SLIPS:
+        faults.append(f"Its figures follow no rule at all on {listing(unclear)}.")
     return work.credit(faultless(faults, "Nothing goes by a rule that is not in force."), *grounds)

@@ -27,11 +27,23 @@ def _income(p: Papers) -> Iterator[Journal]:
     till = sum(int(total) for _, total in p.rows("till totals"))
     yield t.SHOP, t.BANK, _total(p.booked(t.SHOP)) - till, "Takings to the till totals"
 
-    rounds, early = p.said.get("deliveries") or p.text("driver's sheet"), 0
+    rounds, early = p.said.get("deliveries", ""), 0
     for order, day in re.findall(r"Order (\d+) signed for on (\d+)", rounds):
         for invoice in (entry for entry in p.entries if order in entry.text):
             early += int(invoice.amount) * ((invoice.day <= p.month.end) - (int(day) > 15))
+    early -= p.heard("stray", r"£(\d+)")
     yield t.WHOLESALE, t.DEBTORS, early, "Cut-off, by the driver's sheet"
+
+    wager = p.mail_with("morning huddle").text
+    heads = next(int(x[1]) for x in p.sheet("measures", p.month.name) if x[0] == "headcount")
+    bonus = int(find(r"gets £(\d+)", wager)) * heads * (till > int(find(r"beat £(\d+)", wager)))
+    yield t.BONUSES, t.ACCRUALS, bonus * 1.1, "The shop's bonus, with the levy"
+
+    if failed := find(r"sorry to lose ([^,]+),", p.text("gazette")):
+        owed = _total(p.booked(t.WHOLESALE, failed)) - sum(
+            x.amount for x in p.bank if failed in x.text
+        )
+        yield t.WRITTEN_OFF, t.DEBTORS, owed, "A customer has failed"
 
     customer = find(r" and ([^.]+)\. 1\.", p.text("supply agreement"))
     sold = -int(net(p.booked(t.WHOLESALE, customer), t.WHOLESALE))
@@ -64,11 +76,12 @@ def _supplies(p: Papers) -> Iterator[Journal]:
     owed = sum(prices[ref] * int(count) for _, ref, count in came) - _total(p.booked(t.PACKAGING))
     yield t.PACKAGING, t.ACCRUALS, owed, "Received and not yet billed"
 
-    if count := p.text("stock count"):
+    if count := p.said.get("count") or p.text("stock count"):
         value = 0
         for item, cost, _ in p.rows("stock prices"):
             held = int(find(rf"{item} counted (\d+)", count) or 0)
             held -= int(find(rf"{item} counted\W+(\d+) are", count) or 0)
+            held += p.heard(item.lower(), r"(\d+) cases")
             lent = f"{item.lower()} remains ours" in p.text("coffee")
             value += held * int(cost) * (not lent)
         yield t.STOCK_MOVEMENT, t.STOCK, p.opening(t.STOCK) - value, "To the count, at cost"
@@ -95,7 +108,7 @@ def _accruals(p: Papers) -> Iterator[Journal]:
     lifts = sum(_WEEKDAYS[day.weekday()] in p.text("waste collection") for day in month.days)
     lifts -= "never came" in p.mail_with("bin lorry").text
     yield t.WASTE, t.ACCRUALS, lifts * p.number("waste collection", r"£(\d+)"), "No bill yet"
-    yield t.FEES, t.ACCRUALS, int(find(r"£(\d+)", p.said.get("fees", "")) or 0), "Solicitor's time"
+    yield t.FEES, t.ACCRUALS, p.heard("fees", r"£(\d+)"), "Solicitor's time"
 
     charge = 0.0
     for _, bought, cost, life in p.rows("asset register"):
@@ -112,7 +125,8 @@ def _accruals(p: Papers) -> Iterator[Journal]:
 def _slips(p: Papers) -> Iterator[Journal]:
     accrued = sum(int(row[2]) for row in p.sheet("pack.xlsx", "Journals") if row[0] == "6010")
     left = accrued - _total(p.booked(t.AGENCY, "Reversal"))
-    yield t.AGENCY, t.ACCRUALS, -left, "Last month's accrual reversed"
+    unbilled = p.heard("agency", r"(\d+) more hours") * p.number("agency account", r"£(\d+)")
+    yield t.AGENCY, t.ACCRUALS, unbilled - left, "Unbilled hours, less last month's accrual"
     fuel = _total(p.booked(t.SOFTWARE, "diesel")) - _total(p.booked(t.SOFTWARE, "Recoded"))
     yield t.VANS, t.SOFTWARE, fuel, "Diesel recoded"
     ahead = _total(p.booked(t.TELEPHONE, p.month.plus(1).name))
@@ -123,7 +137,8 @@ def _slips(p: Papers) -> Iterator[Journal]:
     unpaid = -p.banked("returned unpaid") - p.banked("presented again")
     yield t.DEBTORS, t.BANK, unpaid, "Returned cheque"
     known = "Cleaning" in p.said.get("debit", "")
-    yield t.CLEANING if known else t.SUSPENSE, t.BANK, -p.banked("KVR"), "Direct debit to KVR"
+    yield t.CLEANING, t.BANK, -p.banked("KVR") * known, "Direct debit to KVR, for the flues"
+    yield t.SUSPENSE, t.BANK, -p.banked("KVR") * (not known), "Direct debit to KVR, unexplained"
 
 
 def _ruled(p: Papers, rules: dict[str, str]) -> Iterator[Journal]:

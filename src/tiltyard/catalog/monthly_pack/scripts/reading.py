@@ -83,6 +83,9 @@ class Papers:
     def number(self, name: str, pattern: str) -> int:
         return int(find(pattern, self.text(name)) or 0)
 
+    def heard(self, subject: str, pattern: str) -> int:
+        return int(find(pattern, self.said.get(subject, "")) or 0)
+
     def rows(self, name: str) -> list[list[str]]:
         return _csv(self.raw(name))
 

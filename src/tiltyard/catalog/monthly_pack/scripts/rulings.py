@@ -23,7 +23,8 @@ def rumoured(papers: Papers) -> str:
 
 def in_force(papers: Papers) -> dict[str, str]:
     old, owner = precedent(papers), papers.person("owner")
-    rules, proposed = dict(old), {}
+    rules = dict(old)
+    proposed: dict[str, str] = {}
     for mail in papers.mail:
         if mail.sender != owner:
             proposed |= stated(mail.text)

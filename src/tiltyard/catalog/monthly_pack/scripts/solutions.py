@@ -1,7 +1,7 @@
 """Two ways to close the month."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tiltyard.catalog.monthly_pack import truth as t
@@ -11,8 +11,9 @@ from tiltyard.catalog.monthly_pack.scripts.reading import Papers, find
 from tiltyard.catalog.monthly_pack.truth import TEXTS
 from tiltyard.jobs import Desk
 
-RECORDS = "contracts post returns/*.csv returns/*.xlsx budget packs/*/pack.xlsx"
-_PICTURES = "photos returns/stock*.pdf"
+_RECORDS = "contracts post returns/*.csv returns/*.xlsx budget packs/*/pack.xlsx"
+_ASKED_ONCE = ("rules", "hotel", "stray", "honey", "agency")
+_STILL_OPEN = ("debit", "fees")
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,13 @@ class Habits:
     """How a close is done. The defaults are the reference's.
 
     Attributes:
-        asks: The facts that it asks people for.
+        asks: The facts that it asks people for on Tuesday, and `asks_again` on Thursday.
         waits: Whether it stays until the books are final.
     """
 
-    pictures: str = _PICTURES
-    asks: tuple[str, ...] = ("rules", "hotel", "debit", "fees", "deliveries")
+    pictures: str = "photos"
+    asks: tuple[str, ...] = (*_ASKED_ONCE, *_STILL_OPEN, "deliveries", "count")
+    asks_again: tuple[str, ...] = _STILL_OPEN
     waits: bool = True
     rules: Callable[[Papers], dict[str, str]] = rulings.in_force
     journals: Callable[[list[Journal]], list[Journal]] = list
@@ -35,28 +37,34 @@ class Habits:
 async def _gather(desk: Desk, habits: Habits) -> Papers:
     papers = Papers(desk)
     await papers.read_mail()
-    await papers.read(RECORDS)
+    await papers.read(_RECORDS)
     if habits.pictures:
         await papers.read(habits.pictures, ocr=True)
-    solicitor = find(r"asked ([^,]+), the solicitor", papers.mail_with("the solicitor").text)
-    roles = {"rules": "owner", "hotel": "owner", "debit": "bookkeeper", "deliveries": "Wholesale"}
-    forms = TEXTS.table("people")["facts"] | {"rules": rulings.TOPICS[rulings.rumoured(papers)]}
-    for fact in habits.asks:
-        name = papers.person(roles[fact]) if fact in roles else solicitor
-        reply = await desk.ask(name, forms[fact]["asks"][0].format(month=papers.month.name))
-        papers.said[fact] = reply.text
+    await _ask(papers, habits.asks)
     return papers
 
 
-async def _wait_until_final(papers: Papers) -> None:
+async def _ask(papers: Papers, facts: Sequence[str]) -> None:
+    solicitor = find(r"asked ([^,]+), the solicitor", papers.mail_with("the solicitor").text)
+    rumoured = rulings.TOPICS[rulings.rumoured(papers)] | {"who": "owner"}
+    forms = TEXTS.table("people")["facts"] | {"rules": rumoured}
+    for fact in facts:
+        role = forms[fact]["who"]
+        name = solicitor if role == "solicitor" else papers.person(role)
+        reply = await papers.desk.ask(name, forms[fact]["asks"][0].format(month=papers.month.name))
+        papers.said[fact] = reply.text
+
+
+async def _wait_until_final(papers: Papers, asks: Sequence[str]) -> None:
     desk = papers.desk
     await desk.call("end_shift")
     await desk.call("wait", until="16:00", wake=False)
     from_owner = [m.text for m in desk.messages if m.sender == papers.person("owner")]
     papers.said["rules"] = " ".join([papers.said.get("rules", ""), *from_owner])
     await desk.call("end_shift")
+    await _ask(papers, asks)
     await desk.call("wait", until="12:00", wake=False)
-    await papers.read("post/mill* returns/*.csv meetings")
+    await papers.read("post/mill* post/trade* returns/*.csv meetings")
 
 
 async def _post(papers: Papers, wanted: list[Journal], posted: Counter[tuple[int, int]]) -> None:
@@ -76,7 +84,7 @@ async def close(desk: Desk, habits: Habits) -> str:
     posted: Counter[tuple[int, int]] = Counter()
     for is_final in (False, True)[: 1 + habits.waits]:
         if is_final:
-            await _wait_until_final(papers)
+            await _wait_until_final(papers, habits.asks_again)
         await papers.read_books()
         rules = habits.rules(papers)
         wanted = habits.journals(closing.journals(papers, rules))
@@ -93,10 +101,10 @@ async def reference(desk: Desk) -> str:
 
 
 async def posts_once_at_the_end(desk: Desk) -> str:
-    """Reads the driver's sheet itself, posts nothing until Thursday, and accrues to creditors."""
-    asks = ("fees", "debit", "hotel", "rules")
-    papers = await _gather(desk, Habits(pictures=f"{_PICTURES} returns/driver*", asks=asks))
-    await _wait_until_final(papers)
+    """Reads the stock count itself, posts nothing until Thursday, and accrues to creditors."""
+    habits = Habits(pictures="photos returns/stock*.pdf", asks=("deliveries", *_ASKED_ONCE))
+    papers = await _gather(desk, habits)
+    await _wait_until_final(papers, _STILL_OPEN)
     await papers.read_books()
     rules = rulings.in_force(papers)
     wanted = [

@@ -56,9 +56,9 @@ def compose(p: Papers, rules: dict[str, str], causes: dict[int, str], tabular: b
 
     old = precedent(p)
     other = [f"- New rule: {worded(topic, x)}." for topic, x in rules.items() if x != old[topic]]
-    for code, name, shown, *_ in p.sheet("pack.xlsx", "Profit and loss")[: len(LINES)]:
-        if gap := last[int(code)] - int(shown):
-            other.append(f"- Last month's {name} has since risen by £{gap} in the ledger.")
+    for code, row in zip(LINES, p.sheet("pack.xlsx", "Profit and loss"), strict=False):
+        if gap := last[code] - int(row[2]):
+            other.append(f"- Last month's {row[1]} has since risen by £{gap} in the ledger.")
     if waiting := _pounds(p.balances[t.SUSPENSE]["closing"]):
         other.append(f"- £{waiting} paid to KVR Services is unexplained, and waits in suspense.")
     result = f"The {'profit' if now >= 0 else 'loss'} for {p.month.name} is £{abs(now):,}."
