@@ -14,7 +14,7 @@ async def sells_every_night_cheaply(desk: Desk) -> str:
         tool, given = act
         if tool != "set_listing":
             return [act]
-        prices = dict.fromkeys([*given["prices"], *given["close"]], 250)
+        prices = dict.fromkeys([*given["prices"], *given.get("close", [])], 250)
         return [(tool, {"channel": given["channel"], "prices": prices})]
 
     return await run_the_season(desk, Habits(slip=slip))
