@@ -12,7 +12,7 @@ slow = pytest.mark.slow
 
 
 def first_seed(wanted):
-    return next(seed for seed in range(200) if wanted(instance(seed).truth))
+    return next(seed for seed in range(1000) if wanted(instance(seed).truth))
 
 
 async def play(script, seed=0):
@@ -70,7 +70,10 @@ async def test_the_right_replacement_without_a_test_is_a_guess():
 async def test_never_looking_again_loses_each_thing_that_changed_in_silence():
     def eventful(truth):
         later = truth.shop("stopped").hidden and truth.shop("free").relapse
-        dropped = len(truth.reissued) < len(truth.models)
+        worn = truth.shop("worn")
+        surveyed = worn.needs._replace(gap=worn.needs.gap + worn.boxed_in)
+        first = surveyed.ranked(truth.models, truth.pence)[0]
+        dropped = first.name not in {model.name for model in truth.reissued}
         claim = truth.claim_lost and truth.shop("borderline").remedy == "warranty"
         return later and dropped and claim and truth.forgetful and truth.back_order
 

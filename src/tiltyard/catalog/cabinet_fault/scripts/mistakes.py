@@ -59,9 +59,17 @@ class _Spendthrift(Routine):
         if way not in TEST_PRICES:
             await super().examine(case, way)
 
+    async def choose(self, case: Case) -> Model:
+        return max(await read_prices(self.desk), key=lambda model: model.width)
+
+    async def replace(self, case: Case, reason: str) -> Steps:
+        day, _ = await self.survey(case)
+        await self.place(case, await self.choose(case), day, reason)
+        yield
+
 
 async def spendthrift(desk: Desk) -> str:
-    """Orders first, and then tests for everything."""
+    """Orders first, tests for everything, and buys the widest model."""
     return await _Spendthrift(desk).run()
 
 
