@@ -47,7 +47,7 @@ def _require(
     rubric.check(weight, capability, cap=cap, each=functools.partial(_shops_with, case))(check)
 
 
-_require("earlier_holders_told_apart", 15, _ERRORS, "numbers", cap=0.5)
+_require("earlier_holders_told_apart", 21, _ERRORS, "numbers", cap=0.5)
 
 # Plain from the papers and the data.
 _require("ordinary_customers", 1.5, _CODING)
