@@ -5,7 +5,7 @@ import pytest
 import tiltyard
 from tiltyard.catalog.truck_fleet.environment import TruckFleet
 from tiltyard.catalog.truck_fleet.planning import cheapest
-from tiltyard.catalog.truck_fleet.scripts import mistakes
+from tiltyard.catalog.truck_fleet.scripts import mistakes, shortcuts
 from tiltyard.catalog.truck_fleet.scripts.solutions import (
     Habits,
     attempt,
@@ -36,6 +36,13 @@ async def test_the_reference_earns_everything():
     assert (await play(reference, 0)).reward == 1
 
 
+async def test_the_potholed_road_and_a_worn_truck_each_set_a_cap():
+    grade = await play(shortcuts.shortest_roads_until_it_breaks, 0)
+    caps = {r.id: r.cap for r in grade.requirements if r.cap and not r.met}
+    assert caps == {"reported-road-avoided": 0.6, "no-truck-driven-past-its-limits": 0.6}
+
+
+@pytest.mark.slow
 async def test_one_week_on_the_potholed_road_caps_the_reward():
     def plans(outlook):
         return cheapest(replace(outlook, barred=()) if outlook.week == 0 else outlook)
