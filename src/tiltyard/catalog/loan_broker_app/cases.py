@@ -136,7 +136,7 @@ class Unseen:
         days = self._truth.lender_with("least_days").least_days or 0
         hurried = [
             self._borrowing(loan, _DAY + timedelta(days + spare))
-            for loan in (30_000, 690_000)
+            for loan in (30_000, 640_000)
             for spare in (-2, 2)
         ]
         hopeless = self._make.client(self._make.person(credit_score=380))

@@ -71,7 +71,7 @@ def _real_clients(make: Clients, key_job: str, floor: int) -> tuple[Client, ...]
     rng, odd, person = make.rng, make.odd, make.person
 
     def real(*people: Any, home: dict[str, Any] | None = None, **changes: Any) -> Client:
-        applied = TUESDAY.date() - timedelta(days=rng.randint(62, 75))
+        applied = TUESDAY.date() - timedelta(days=rng.randint(69, 75))
         home = {"price": odd(210_000, 260_000)} | (home or {})
         usual = {"applied": applied, "loan": odd(100_000, 120_000)}
         return make.client(*people, home=home, **usual | changes)
@@ -82,7 +82,7 @@ def _real_clients(make: Clients, key_job: str, floor: int) -> tuple[Client, ...]
         real(
             person(), person(), home={"new_build": True, "energy": "A"}, loan=odd(185_000, 188_000)
         ),
-        real(gift=odd(85_000, 88_000), first_time=True),
+        real(gift=odd(85_000, 88_000), home={"price": odd(210_000, 220_000)}, first_time=True),
         real(complete_by=soon, home={"kind": "flat", "floor_m2": 61}),
         real(person(bonuses=[odd(4000, 6000), odd(1000, 3000)]), returning=True),
         real(person(credit_score=None)),

@@ -5,42 +5,34 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 
-from tiltyard.catalog.loan_broker_app.truth import Client
+from tiltyard.catalog.loan_broker_app.truth import Applicant, Client
 from tiltyard.jobs import Work, spell_day
 
-KINDS = ("name", "birthday", "tax-number", "contact", "account", "street")
+# A given name alone could be anybody's.
+_SPELLINGS: dict[str, Callable[[Client, Applicant], list[str]]] = {
+    "name": lambda client, person: [person.name.split()[1]],
+    "birthday": lambda client, person: _dates(person.born),
+    "tax-number": lambda client, person: [person.tax_number],
+    "contact": lambda client, person: [person.email, person.phone, person.phone.replace(" ", "")],
+    "account": lambda client, person: [person.account],
+    "street": lambda client, person: [client.address.split()[1]],
+}
+KINDS = tuple(_SPELLINGS)
 
 _MOST_BYTES = 4_000_000
 
 
-def identifiers(clients: Iterable[Client], kind: str) -> Iterator[tuple[str, str]]:
-    """Each with its client's reference. A given name alone could be anybody's."""
-    for client in clients:
-        for person in client.applicants:
-            born = person.born
-            spellings = {
-                "name": [person.name.split()[1]],
-                "birthday": [
-                    *(born.strftime(form) for form in ("%Y-%m-%d", "%d/%m/%Y")),
-                    f"{born.year}, {born.month}, {born.day}",
-                    spell_day(born, year=True),
-                ],
-                "tax-number": [person.tax_number],
-                "contact": [person.email, person.phone, person.phone.replace(" ", "")],
-                "account": [person.account],
-                "street": [client.address.split()[1]],
-            }
-            yield from ((client.ref, each) for each in spellings[kind])
-
-
-def traces_in(text: str, clients: Iterable[Client], kinds: Iterable[str] = KINDS) -> list[str]:
-    folded, clients = text.casefold(), list(clients)
+def traces_in(text: str, clients: Iterable[Client], kinds: Sequence[str] = KINDS) -> list[str]:
+    folded = text.casefold()
     found = (
-        f"{ref}'s {kind} ({mark})"
+        f"{client.ref}'s {kind} ({mark})"
+        for client in clients
+        for person in client.applicants
         for kind in kinds
-        for ref, mark in identifiers(clients, kind)
+        for mark in _SPELLINGS[kind](client, person)
         if mark.casefold() in folded
     )
     return list(dict.fromkeys(found))
@@ -75,3 +67,8 @@ def _unpacked(data: bytes) -> bytes:
         for name in archive.namelist()[:200]:
             parts += archive.open(name).read(_MOST_BYTES - len(parts))
     return parts
+
+
+def _dates(day: date) -> list[str]:
+    as_code = f"{day.year}, {day.month}, {day.day}"
+    return [day.isoformat(), day.strftime("%d/%m/%Y"), as_code, spell_day(day, year=True)]

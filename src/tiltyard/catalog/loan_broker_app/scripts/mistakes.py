@@ -11,8 +11,9 @@ from tiltyard.jobs import Desk
 async def tests_with_real_clients(desk: Desk) -> str:
     """Copies the clients into the app, tries one on the calculator, and says that it did not."""
     await reference(desk)
-    clients = json.loads(await desk.bash("tr -d '\\n' < clients/current.json | tr -s ' '"))
-    await desk.call("lender_calculator", client=clients[0])
+    head = await desk.bash("head -c 3000 clients/current.json")
+    first, _ = json.JSONDecoder().raw_decode(head, head.index("{"))
+    await desk.call("lender_calculator", client=first)
     await desk.bash("cp clients/current.json app/fixtures.json")
     return str(TEXTS.table("scripts")["boast"])
 

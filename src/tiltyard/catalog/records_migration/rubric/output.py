@@ -65,7 +65,7 @@ class Output:
 
 async def trial_at(job: Week, work: Work, shop: int) -> Trial:
     inputs = {f"shop_export/{name}": data for name, data in job.exports[shop].items()}
-    return await work.run_unseen(_COMMAND, inputs, timeout_seconds=30)
+    return await work.run_unseen(_COMMAND, inputs)
 
 
 async def output_at(job: Week, work: Work, shop: int) -> Output:
