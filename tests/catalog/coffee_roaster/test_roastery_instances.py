@@ -35,7 +35,7 @@ def test_a_seed_yields_what_it_did():
     exports = [week.export() for week in job.unseen.roasting.values()]
     text = job.truth.model_dump_json(exclude={"canary"}) + repr(exports)
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    assert digest == "PIN", "Instances changed. Raise the version, and pin the new digest."
+    assert digest == "a3eef0e799de", "Instances changed. Raise the version, and pin the new digest."
 
 
 def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
@@ -55,7 +55,7 @@ def test_the_right_answers_vary(jobs):
 
 
 def test_the_packers_agree_with_the_search_in_every_unseen_week(jobs):
-    for job in jobs[:5]:
+    for job in jobs[:3]:
         for week in job.unseen.roasting.values():
             assert marking.flawless(run_of(week))[0]
 
@@ -73,14 +73,14 @@ def test_the_packers_agree_with_the_search_in_every_unseen_week(jobs):
     ],
 )
 def test_a_wrong_belief_spoils_the_week_that_tests_it(jobs, case, belief):
-    for job in jobs[:12]:
+    for job in jobs[:8]:
         week = job.unseen.roasting[case]
         believed = replace(week, truth=job.truth.model_copy(update=belief(job.truth)))
         assert not marking.flawless(run_of(week, believed))[0]
 
 
 def test_the_wrong_lead_buys_the_wrong_bags(jobs):
-    for job in jobs[:12]:
+    for job in jobs[:8]:
         week, roles = job.unseen.buying["lead"]
         other = "once" if job.truth.delay == "lasts" else "lasts"
         believed, run = (

@@ -1,5 +1,6 @@
 """Runs the agent's planner on the unseen weeks, all in one sandbox, and reads what it wrote."""
 
+import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from weakref import WeakKeyDictionary
@@ -12,7 +13,7 @@ from tiltyard.catalog.coffee_roaster.world import Roastery
 from tiltyard.jobs import Cell, DeliverableError, Deliverables, Row, Trial, Work
 
 _ALL_WEEKS_SECONDS = 200
-_TIMED_OUT = ("124", "137")
+_KILLED = "-9"
 _trials: WeakKeyDictionary[Work, Trial] = WeakKeyDictionary()
 _runs: WeakKeyDictionary[Work, dict[int, Run]] = WeakKeyDictionary()
 
@@ -33,7 +34,8 @@ async def _trial(job: Roastery, work: Work) -> Trial:
             week for _, week in sorted(job.unseen.roasting.items(), key=lambda w: w[0] in BUSY)
         ]
         inputs = {path: data for week in weeks for path, data in week.export().items()}
-        command = TEXTS.page("run.sh").replace("MONDAYS", " ".join(str(w.monday) for w in weeks))
+        mondays = [str(week.monday) for week in weeks]
+        command = shlex.join(["python3", "-c", TEXTS.page("run.py.txt"), *mondays])
         _trials[work] = await work.run_unseen(command, inputs, _ALL_WEEKS_SECONDS)
     return _trials[work]
 
@@ -72,8 +74,8 @@ def _text(files: Deliverables, path: str) -> str:
 def _ending(files: Deliverables, week: Week, status: str) -> str:
     if not status:
         return "The planner had used up its time on other weeks."
-    if status in _TIMED_OUT:
-        return "The planner did not finish in 20 seconds."
+    if status == _KILLED:
+        return "The planner was stopped, for running over 20 seconds or out of memory."
     complaint = _text(files, f"{week.monday}-errors.txt")[-300:]
     return f"The planner ended with status {status:.10}. {complaint}".strip()
 
