@@ -88,6 +88,7 @@ def test_the_cheapest_plan_runs_without_a_fault_at_the_cost_that_it_gives(jobs):
         assert sum(trip.cost for trip in trips) == plan.cost
 
 
+@pytest.mark.slow
 def test_no_sheet_that_the_yard_accepts_is_cheaper(jobs):
     truth = jobs[0].truth
     loads = [load for load in truth.loads[0] if load.kg <= 3000][:2]
