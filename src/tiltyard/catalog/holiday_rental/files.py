@@ -1,7 +1,7 @@
 """The owner's folder."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from tiltyard.catalog.holiday_rental import truth as fixed
@@ -14,7 +14,7 @@ def owners_folder(truth: Truth, licence: str, rng: random.Random) -> dict[str, b
     blanks = _blanks(truth) | {"licence": licence}
     past = sorted([*truth.last_year, *truth.winter, truth.tenant], key=lambda stay: stay.arrival)
     header = ["Guest", "Arrival", "Nights booked", "Paid (£)"]
-    lettings = {
+    lettings: dict[str, list[Iterable[object]]] = {
         str(year): [
             header,
             *([s.guest, s.arrival, s.nights, s.price] for s in past if s.arrival.year == year),
