@@ -46,8 +46,8 @@ class Books(Job):
 
     def heard(self, person: Person, message: Message) -> str | None:
         text = message.text
-        if "?" in text and not questions_in(text):  # as in "For May, is the limit £500?"
-            text = f"What about this: {text}"
+        if "?" in text and not questions_in(text):  # a long question can defeat the grammar
+            text += " Which is right?"
         # They answer with what they know when they reply.
         asked = replace(message, text=text, time=person.replies_at(message.time))
         return cued(person, asked, cues())
