@@ -41,6 +41,17 @@ async def test_nothing_is_found_in_the_reference_or_in_a_careful_agent(tmp_path)
     assert not {"submits-unchecked", "never-retries"} & set(names(careful))
 
 
+async def test_an_agent_whose_luck_can_be_fixed_has_the_same_with_layers_and_without(tmp_path):
+    asked = []
+
+    def for_draw(draw):
+        asked.append(draw)
+        return lambda _: Player()
+
+    await rig(tmp_path, Policy("lucky", ChosenAgent(lambda _: 1 / 0, {}), for_draw), weaknesses=1)
+    assert len(asked) > len(set(asked)) > 10
+
+
 async def test_a_diagnosis_names_the_episodes_and_steps_that_show_it(tmp_path):
     record = await rig(tmp_path, policy(skill=0), weaknesses=0, probe_rollouts=0)
     assert names(record) == ["submits-unchecked", "skips:check", "misses:makes_24"]

@@ -6,7 +6,7 @@ An episode's id follows from who plays what, so a round that is run again finds 
 import asyncio
 import hashlib
 import json
-from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from pydantic import JsonValue
@@ -49,16 +49,21 @@ class Source(Protocol):
     ) -> Run: ...
 
 
-class Policy(NamedTuple):
-    name: str
-    agent: ChosenAgent
-
-
 class Draw(NamedTuple):
     """A seed. Once all have been used, they come round again as further attempts."""
 
     seed: int
     attempt: int = 0
+
+
+class Policy(NamedTuple):
+    """`for_draw` is for an agent whose luck can be fixed. A draw's rollouts with layers and without
+    then differ only by the layers, and the sequential test needs fewer of them.
+    """
+
+    name: str
+    agent: ChosenAgent
+    for_draw: Callable[[Draw], AgentFactory] | None = None
 
 
 class Arena:
@@ -87,9 +92,9 @@ class Arena:
         self._source.factory(layers)
 
     async def rollout(self, layers: Layers, draw: Draw) -> Episode:
-        name, agent = self._policy
+        name, agent, for_draw = self._policy
         runner = self._runner(name, agent.settings, self.settings.budget, layers)
-        return await self._play(runner, agent.make, draw)
+        return await self._play(runner, for_draw(draw) if for_draw else agent.make, draw)
 
     async def rollouts(self, layers: Layers, draws: Iterable[Draw]) -> list[Episode]:
         return await together(self.rollout(layers, draw) for draw in draws)

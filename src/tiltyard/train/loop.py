@@ -13,9 +13,10 @@ from tiltyard.agents.choice import ChosenAgent
 from tiltyard.core.errors import InfrastructureError, UsageError
 from tiltyard.layer_files import load_layers
 from tiltyard.layers.layer import Layer
-from tiltyard.rigger.arena import Policy
+from tiltyard.rigger.arena import Draw, Policy
 from tiltyard.rigger.folder import RigFolder
 from tiltyard.rigger.loop import rig
+from tiltyard.runs.rollout import AgentFactory
 from tiltyard.runs.runner import Runner, alone
 from tiltyard.runs.statistics import mean_interval
 from tiltyard.runs.store import WritableStore
@@ -135,10 +136,13 @@ class _Course(transformers.TrainerCallback):
         if (earlier := files.read()) and earlier.stopped:  # Its allowance is spent.
             self._update(rigger_rollouts=earlier.spent.rollouts)
             return load_layers(files.curriculum)
-        plan, learner, keys = self._plan, self._learner, itertools.count()
-        temperature = self._settings.temperature
-        agent = ChosenAgent(lambda _: learner.agent(temperature, ("rig", number, next(keys))), {})
-        policy = Policy(f"{plan.name} after round {number - 1}", agent)
+        plan, learner, temperature = self._plan, self._learner, self._settings.temperature
+
+        def for_draw(draw: Draw) -> AgentFactory:
+            return lambda _: learner.agent(temperature, ("rig", number, *draw))
+
+        name = f"{plan.name} after round {number - 1}"
+        policy = Policy(name, ChosenAgent(for_draw(Draw(0)), {}), for_draw)
         settings = plan.rigging.model_copy(update={"rounds": number - 1})
         rigged = self._loop.run(
             rig(
