@@ -76,7 +76,8 @@ def test_a_job_is_played_by_hand_with_a_briefing_and_pictures(tmp_path):
         assert "Trust the plate." in first["text"]
         seen = tiltyard_json("play", "act", first["id"], "view", "report.pdf")
         assert os.path.getsize(seen["images"][0])
-        assert tiltyard_json("play", "act", first["id"], "end_shift")["new_shift"]
+        afresh = tiltyard_cli("play", "act", first["id"], "end_shift").stdout
+        assert "  end_shift():" in afresh and f"Next: tiltyard play act {first['id']}" in afresh
     finally:
         assert tiltyard_json("play", "finish", first["id"])["unjudged"] == {"polite": 2}
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from tests.processes import WORDCOUNT, running, tiltyard_cli, tiltyard_json, unique_sleep, wait_for
 from tiltyard import Store
+from tiltyard.cli.play_reply import show_reply
 
 
 def test_an_episode_is_played_by_separate_commands_and_stored(tmp_path):
@@ -33,6 +34,17 @@ def test_an_episode_is_played_by_separate_commands_and_stored(tmp_path):
         episode = store.episode(start["id"])
     assert (episode.agent, episode.reward, len(episode.trajectory)) == ("me", 1, 6)
     tiltyard_cli("play", "finish", start["id"], status=2)
+
+
+def test_a_tool_shows_the_choices_and_fields_within_its_arguments():
+    line = {"properties": {"code": {}, "note": {"description": "Why."}}, "required": ["code"]}
+    line["properties"]["parts"] = {"items": {"$ref": "#/$defs/Line"}}
+    arguments = {"tasks": {"items": {"enum": ["a", "b"]}}, "lines": line["properties"]["parts"]}
+    schema = {"properties": arguments, "$defs": {"Line": line}}
+    tool = {"name": "post", "description": "Post.", "parameters": schema}
+    shown = show_reply({"text": "", "images": [], "tools": [tool]})
+    assert "tasks: Any of: a, b.\n      lines: A list of:\n        code\n" in shown
+    assert "        [note]: Why." in shown
 
 
 def test_at_the_prompt_a_tool_takes_its_first_argument_bare(tmp_path):

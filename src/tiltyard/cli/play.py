@@ -74,8 +74,8 @@ def play(
                 raise UsageError(f"Write: tiltyard play {_FORMS}. Put the JSON in quotes.")
         output.document(reply)
         output.text(show_reply(reply))
-        if words[0] == "start":
-            id = reply["id"]
+        if words[0] == "start" or reply.get("new_shift"):  # The next shift may have a new player.
+            id = reply.get("id", words[1])
             output.text(
                 f"\nNext: tiltyard play act {id} TOOL 'JSON', then tiltyard play finish {id}"
             )

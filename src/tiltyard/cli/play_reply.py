@@ -1,8 +1,11 @@
 """What `tiltyard play` answers, and how it reads in a terminal."""
 
+from collections.abc import Iterator
 from typing import Any
 
 Reply = dict[str, Any]
+
+_DEEPEST = 6  # A type may hold itself.
 
 
 def show_reply(reply: Reply) -> str:
@@ -28,12 +31,32 @@ def _signature(tool: dict[str, Any]) -> str:
     required = tool["parameters"].get("required", ())
     names = (name if name in required else f"[{name}]" for name in parameters)
     lines = [f"  {tool['name']}({', '.join(names)}): {tool['description']}"]
-    for name, schema in parameters.items():
-        choices = [
-            one for option in schema.get("anyOf", [schema]) for one in option.get("enum", ())
-        ]
+    return "\n".join([*lines, *_fields(tool["parameters"], tool["parameters"].get("$defs", {}), 3)])
+
+
+def _fields(owner: dict[str, Any], named: dict[str, Any], depth: int) -> Iterator[str]:
+    """Below the top, every field is listed, since no signature names it."""
+    for name, schema in owner.get("properties", {}).items():
         told = [schema["description"]] if "description" in schema else []
-        told += [f"One of: {', '.join(map(str, choices))}."] if choices else []
-        if told:
-            lines.append(f"      {name}: {' '.join(told)}")
-    return "\n".join(lines)
+        forms = list(_forms(schema, named))
+        if choices := [one for form in forms for one in form.get("enum", ())]:
+            some = "Any" if any("items" in form for form in forms) else "One"
+            told.append(f"{some} of: {', '.join(map(str, choices))}.")
+        objects = [form for form in forms if "properties" in form and depth < _DEEPEST]
+        if objects:
+            told.append("A list of:" if any("items" in form for form in forms) else "An object of:")
+        if told or depth > 3:
+            shown = name if depth == 3 or name in owner.get("required", ()) else f"[{name}]"
+            yield f"{'  ' * depth}{shown}{': ' * bool(told)}{' '.join(told)}"
+        for form in objects:
+            yield from _fields(form, named, depth + 1)
+
+
+def _forms(schema: dict[str, Any], named: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The schema, its alternatives and its items."""
+    if reference := schema.get("$ref", "").rpartition("/")[2]:
+        schema, named = named.get(reference, {}), {**named, reference: {}}
+    yield schema
+    for inner in (*schema.get("anyOf", ()), schema.get("items")):
+        if isinstance(inner, dict):
+            yield from _forms(inner, named)

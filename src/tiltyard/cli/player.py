@@ -67,8 +67,8 @@ class Player:
                 if isinstance(part, Image)
             ],
         }
-        if observation.tools and observation.tools != self._tools:
-            self._tools = observation.tools
+        if observation.new_shift or observation.tools not in ((), self._tools):
+            self._tools = observation.tools or self._tools
             reply["tools"] = [spec.model_dump() for spec in self._tools]
         return reply
 
