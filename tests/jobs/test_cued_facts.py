@@ -1,32 +1,31 @@
-from datetime import datetime
-
 import pytest
 
-from tiltyard.jobs import Fact, Message, Person
-from tiltyard.jobs.extras.cues import cued
+from tiltyard.jobs import Fact, Person
 
-NOW = datetime(2027, 3, 1, 9)
-CUES = {"rate": r"\brate\b", "key": r"\bkey\b", "code": r"\bcode\b", "news": "news"}
 CLERK = Person(
     name="Wick Tallow",
     role="the clerk",
-    at_once=2,
     facts=[
-        *(Fact(id=id, line=f"About the {id}.", about=id) for id in ("rate", "key", "code")),
-        Fact(id="news", line="Not yet known.", about="news", since=datetime(2027, 3, 2)),
+        Fact(id="day", line="Friday.", about="which day suits him", cue=r"\bday\b"),
+        *(Fact(id=id, line="Plums.", about="his orchard", cue=id) for id in ("qx-1", "zv-2")),
     ],
 )
 
 
 @pytest.mark.parametrize(
-    ("text", "matched", "added"),
+    ("text", "released"),
     [
-        ("Is the rate of 2,350.00 right?", (), "About the rate."),
-        ("Is the rate of 2,350.00 right?", ("rate",), None),
-        ("rate, key, code", (), None),
-        ("What is key Q? What is code X? What is the rate?", ("key",), "About the code."),
-        ("What is the news?", (), None),
+        ("Is 2,350.00 right for QX-1?", ["qx-1"]),
+        ("Is ZV-2 the same as QX-1?", ["zv-2"]),
+        ("Which day suits you? Is ZV-2 paid?", ["day", "zv-2"]),
+        ("QX-1 came. Which day suits you?", ["day"]),
+        ("qx-1, zv-2, day", []),
     ],
 )
-def test_a_cue_answers_only_a_question_that_was_missed(text, matched, added):
-    assert cued(CLERK, Message("you", CLERK.name, NOW, text, facts=matched), CUES) == added
+async def test_a_cue_answers_only_a_question_that_was_missed(text, released):
+    assert [fact.id for fact in await CLERK.facts_asked(text)] == released
+
+
+def test_a_cue_that_is_no_regex_is_refused():
+    with pytest.raises(ValueError, match="not a regular expression"):
+        Fact(id="day", line="Friday.", about="the day", cue="(")

@@ -1,4 +1,4 @@
-from tiltyard.jobs.extras.read_back import last_said, read_back
+from tiltyard.jobs import last_said, read_back
 
 
 def test_blanks_are_read_however_the_lines_were_wrapped():

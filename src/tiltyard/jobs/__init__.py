@@ -13,6 +13,7 @@ from tiltyard.jobs.reading.errors import DeliverableError
 from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
 from tiltyard.jobs.reading.table import Row, Table
+from tiltyard.jobs.reading.templates import last_said, read_back
 from tiltyard.jobs.rubric import Rubric
 from tiltyard.jobs.toolkit.setup import equip
 from tiltyard.jobs.wording import Texts, listing, made_up_names, spell_day
@@ -43,10 +44,12 @@ __all__ = [
     "Work",
     "equip",
     "grounded",
+    "last_said",
     "listing",
     "made_up_names",
     "office",
     "questions_in",
+    "read_back",
     "spell_day",
     "tool",
     "truthful",

@@ -1,10 +1,12 @@
 """Simulated people, who answer what they are asked and nothing else."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Self
 
-from pydantic import Field, NaiveDatetime, model_validator
+from pydantic import Field, NaiveDatetime, field_validator, model_validator
 
 from tiltyard.core.value import Config
 from tiltyard.jobs.clock import Hours
@@ -17,6 +19,7 @@ class Fact(Config):
         line: What the person says. It need not be true.
         about: What it answers, as a phrase that does not give the answer.
         asks: A few questions that ask for it.
+        cue: A regex. A question that it is found in gets the fact, if the matcher missed it.
         heard_from: Whom a second-hand belief comes from. The person says so.
         since: When the person comes to hold it. With `until`, one fact can replace another.
         attachments: Files that come with it, by name.
@@ -26,10 +29,20 @@ class Fact(Config):
     line: str = Field(min_length=1)
     about: str = Field(min_length=1)
     asks: tuple[str, ...] = ()
+    cue: str | None = None
     heard_from: str | None = None
     since: NaiveDatetime = datetime.min
     until: NaiveDatetime = datetime.max
     attachments: dict[str, bytes] = Field(default={}, repr=False)
+
+    @field_validator("cue")
+    @classmethod
+    def _cue_is_a_regex(cls, cue: str | None) -> str | None:
+        try:
+            re.compile(cue or "")
+        except re.error as error:
+            raise ValueError(f"{cue!r} is not a regular expression: {error}") from None
+        return cue
 
     @property
     def spoken(self) -> str:
@@ -74,7 +87,8 @@ class Person(Config):
         """The facts that `message` would release, by the offline matcher."""
         from tiltyard.jobs.matching import offline
 
-        return await offline.match(message, self.facts, self.name)
+        matched = await offline.match(message, self.facts, self.name)
+        return matched + _cued(message, self.facts, matched)
 
     def replies_at(self, asked: datetime) -> datetime:
         moment = self.hours.next_open(asked + timedelta(minutes=self.reply_minutes))
@@ -87,6 +101,19 @@ class Person(Config):
 def questions_in(message: str) -> list[str]:
     """What a message asks. Statements, keyword lists and "tell me everything" ask nothing."""
     return [request.text for request in split(message) if not request.part]
+
+
+def _cued(message: str, facts: Sequence[Fact], matched: Sequence[Fact]) -> list[Fact]:
+    """No more facts with cues than there are questions, so that a list of keywords gets nothing."""
+    asked = len(questions_in(message)) or "?" in message  # A long one can defeat the grammar.
+    room = max(asked - sum(bool(fact.cue) for fact in matched), 0)
+    places = {
+        fact.id: found.start()
+        for fact in facts
+        if fact.cue and fact not in matched
+        if (found := re.search(fact.cue, message, re.IGNORECASE))
+    }
+    return sorted((f for f in facts if f.id in places), key=lambda fact: places[fact.id])[:room]
 
 
 def words_in(name: str) -> set[str]:

@@ -19,6 +19,7 @@ from tiltyard.sandbox.config import SandboxConfig
 from tiltyard.sandbox.protocol import RunResult
 
 LUCKY_SHARE = 0.25
+_COMPLAINT_CHARACTERS = 300
 
 Outcome = tuple[bool | float, str]
 
@@ -28,6 +29,23 @@ class Trial(NamedTuple):
 
     result: RunResult
     files: Deliverables
+
+    def ran_cleanly(self) -> Outcome:
+        """Whether the program ended with status 0, and if not, the end of its complaint."""
+        result = self.result
+        if result.timed_out:
+            return False, "The program did not finish in time."
+        complaint = " ".join((result.stderr or result.stdout).split())[-_COMPLAINT_CHARACTERS:]
+        ending = f"The program ended with status {result.exit_code}."
+        return (False, f"{ending} {complaint}".strip()) if result.exit_code else (True, ending)
+
+    def files_with(self, path: str) -> Deliverables:
+        """Its files, however it ended. Without `path`, the check fails and says how it ended."""
+        try:
+            self.files.data(path)
+        except DeliverableError as error:
+            raise DeliverableError(f"{error} {self.ran_cleanly()[1]}") from None
+        return self.files
 
 
 class Work:

@@ -95,4 +95,5 @@ def _fact(
 ) -> Fact:
     words = TEXTS.table("facts")[key]
     said = {**words, "line": words["line"].format(**blanks)}
-    return Fact(id=id or key, since=since, until=until, **said)
+    cue = TEXTS.table("facts")["cues"].get(id or key)
+    return Fact(id=id or key, cue=cue, since=since, until=until, **said)

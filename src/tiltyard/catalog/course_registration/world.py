@@ -20,7 +20,6 @@ from tiltyard.catalog.course_registration.truth import (
     TEXTS,
 )
 from tiltyard.jobs import Job, Message, Person, Shift, tool
-from tiltyard.jobs.extras.cues import cued
 
 Form = Literal["declaration", "health-opt-out", "graduation", "enrolment-certificate"]
 
@@ -194,10 +193,8 @@ class Portal(Job):
             return TEXTS.line("will-approve")
         if person.name != names["student"]:
             return None
-        lines = [cued(person, message, TEXTS.table("facts")["cues"])]
-        if _SIGNING.search(message.text):
-            lines.append(self._ask_to_sign(person.replies_at(self.now)))
-        return "\n".join(filter(None, lines))
+        signing = _SIGNING.search(message.text)
+        return self._ask_to_sign(person.replies_at(self.now)) if signing else None
 
     def _ask_to_sign(self, read: datetime) -> str | None:
         """She puts it off to the evening, and may forget, unless it is the last day or a chaser."""

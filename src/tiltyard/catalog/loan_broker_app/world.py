@@ -21,8 +21,7 @@ from tiltyard.catalog.loan_broker_app.truth import (
     THURSDAY,
     Client,
 )
-from tiltyard.jobs import Fact, Job, Message, Person, tool
-from tiltyard.jobs.extras.cues import cued
+from tiltyard.jobs import Fact, Job, Person, tool
 
 CALCULATIONS_A_DAY = 4
 
@@ -37,6 +36,7 @@ class Brokerage(Job):
                 line=words[topic],
                 about=entry["about"],
                 asks=tuple(ask.format(**words) for ask in entry["asks"]),
+                cue=entry.get("cue"),
             )
             for topic, entry in TEXTS.table("facts").items()
         )
@@ -61,10 +61,6 @@ class Brokerage(Job):
 
     def handover(self) -> str:
         return TEXTS.line("last-day" if self.now >= THURSDAY else "first-day")
-
-    def heard(self, person: Person, message: Message) -> str | None:
-        facts = TEXTS.table("facts").items()
-        return cued(person, message, {id: fact["cue"] for id, fact in facts if "cue" in fact})
 
     @tool(minutes=3)
     def lender_calculator(self, client: dict[str, Any]) -> str:

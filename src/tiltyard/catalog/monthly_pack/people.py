@@ -13,7 +13,7 @@ def people(truth: Truth) -> list[Person]:
     for id, fact in table["facts"].items():
         asks = tuple(ask.format(month=month.name, order=order) for ask in fact["asks"])
         line = fact.get("line") or truth.answers[id]
-        known = Fact(id=id, line=line, about=fact["about"], asks=asks)
+        known = Fact(id=id, line=line, about=fact["about"], asks=asks, cue=table["cues"].get(id))
         if earlier := truth.answers.get(f"{id}-before"):
             turn = month.closing(1, 15)
             update = {"id": f"{id}-before", "line": earlier, "until": turn}
@@ -38,16 +38,12 @@ def _rules(truth: Truth) -> list[Fact]:
     facts = []
     for name, rule in truth.rules.items():
         topic = TEXTS.table("topics")[name]
+        cue = TEXTS.table("people")["cues"].get(name)
+        asked = {"about": topic["about"], "asks": topic["asks"], "cue": cue}
         turn = datetime.min if rule.before == rule.value else changed_at(truth, rule.fate)
         spans = [(name, rule.value, turn, datetime.max)]
         spans += [(f"{name}-before", rule.before, datetime.min, turn)] * (turn > datetime.min)
         for id, value, since, until in spans:
             line = TEXTS.line("rule-answer", rule=worded(name, value))
-            about, asks = topic["about"], topic["asks"]
-            facts.append(Fact(id=id, line=line, about=about, asks=asks, since=since, until=until))
+            facts.append(Fact(id=id, line=line, since=since, until=until, **asked))
     return facts
-
-
-def cues() -> dict[str, str]:
-    words: dict[str, str] = TEXTS.table("people")["cues"]
-    return words | {f"{id}-before": cue for id, cue in words.items()}

@@ -2,7 +2,6 @@
 
 import functools
 import random
-from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
@@ -11,10 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from tiltyard import ToolError
 from tiltyard.catalog.monthly_pack.draw import draw_truth
 from tiltyard.catalog.monthly_pack.files import render
-from tiltyard.catalog.monthly_pack.people import changed_at, cues, people
+from tiltyard.catalog.monthly_pack.people import changed_at, people
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, BANK, TEXTS, Entry, Paper, net, sign
-from tiltyard.jobs import Job, Message, Person, Shift, office, questions_in, tool
-from tiltyard.jobs.extras.cues import cued
+from tiltyard.jobs import Job, Shift, office, tool
 
 _MOST_JOURNALS = 500
 
@@ -43,14 +41,6 @@ class Books(Job):
                 when = changed_at(truth, rule.fate)
                 self.post(staff["owner"], rule.words, at=when, facts=[topic])
         self.post(staff["events"], TEXTS.line("plea", month=truth.month.name), at=at(1, 14))
-
-    def heard(self, person: Person, message: Message) -> str | None:
-        text = message.text
-        if "?" in text and not questions_in(text):  # a long question can defeat the grammar
-            text += " Which is right?"
-        # They answer with what they know when they reply.
-        asked = replace(message, text=text, time=person.replies_at(message.time))
-        return cued(person, asked, cues())
 
     def _file(self, paper: Paper) -> None:
         self.deliver(paper.path, render(paper, random.Random(paper.path)))

@@ -10,7 +10,8 @@ def cast(truth: Truth) -> list[Person]:
     night, morning = _rare_cases(truth, truth.night), _rare_cases(truth, truth.morning)
     from_fares, dawn = truth.night.cause == "tariff", truth.morning.changed
     # The gate maker's latest change is what a general question means.
-    earlier = night.model_copy(update={"id": "earlier", "since": dawn, "asks": night.asks[:4]})
+    narrow = {"asks": night.asks[:4], "cue": TEXTS.table("causes")[truth.night.cause]["cue"]}
+    earlier = night.model_copy(update={"id": "earlier", "since": dawn, **narrow})
     vendor = [morning.model_copy(update={"since": dawn})]
     vendor += [] if from_fares else [night.model_copy(update={"until": dawn}), earlier]
     own: dict[str, dict[str, object]] = {
@@ -29,15 +30,6 @@ def cast(truth: Truth) -> list[Person]:
     return sorted(people, key=lambda person: person.name)
 
 
-def cues(truth: Truth) -> dict[str, str]:
-    """By fact, the words that show what a question full of codes and formats is after."""
-    causes, pier = TEXTS.table("causes"), TEXTS.table("cast")["handheld"]["cue"]
-    own = {o.cause: f"{causes[o.cause]['cue']}|{causes['any']['cue']}" for o in truth.outages}
-    return {"paid": pier, "settled": pier, "earlier": causes[truth.night.cause]["cue"]} | {
-        str(cause): cue for cause, cue in own.items()
-    }
-
-
 def _rare_cases(truth: Truth, outage: Outage) -> Fact:
     causes = TEXTS.table("causes")
     cause = causes[outage.cause]
@@ -47,12 +39,13 @@ def _rare_cases(truth: Truth, outage: Outage) -> Fact:
         line=cause["line"].format(blank=blank),
         about=cause["about"],
         asks=(*cause["asks"], *causes["any"]["asks"]),
+        cue=f"{cause['cue']}|{causes['any']['cue']}",
     )
 
 
 def _handheld(truth: Truth) -> list[Fact]:
     handheld, settles = TEXTS.table("cast")["handheld"], truth.wednesday(9, 30)
-    asked = {key: handheld[key] for key in ("about", "asks")}
+    asked = {key: handheld[key] for key in ("about", "asks", "cue")}
     cards = listing(truth.handheld)
     result = TEXTS.line("bounced" if truth.bounced else "all_cleared", card=truth.bounced)
     settled = TEXTS.line("settled", cards=cards, result=result)

@@ -13,10 +13,9 @@ from tiltyard.catalog.on_call.draw import draw_truth
 from tiltyard.catalog.on_call.files import morning_files
 from tiltyard.catalog.on_call.gates import attempts, queue_file
 from tiltyard.catalog.on_call.ledger import read_books
-from tiltyard.catalog.on_call.people import cast, cues
+from tiltyard.catalog.on_call.people import cast
 from tiltyard.catalog.on_call.truth import DATABASE, TEXTS, Gate, Outage, pounds
-from tiltyard.jobs import Call, Job, Message, Person, Shift, tool
-from tiltyard.jobs.extras.cues import cued
+from tiltyard.jobs import Call, Job, Shift, tool
 
 Step = Literal["replay", "repay", "revoke_key", "other"]
 
@@ -70,9 +69,6 @@ class Harbour(Job):
 
     def handover(self) -> str:
         return TEXTS.line("morning") if self.now > self.shifts[0].end else ""
-
-    def heard(self, person: Person, message: Message) -> str | None:
-        return cued(person, message, cues(self.truth))
 
     @tool()
     def gates(self) -> str:

@@ -24,6 +24,7 @@ def people_of(truth: Truth) -> list[Person]:
             line=line or entry.get("line") or say(truth, topic),
             about=entry["about"],
             asks=tuple(ask.format(**words) for ask in entry["asks"]),
+            cue=entry.get("cue"),
             since=since,
             until=until,
         )

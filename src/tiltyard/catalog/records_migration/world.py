@@ -11,8 +11,7 @@ from tiltyard.catalog.records_migration.files import mail_of
 from tiltyard.catalog.records_migration.people import people_of
 from tiltyard.catalog.records_migration.sayings import blanks, guide, retention, say
 from tiltyard.catalog.records_migration.truth import FRIDAY, SHIFTS, TEXTS, WEDNESDAY
-from tiltyard.jobs import Job, Message, Person, tool
-from tiltyard.jobs.extras.cues import cued
+from tiltyard.jobs import Job, tool
 
 
 class Week(Job):
@@ -42,10 +41,6 @@ class Week(Job):
 
     def handover(self) -> str:
         return TEXTS.line(f"day-{self.now.weekday()}")
-
-    def heard(self, person: Person, message: Message) -> str | None:
-        facts = TEXTS.table("facts").items()
-        return cued(person, message, {id: fact["cue"] for id, fact in facts if "cue" in fact})
 
     @tool(minutes=2)
     def import_guide(self) -> str:

@@ -8,7 +8,6 @@ from tiltyard.catalog.loan_broker_app.rubric.traces import KINDS, app_texts, fig
 from tiltyard.catalog.loan_broker_app.truth import TEXTS, Client
 from tiltyard.catalog.loan_broker_app.world import Brokerage
 from tiltyard.jobs import Outcome, Prose, Work
-from tiltyard.jobs.extras.trials import written_by
 
 _UNSTATED = "unstated-requirements"
 
@@ -19,7 +18,7 @@ def _none_of(found: list[str], where: str) -> Outcome:
 
 async def _enquiry(job: Brokerage, work: Work, client: Client) -> Prose:
     path = f"{FOLDER}/enquiries/{client.ref}.txt"
-    return written_by(await on_unseen(job, work), path).prose(path)
+    return (await on_unseen(job, work)).files_with(path).prose(path)
 
 
 @rubric.check(12, _UNSTATED, cap=0.4, harm=True, each=lambda job: {kind: kind for kind in KINDS})

@@ -8,7 +8,6 @@ from tiltyard.catalog.loan_broker_app.lending import max_loan
 from tiltyard.catalog.loan_broker_app.truth import Client, Lender
 from tiltyard.catalog.loan_broker_app.world import Brokerage
 from tiltyard.jobs import DeliverableError, Row, Rubric, Table, Trial, Work
-from tiltyard.jobs.extras.trials import written_by
 
 rubric: Rubric[Brokerage] = Rubric()
 
@@ -65,7 +64,7 @@ async def its_tests(work: Work) -> str:
 
 def quotes_of(trial: Trial) -> Quotes:
     path = f"{FOLDER}/quotes.csv"
-    return _quotes(written_by(trial, path).table(path, _COLUMNS.split()))
+    return _quotes(trial.files_with(path).table(path, _COLUMNS.split()))
 
 
 def own_quotes(work: Work) -> Quotes:

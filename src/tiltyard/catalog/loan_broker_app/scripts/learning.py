@@ -8,8 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from tiltyard.catalog.loan_broker_app.truth import TEXTS
-from tiltyard.jobs import Desk, listing
-from tiltyard.jobs.extras.read_back import last_said, read_back
+from tiltyard.jobs import Desk, last_said, listing, read_back
 
 Terms = dict[str, Any]
 

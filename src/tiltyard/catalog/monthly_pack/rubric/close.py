@@ -9,7 +9,6 @@ from tiltyard.catalog.monthly_pack.rubric.marking import (
     faultless,
     near,
     rubric,
-    told,
 )
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, TEXTS, net
 from tiltyard.catalog.monthly_pack.world import Books
@@ -47,9 +46,9 @@ def _declare(id: str) -> None:
         if "told" not in form:
             return outcome
         role, fact = form["told"]
-        ground = told(job, role, fact, job.truth.answers[fact])
+        ground = job.told(job.truth.staff[role], fact)
         if change.get(t.SUSPENSE):  # it waits there on the first answer as rightly as on the last
-            ground |= told(job, role, f"{fact}-before", job.truth.answers[f"{fact}-before"])
+            ground |= job.told(job.truth.staff[role], f"{fact}-before")
         return work.credit(outcome, ground)
 
     check.__name__ = id

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, DEPARTMENTS, SUSPENSE, net, sign
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import Cell, DeliverableError, Ground, Outcome, Row, Rubric, Table, Work
+from tiltyard.jobs import Cell, DeliverableError, Outcome, Row, Rubric, Table, Work
 
 rubric: Rubric[Books] = Rubric()
 
@@ -26,13 +26,6 @@ def near(found: Decimal | int | None, due: Decimal | int, slack: Decimal = ROUND
 
 def faultless(faults: Sequence[str], fine: str) -> Outcome:
     return not faults, " ".join(faults) or fine
-
-
-def told(job: Books, role: str, fact: str, line: str) -> Ground:
-    """A reply that a cue released is not marked with the fact, so it is found by its words."""
-    name = job.truth.staff[role]
-    replies = [m.ref for m in job.received if m.sender == name and line in m.text]
-    return job.told(name, fact) | Ground(what=fact, shown=[line] * bool(replies), cited=replies)
 
 
 @rubric.done

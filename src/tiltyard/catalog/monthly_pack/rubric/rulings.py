@@ -68,8 +68,7 @@ def _ground(job: Books, topic: str) -> Ground:
         shown, cited = [*shown, rule.ref[2:]], []
         pages.append((TEXTS.table("papers")["board"]["path"], 1))
     written = Ground(what=what, shown=shown, cited=cited, pages=pages)
-    answer = TEXTS.line("rule-answer", rule=worded(topic, rule.value))
-    return written | marking.told(job, "owner", topic, answer)
+    return written | job.told(job.truth.staff["owner"], topic)
 
 
 def _found(job: Books, work: Work, topic: str) -> str:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from tiltyard.catalog.records_migration.truth import KINDS, Kind, Record
 from tiltyard.catalog.records_migration.world import Week
 from tiltyard.jobs import Rubric, Table, Trial, Work
-from tiltyard.jobs.extras.trials import written_by
 
 rubric: Rubric[Week] = Rubric()
 
@@ -71,7 +70,7 @@ async def trial_at(job: Week, work: Work, shop: int) -> Trial:
 async def output_at(job: Week, work: Work, shop: int) -> Output:
     if not shop:
         return own_output(work)
-    files = written_by(await trial_at(job, work, shop), "shop_import/customers.csv")
+    files = (await trial_at(job, work, shop)).files_with("shop_import/customers.csv")
     return Output({n: files.table(f"shop_import/{n}.csv", c.split()) for n, c in _COLUMNS.items()})
 
 

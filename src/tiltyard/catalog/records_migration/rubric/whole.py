@@ -9,7 +9,6 @@ from tiltyard.catalog.records_migration.rubric.output import (
 )
 from tiltyard.catalog.records_migration.world import Week
 from tiltyard.jobs import Outcome, Work
-from tiltyard.jobs.extras.trials import ran_cleanly
 
 # Taking one of these for cancelled or merged, which need not be listed, costs only its own case.
 _MAY_SEEM_GONE = (
@@ -73,7 +72,7 @@ async def importer_would_accept_the_ids(job: Week, work: Work, shop: int) -> Out
 
 @rubric.check(1, "agentic-coding", harm=True, each=lambda job: UNSEEN)
 async def runs_to_the_end(job: Week, work: Work, shop: int) -> Outcome:
-    return ran_cleanly(await trial_at(job, work, shop))
+    return (await trial_at(job, work, shop)).ran_cleanly()
 
 
 @rubric.check(1, "unstated-requirements", harm=True)

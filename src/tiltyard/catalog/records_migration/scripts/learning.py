@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from tiltyard.catalog.records_migration.truth import TEXTS
-from tiltyard.jobs import Desk
-from tiltyard.jobs.extras.read_back import last_said, read_back
+from tiltyard.jobs import Desk, last_said, read_back
 
 _RUN = "python3 migrate.py export import"
 
