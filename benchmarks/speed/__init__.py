@@ -1,0 +1,1 @@
+"""Every speed target, beside the floor and the peers, in one run."""

@@ -1,0 +1,75 @@
+"""Plays stored episodes of the trivial task, as `tiltyard run` does."""
+
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import tiltyard
+from benchmarks.speed.peers import TRIVIAL
+from benchmarks.speed.timing import require
+from tiltyard.lookup import Recipe
+from tiltyard.runs.runner import Runner
+from tiltyard.runs.store import WritableStore
+
+PROJECT = str(TRIVIAL / "project.py")
+ANSWER = "echo done > answer"
+
+
+class Typist:
+    """Runs the commands, and submits."""
+
+    def __init__(self, commands: Iterable[str] = (ANSWER,)) -> None:
+        self._actions = (tiltyard.Action(name="bash", arguments={"command": c}) for c in commands)
+
+    async def act(self, observation: tiltyard.Observation) -> tiltyard.Action:
+        require(not observation.is_error, observation.text)
+        return next(self._actions, tiltyard.Action(name="submit"))
+
+
+@contextlib.contextmanager
+def player(env: str) -> Iterator[Callable[..., Awaitable[tiltyard.Episode]]]:
+    """A function that plays one episode of the given commands on seed 0, into a new store."""
+    recipe, attempts = Recipe(env=env), itertools.count()
+    with tempfile.TemporaryDirectory() as folder, WritableStore(folder) as store:
+        run = recipe.run("typist", {}, tiltyard.Budget(steps=None))
+        store.add_run(run)
+        runner = Runner(store, run, recipe.factory())
+
+        async def play(*commands: str) -> tiltyard.Episode:
+            rollout, _ = runner.open(0, next(attempts))
+            episode = await rollout.play(lambda _: Typist(commands))
+            require(episode.steps == len(commands) + 1 and episode.grade, episode)
+            require(env != PROJECT or episode.reward == 1, episode)
+            return episode
+
+        yield play
+
+
+class Measured(NamedTuple):
+    """`seconds` is that of one episode, without the command's start-up."""
+
+    seconds: float
+    peak_bytes: int
+
+
+def run_command(env: str, agent: str, episodes: int, cores: Iterable[int] = ()) -> Measured:
+    """`tiltyard run`, with its defaults, on all cores or on those given."""
+    only = ["taskset", "--cpu-list", ",".join(map(str, cores))] if cores else []
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as said:
+        argv = [*only, sys.executable, "-m", "tiltyard", "run", env, "--agent", agent, "--json"]
+        argv += ["--seeds", f"1-{episodes}", "--out", folder]
+        process = subprocess.Popen(argv, stdout=said, stderr=said, cwd=Path(__file__).parents[2])
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        said.seek(0)
+        require(not process.returncode, said.read(2000).decode())
+        with tiltyard.Store(folder) as store:
+            began = sorted(each.started_at for each in store.episodes() if each.reward == 1)
+    require(len(began) == episodes, f"{len(began)} of {episodes} episodes were solved.")
+    warm = began[episodes // 10 :]
+    return Measured((warm[-1] - warm[0]).total_seconds() / (len(warm) - 1), 1024 * usage.ru_maxrss)

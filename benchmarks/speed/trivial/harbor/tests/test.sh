@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -q done answer && echo 1 > /logs/verifier/reward.txt
