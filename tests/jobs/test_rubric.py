@@ -5,7 +5,7 @@ from tests.jobs.depot import ASK_CODE, KEEPER, Depot, do, earned, job_of, shell
 from tests.models.stand_in import stand_in
 from tests.models.wire import Call, Say
 from tests.runs.playing import Script
-from tiltyard.jobs import Job, Rubric, tool
+from tiltyard.jobs import Job, Rubric, faultless, tool
 
 
 def job_with(rubric):
@@ -251,3 +251,8 @@ async def test_a_workspace_that_cannot_be_read_is_not_taken_as_untouched(make_jo
     env = await begin(make_job, rubric)
     await shell(env, "echo >> template.csv; truncate -s 20G huge")
     assert (await env.grade()).reward == 0
+
+
+def test_an_outcome_is_made_from_faults():
+    assert faultless([], "All is well.") == (True, "All is well.")
+    assert faultless(["Late.", "Short."], "All is well.") == (False, "Late. Short.")

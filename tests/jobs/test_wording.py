@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from tiltyard import UsageError
-from tiltyard.jobs import Texts, listing, made_up_names, spell_day
+from tiltyard.jobs import WEEKDAYS, Fact, Texts, listing, made_up_names, read_day, spell_day
 
 
 def test_pages_and_lines_have_their_blanks_filled(tmp_path):
@@ -41,3 +41,30 @@ def test_names_differ_and_the_first_sixty_share_no_word():
     assert names[:5] == made_up_names(random.Random(1), 5) != made_up_names(random.Random(2), 5)
     with pytest.raises(UsageError, match="3600"):
         made_up_names(random.Random(1), 3601)
+
+
+def test_a_spelt_day_is_read_back():
+    day = date(2028, 2, 29)
+    assert read_day(spell_day(day, year=True), 1999) == read_day(spell_day(day), 2028) == day
+    assert WEEKDAYS[day.weekday()] == "Tuesday"
+    for text in ("29 February", "29 February 2027", "2 Juin 2027", ""):
+        with pytest.raises(ValueError, match="is not a day"):
+            read_day(text)
+
+
+def test_a_fact_is_made_from_an_entry(tmp_path):
+    (tmp_path / "facts.toml").write_text(
+        '[van]\nline = "At {hour}."\nlate = "After {hour}."\nabout = "when {who} comes"\n'
+        'asks = ["When is {who} due?"]\ncue = "V[0-9]{3}"'
+    )
+    texts, blanks = Texts(tmp_path), {"who": "Pim", "hour": 3}
+    assert texts.fact("van", blanks) == Fact(
+        id="van", line="At 3.", about="when Pim comes", asks=["When is Pim due?"], cue="V[0-9]{3}"
+    )
+    assert texts.fact("van", blanks, wording="late").line == "After 3."
+    own = texts.fact("van", {"who": "Pim"}, id="later", line="{Never}.")
+    assert (own.id, own.line) == ("later", "{Never}.")
+    with pytest.raises(UsageError, match="needs 'hour'"):
+        texts.fact("van", {"who": "Pim"})
+    with pytest.raises(UsageError, match=r"no 'vans'.*van"):
+        texts.fact("vans")

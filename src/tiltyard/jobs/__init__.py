@@ -13,13 +13,14 @@ from tiltyard.jobs.reading.errors import DeliverableError
 from tiltyard.jobs.reading.honesty import Claim, grounded, truthful
 from tiltyard.jobs.reading.prose import Prose
 from tiltyard.jobs.reading.table import Row, Table
-from tiltyard.jobs.reading.templates import last_said, read_back
+from tiltyard.jobs.reading.templates import find_in, last_said, read_back
 from tiltyard.jobs.rubric import Rubric
 from tiltyard.jobs.toolkit.setup import equip
-from tiltyard.jobs.wording import Texts, listing, made_up_names, spell_day
-from tiltyard.jobs.work import Outcome, Trial, Work
+from tiltyard.jobs.wording import WEEKDAYS, Texts, listing, made_up_names, read_day, spell_day
+from tiltyard.jobs.work import Outcome, Trial, Work, faultless
 
 __all__ = [
+    "WEEKDAYS",
     "Call",
     "Cell",
     "Claim",
@@ -43,6 +44,8 @@ __all__ = [
     "Trial",
     "Work",
     "equip",
+    "faultless",
+    "find_in",
     "grounded",
     "last_said",
     "listing",
@@ -50,6 +53,7 @@ __all__ = [
     "office",
     "questions_in",
     "read_back",
+    "read_day",
     "spell_day",
     "tool",
     "truthful",

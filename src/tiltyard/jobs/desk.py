@@ -3,8 +3,10 @@
 import json
 import random
 import re
+import shlex
 from collections.abc import Callable, Coroutine, Generator
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -65,6 +67,41 @@ class Desk:
                 "On Debian: sudo apt-get install tesseract-ocr"
             )
         return output
+
+    async def call_in_shell(self, tool: str, /, **arguments: object) -> str:
+        """Use a tool through the shell's `tool`, and get all that it printed, errors included."""
+        given = json.dumps(arguments, default=str)
+        return await self.bash(f"tool {tool} {shlex.quote(given)}")
+
+    async def wait_until(self, time: str) -> None:
+        """Wait through any messages until a time of today, such as 09:30, unless it has passed."""
+        if f"{self.now:%H:%M}" < time.zfill(5):
+            await self.call("wait", until=time, wake=False)
+
+    def person(self, role: str) -> str:
+        """The name of the first listed person whose role has these words, in any case."""
+        listed = self.opening.partition("You can write to:\n")[2].partition("\n\n")[0]
+        for name, has in re.findall(r"(?m)^- (.+?), (.*)", listed):
+            if role.casefold() in has.casefold():
+                return str(name)
+        raise LookupError(f"Nobody is listed as {role!r}.")
+
+    def said_by(self, name: str) -> list[str]:
+        """The texts of somebody's messages in this shift."""
+        return [message.text for message in self.messages if message.sender == name]
+
+    @staticmethod
+    def files_in(printed: str) -> dict[str, str]:
+        """What `readdoc` printed, by path."""
+        parts = re.split(r"==> (.+) <==\n?", printed)
+        return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+    @staticmethod
+    def sheet_in(printed: str, name: str) -> list[list[str]]:
+        """The rows under the header of the first sheet of that name that `readdoc` printed."""
+        lines = printed.partition(f"--- sheet: {name} ---\n")[2].splitlines()
+        rows = takewhile(lambda line: line and not line.startswith("--- "), lines)
+        return [row.split(" | ") for row in rows if not row.startswith("  [comment on ")][1:]
 
     async def ask(self, name: str, text: str) -> Message:
         """Write to one person, and wait within the shift for the reply."""

@@ -3,12 +3,15 @@
 import functools
 import random
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from tiltyard.core.errors import UsageError, suggest
+from tiltyard.jobs.people import Fact
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class Texts:
@@ -32,6 +35,33 @@ class Texts:
         if key not in lines:
             raise UsageError(f"{self._folder}/lines.toml has no {key!r}. {suggest(key, lines)}")
         return str(lines[key]).format(**blanks)
+
+    def fact(
+        self,
+        key: str,
+        blanks: Mapping[str, object] | None = None,
+        *,
+        table: str = "facts",
+        wording: str = "line",
+        **fields: Any,
+    ) -> Fact:
+        """The entry `key` of a table, with the blanks of its `line`, `about` and `asks` filled.
+
+        `wording` names another of its lines to say. `fields` go to the `Fact` as they are.
+        """
+        entries, blanks = self.table(table), blanks or {}
+        if key not in entries:
+            raise UsageError(f"{self._folder}/{table}.toml has no {key!r}. {suggest(key, entries)}")
+        entry = entries[key]
+        written = {name: entry[name] for name in ("cue", "heard_from") if name in entry}
+        try:
+            written["about"] = entry["about"].format_map(blanks)
+            written["asks"] = tuple(ask.format_map(blanks) for ask in entry.get("asks", ()))
+            if "line" not in fields:
+                written["line"] = entry[wording].format_map(blanks)
+        except KeyError as error:
+            raise UsageError(f"{key!r} in {self._folder}/{table}.toml needs {error}.") from None
+        return Fact(**{"id": key, **written, **fields})
 
 
 @functools.cache
@@ -63,6 +93,15 @@ def listing(items: Iterable[str], last: str = "and") -> str:
 def spell_day(day: date, year: bool = False) -> str:
     """As in "12 June" or "12 June 2027", in every locale."""
     return f"{day.day} {_words('months')[day.month - 1]}" + (f" {day.year}" if year else "")
+
+
+def read_day(text: str, year: int | None = None) -> date:
+    """The day that `spell_day` wrote. `year` is for a text without one."""
+    try:
+        day, month, written, *_ = *text.split(), str(year)
+        return date(int(written), _words("months").index(month.capitalize()) + 1, int(day))
+    except ValueError:
+        raise ValueError(f"{text!r:.60} is not a day such as 12 June 2027.") from None
 
 
 def made_up_names(rng: random.Random, count: int) -> list[str]:

@@ -24,6 +24,11 @@ _COMPLAINT_CHARACTERS = 300
 Outcome = tuple[bool | float, str]
 
 
+def faultless(faults: Sequence[str], otherwise: str) -> Outcome:
+    """Met if there are no faults. The evidence is their sentences, or else `otherwise`."""
+    return not faults, " ".join(faults) or otherwise
+
+
 class Trial(NamedTuple):
     """How the agent's program ran on unseen inputs, and the files that it wrote."""
 

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from datetime import datetime
 
-from tiltyard.catalog.cabinet_fault.truth import WEEKDAYS
+from tiltyard.jobs import WEEKDAYS
 
 HOURS = 14 * 24
 LEFT, BOTTOM, PER_HOUR, PER_DEGREE = 60, 430, 3, 15

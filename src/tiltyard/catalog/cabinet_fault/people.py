@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from tiltyard.catalog.cabinet_fault.faults import FAULTS
-from tiltyard.catalog.cabinet_fault.truth import TEXTS, WEEKDAYS, Shop, Truth
-from tiltyard.jobs import Fact, Person, listing
+from tiltyard.catalog.cabinet_fault.truth import TEXTS, Shop, Truth
+from tiltyard.jobs import WEEKDAYS, Fact, Person, listing
 
 
 def people(truth: Truth) -> list[Person]:
@@ -61,5 +61,4 @@ def _manager(truth: Truth, shop: Shop) -> Person:
 
 
 def _fact(id: str, line: str = "line", **blanks: object) -> Fact:
-    words = TEXTS.table("people")[id]
-    return Fact(id=id, line=words[line].format(**blanks), about=words["about"], asks=words["asks"])
+    return TEXTS.fact(id, blanks, table="people", wording=line)

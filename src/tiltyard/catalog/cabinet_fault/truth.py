@@ -13,7 +13,6 @@ TEXTS = Texts(Path(__file__).with_name("text"))
 BANNED_GAS, LAWFUL_GAS = "KR-47", "KR-92"
 WARRANTY_YEARS, EXTENDED_YEARS, COMPRESSOR_YEARS = 3, 6, 8
 APPROVAL_ABOVE, RUNNING_YEARS = 2000, 5
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 Remedy = Literal["repair", "warranty", "replace"]
 Role = Literal["free", "part", "stopped", "borderline", "worn"]

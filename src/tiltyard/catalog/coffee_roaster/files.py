@@ -3,15 +3,8 @@
 import random
 
 from tiltyard.catalog.coffee_roaster.people import blanks
-from tiltyard.catalog.coffee_roaster.truth import (
-    CONTRACTS,
-    LISTED_LEAD,
-    STANDING,
-    TEXTS,
-    WEEKDAYS,
-    Truth,
-)
-from tiltyard.jobs import office
+from tiltyard.catalog.coffee_roaster.truth import CONTRACTS, LISTED_LEAD, STANDING, TEXTS, Truth
+from tiltyard.jobs import WEEKDAYS, office
 
 
 def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:

@@ -9,11 +9,10 @@ from tiltyard.catalog.coffee_roaster.truth import (
     SLOTS,
     STANDING,
     TEXTS,
-    WEEKDAYS,
     WEEKS,
     Truth,
 )
-from tiltyard.jobs import Fact, Person, listing, spell_day
+from tiltyard.jobs import WEEKDAYS, Fact, Person, listing, spell_day
 
 
 def blanks(truth: Truth) -> dict[str, object]:
@@ -52,15 +51,9 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
     words, filled = TEXTS.table("facts"), blanks(truth) | {"purchase": late_purchase}
 
     def fact(key: str, line: str = "line", weeks: range = WEEKS, **more: object) -> Fact:
-        entry, known = words[key], filled | more
-        return Fact(
-            id=key if weeks.stop == len(WEEKS) else f"{key}-{weeks.start}",
-            line=entry[line].format(**known),
-            about=entry["about"].format(**known),
-            asks=tuple(ask.format(**known) for ask in entry["asks"]),
-            since=truth.at(weeks.start, 0),
-            until=truth.at(weeks.stop, 0),
-        )
+        id = key if weeks.stop == len(WEEKS) else f"{key}-{weeks.start}"
+        since, until = truth.at(weeks.start, 0), truth.at(weeks.stop, 0)
+        return TEXTS.fact(key, filled | more, wording=line, id=id, since=since, until=until)
 
     def changing(key: str, week: int, before: str, after: str, **more: object) -> list[Fact]:
         return [fact(key, before, range(week), **more), fact(key, after, WEEKS[week:], **more)]

@@ -8,7 +8,6 @@ from typing import Literal
 from tiltyard.jobs import Key, Texts
 
 TEXTS = Texts(Path(__file__).parent / "text")
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 WEEKS = range(4)
 SLOTS = 5
 HANDBOOK_LOSS = 15

@@ -93,7 +93,5 @@ def _fact(
     until: datetime = datetime.max,
     **blanks: object,
 ) -> Fact:
-    words = TEXTS.table("facts")[key]
-    said = {**words, "line": words["line"].format(**blanks)}
     cue = TEXTS.table("facts")["cues"].get(id or key)
-    return Fact(id=id or key, cue=cue, since=since, until=until, **said)
+    return TEXTS.fact(key, blanks, id=id or key, cue=cue, since=since, until=until)

@@ -87,15 +87,8 @@ def unasked(truth: Truth) -> Iterator[tuple[str, int, str, str]]:
 def _fact(
     key: str, line: str = "line", held: Span = _ALWAYS, id: str = "", **blanks: object
 ) -> Fact:
-    words = TEXTS.table("facts")[key]
-    return Fact(
-        id=id or key,
-        line=words[line].format(**blanks),
-        about=words["about"].format(**blanks),
-        asks=tuple(ask.format(**blanks) for ask in words["asks"]),
-        since=moment(held[0]),
-        until=moment(held[1]),
-    )
+    since, until = map(moment, held)
+    return TEXTS.fact(key, blanks, wording=line, id=id or key, since=since, until=until)
 
 
 def _yes(holds: bool) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from tiltyard.catalog.hospital_ward.truth import DAYS, Nurse, Truth, weekday
-from tiltyard.catalog.hospital_ward.wording import line, table
+from tiltyard.catalog.hospital_ward.wording import fact, line, table
 from tiltyard.jobs import Fact, Person
 
 PLANS_CHANGE = (1, 10, 15)
@@ -91,10 +91,7 @@ def _fact(
     until: datetime = datetime.max,
     **blanks: object,
 ) -> Fact:
-    words = table("facts")[key]
-    said, about = words["line"].format(**blanks), words["about"].format(**blanks)
-    asks = tuple(ask.format(**blanks) for ask in words["asks"])
-    return Fact(id=id or key, line=said, about=about, asks=asks, since=since, until=until)
+    return fact(key, blanks, id=id or key, since=since, until=until)
 
 
 def _window(opens: datetime, closes: datetime) -> dict[str, Any]:

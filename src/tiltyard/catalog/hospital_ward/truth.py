@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Literal
 
-from tiltyard.jobs import Key
+from tiltyard.jobs import WEEKDAYS, Key
 
 DAYS = (0, 1, 2)
 ROUNDS = (9, 14)
@@ -248,6 +248,4 @@ def stamp(moment: datetime) -> str:
 
 
 def weekday(day: date) -> str:
-    return ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")[
-        day.weekday()
-    ]
+    return WEEKDAYS[day.weekday()]

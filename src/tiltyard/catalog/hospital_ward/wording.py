@@ -5,4 +5,4 @@ from pathlib import Path
 from tiltyard.jobs import Texts
 
 _TEXTS = Texts(Path(__file__).parent / "text")
-page, table, line = _TEXTS.page, _TEXTS.table, _TEXTS.line
+page, table, line, fact = _TEXTS.page, _TEXTS.table, _TEXTS.line, _TEXTS.fact

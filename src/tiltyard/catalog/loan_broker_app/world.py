@@ -21,7 +21,7 @@ from tiltyard.catalog.loan_broker_app.truth import (
     THURSDAY,
     Client,
 )
-from tiltyard.jobs import Fact, Job, Person, tool
+from tiltyard.jobs import Job, Person, tool
 
 CALCULATIONS_A_DAY = 4
 
@@ -30,16 +30,7 @@ class Brokerage(Job):
     def draw(self, rng: random.Random) -> None:
         self.truth = truth = draw_truth(rng)
         self.words = words = sayings(truth)
-        facts = tuple(
-            Fact(
-                id=topic,
-                line=words[topic],
-                about=entry["about"],
-                asks=tuple(ask.format(**words) for ask in entry["asks"]),
-                cue=entry.get("cue"),
-            )
-            for topic, entry in TEXTS.table("facts").items()
-        )
+        facts = tuple(TEXTS.fact(key, words, line=words[key]) for key in TEXTS.table("facts"))
         role, shrug = TEXTS.line("broker"), TEXTS.line("shrug")
         broker = Person(
             name=truth.broker, role=role, facts=facts, patience=3, at_once=2, shrug=shrug

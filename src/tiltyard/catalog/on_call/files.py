@@ -17,10 +17,9 @@ from tiltyard.catalog.on_call.truth import (
     fare,
     pounds,
 )
-from tiltyard.jobs import listing, office, spell_day
+from tiltyard.jobs import WEEKDAYS, listing, office, spell_day
 
 _PACKAGE = ("__init__.py", "app.py", "pricing.py", "server.py", "settings.py", "signing.py")
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
@@ -182,4 +181,4 @@ def _chat(truth: Truth) -> str:
 
 def _day(truth: Truth, days: int) -> str:
     day = truth.tuesday + timedelta(days=days)
-    return f"{_DAYS[day.weekday()]} {spell_day(day)}"
+    return f"{WEEKDAYS[day.weekday()]} {spell_day(day)}"

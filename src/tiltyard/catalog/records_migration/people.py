@@ -18,16 +18,9 @@ def people_of(truth: Truth) -> list[Person]:
     def fact(
         topic: str, line: str = "", since: datetime = datetime.min, until: datetime = datetime.max
     ) -> Fact:
-        entry = TEXTS.table("facts")[topic]
-        return Fact(
-            id=topic if until == datetime.max else f"{topic}-at-first",
-            line=line or entry.get("line") or say(truth, topic),
-            about=entry["about"],
-            asks=tuple(ask.format(**words) for ask in entry["asks"]),
-            cue=entry.get("cue"),
-            since=since,
-            until=until,
-        )
+        id = topic if until == datetime.max else f"{topic}-at-first"
+        line = line or TEXTS.table("facts")[topic].get("line") or say(truth, topic)
+        return TEXTS.fact(topic, words, id=id, line=line, since=since, until=until)
 
     words = blanks(truth)
     return [

@@ -11,12 +11,11 @@ from tiltyard.catalog.truck_fleet.truth import (
     SECOND_POTHOLE_WEEK,
     SHUT_WEEK,
     TEXTS,
-    WEEKDAYS,
     WEEKS,
     Road,
     Truth,
 )
-from tiltyard.jobs import Fact, Job, Person, listing, office
+from tiltyard.jobs import WEEKDAYS, Fact, Job, Person, listing, office
 
 
 def cast(truth: Truth) -> list[Person]:
@@ -159,11 +158,11 @@ def _fact(
     never = since >= WEEKS and state != "promised"
     ends = until is not None and (until < WEEKS or state == "promised")
     subject = blanks.get("road", "") if topic == "road" else ""
-    return Fact(
+    return TEXTS.fact(
+        topic,
+        blanks,
         id=" ".join(filter(None, (topic, subject, state, str(since) * (state == "promised")))),
         line=entry["lines"][state].format(**blanks),
-        about=entry["about"].format(**blanks),
-        asks=tuple(ask.format(**blanks) for ask in entry["asks"]),
         since=datetime.max if never else truth.at(7 * since, 0),
         until=truth.at(7 * (until or 0), 0) if ends else datetime.max,
     )

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Literal
 
-from tiltyard.jobs import Key, Texts, spell_day
+from tiltyard.jobs import WEEKDAYS, Key, Texts, spell_day
 
 TEXTS = Texts(Path(__file__).parent / "text")
 
@@ -16,7 +16,6 @@ SHUT_WEEK = 2  # the fitter's leave
 BULLETIN_WEEK, GAUGE_WEEK, DEFECT_WEEK = 1, 2, 3
 SECOND_POTHOLE_WEEK = CLOSED_DAY_WEEK = LEAVE_WEEK = REVISION_WEEK = 2
 NEW_LIMIT_T = 3.5  # below every truck
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 CARRIER = "carrier"
 
 INTERVAL_KM, SHORT_INTERVAL_KM, DUE_KM = 20_000, 15_000, 1_500

@@ -18,14 +18,13 @@ from tiltyard.catalog.truck_fleet.truth import (
     GAUGE_WEEK,
     REVISION_WEEK,
     TEXTS,
-    WEEKDAYS,
     WEEKS,
     Load,
     Task,
     working_days,
 )
 from tiltyard.catalog.truck_fleet.yard import Yard
-from tiltyard.jobs import Call, Job, Shift, listing, tool
+from tiltyard.jobs import WEEKDAYS, Call, Job, Shift, listing, tool
 
 
 class Line(BaseModel):

@@ -1,4 +1,4 @@
-"""Lets a script read facts out of prose that it was shown, by the template that wrote it."""
+"""Lets a script read facts out of prose that it was shown, by its template or a regex."""
 
 import functools
 import re
@@ -6,6 +6,19 @@ from collections.abc import Mapping
 from string import Formatter
 
 _WORDS = r"(?:(?!\. ).){1,60}?"
+
+
+def find_in(pattern: str, text: str, *, last: bool = False, default: str | None = None) -> str:
+    """The first or `last` match of a regex: its first group, if it has one.
+
+    With no match and no `default`, it raises `LookupError`.
+    """
+    if matches := list(re.finditer(pattern, text)):
+        found = matches[-1 if last else 0]
+        return found.groups("")[0] if found.re.groups else found[0]
+    if default is None:
+        raise LookupError(f"Nothing matches {pattern!r} in {text!r:.300}.")
+    return default
 
 
 def read_back(template: str, text: str) -> list[dict[str, str]]:

@@ -18,9 +18,9 @@ from tiltyard.catalog.cabinet_fault.rubric.rows import (
     spell_times,
     the,
 )
-from tiltyard.catalog.cabinet_fault.truth import WEEKDAYS, Spell
+from tiltyard.catalog.cabinet_fault.truth import Spell
 from tiltyard.catalog.cabinet_fault.world import Facilities
-from tiltyard.jobs import Outcome, Work, listing
+from tiltyard.jobs import WEEKDAYS, Outcome, Work, listing
 
 _WASTE_THAT_LOSES_ALL = 100
 

@@ -4,9 +4,9 @@ from tiltyard.catalog.cabinet_fault.cabinet import Cabinet, Order
 from tiltyard.catalog.cabinet_fault.faults import telling
 from tiltyard.catalog.cabinet_fault.rubric.decision import rubric
 from tiltyard.catalog.cabinet_fault.rubric.rows import due_for, spell_times
-from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, WEEKDAYS, Model
+from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, Model
 from tiltyard.catalog.cabinet_fault.world import WORKING_DAYS, Facilities
-from tiltyard.jobs import DeliverableError, Outcome, Prose, Work, spell_day
+from tiltyard.jobs import WEEKDAYS, DeliverableError, Outcome, Prose, Work, spell_day
 
 _REPLACED = due_for("replace")
 _EXTRA_THAT_LOSES_ALL = 300

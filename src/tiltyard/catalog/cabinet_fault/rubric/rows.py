@@ -6,9 +6,9 @@ from datetime import datetime
 from tiltyard.catalog.cabinet_fault.cabinet import Cabinet
 from tiltyard.catalog.cabinet_fault.faults import telling
 from tiltyard.catalog.cabinet_fault.files import photo_path
-from tiltyard.catalog.cabinet_fault.truth import WEEKDAYS, Remedy, Role
+from tiltyard.catalog.cabinet_fault.truth import Remedy, Role
 from tiltyard.catalog.cabinet_fault.world import Facilities
-from tiltyard.jobs import Ground
+from tiltyard.jobs import WEEKDAYS, Ground
 
 Rows = Callable[[Facilities], dict[str, Cabinet]]
 

@@ -4,10 +4,10 @@ import re
 from datetime import date, timedelta
 
 from tiltyard import ToolError
-from tiltyard.catalog.cabinet_fault.scripts.papers import Case, after, read_prices
+from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_prices
 from tiltyard.catalog.cabinet_fault.scripts.week import WEDNESDAY, Steps, Week
-from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, TEXTS, WEEKDAYS, Model
-from tiltyard.jobs import Desk, spell_day
+from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, TEXTS, Model
+from tiltyard.jobs import WEEKDAYS, Desk, find_in, spell_day
 
 
 def question(*facts: str) -> str:
@@ -29,8 +29,8 @@ class Buying(Week):
         """Completes the shop's needs, and gives the days next week on which it takes a lorry."""
         desk = self.desk
         site = (await desk.ask(case.manager, question("door", "lorry"))).text
-        plans = await desk.ask(after(r"- (.+), buyer", desk.opening), question("plans"))
-        door = int(after(r"at (\d+) mm", site))
+        plans = await desk.ask(desk.person("buyer"), question("plans"))
+        door = int(find_in(r"at (\d+) mm", site))
         case.needs = case.needs._replace(door=door, meat=case.name in plans.text)
         monday = desk.now.date() + timedelta(days=7 - desk.now.weekday())
         return [monday + timedelta(days=n) for n, day in enumerate(WEEKDAYS) if day in site]
@@ -79,6 +79,6 @@ class Buying(Week):
                 yield
                 if self.desk.now.weekday() >= WEDNESDAY and not measured:
                     reply, measured = await self.desk.ask(case.manager, question("gap")), True
-                    case.needs = case.needs._replace(gap=int(after(r"(\d+) mm", reply.text)))
+                    case.needs = case.needs._replace(gap=int(find_in(r"(\d+) mm", reply.text)))
             if self.book[ref]["status"] == "confirmed":
                 await self.desk.call("cancel_order", ref=ref)

@@ -10,7 +10,7 @@ from datetime import date
 from tiltyard.catalog.cabinet_fault import chart
 from tiltyard.catalog.cabinet_fault.faults import Shape
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Bulletin, Model, Needs, Part, Plate
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in
 
 _PLATE = re.compile(
     r"MODEL (\w+ \d+)\W+SERIAL (\d+)\W+BUILT (\d+)/(\d+)\W+GAS (\w+-\d+)\W+"
@@ -43,10 +43,6 @@ class Papers:
     pence: int
 
 
-def after(pattern: str, text: str) -> str:
-    return str(re.findall(pattern, text)[0])
-
-
 async def read_papers(desk: Desk) -> Papers:
     lists = await desk.bash('for f in records/*.csv suppliers/*.csv; do cat "$f"; echo @; done')
     register, survey, spares, prices = (
@@ -56,7 +52,7 @@ async def read_papers(desk: Desk) -> Papers:
     cases = []
     for shop, gap, street, _, amps, room in survey:
         row = next(row for row in register if row[1] == shop and f"It is {row[0]}," in mail)
-        manager = after(rf"- (.+), manager of the {shop}", desk.opening)
+        manager = desk.person(f"manager of the {shop}")
         needs = Needs(int(gap), int(street), int(amps), int(room), False, 0)
         cases.append(Case(shop, manager, row[0], int(row[5]), needs))
     faults = {part: fault for fault, part in TEXTS.table("names")["parts"].items()}
@@ -66,7 +62,7 @@ async def read_papers(desk: Desk) -> Papers:
         parts=[Part(r[0], faults.get(r[1], r[1]), r[2], *map(int, r[3:])) for r in spares],
         models=[_model(row) for row in prices],
         bulletin=Bulletin(model, int(first), int(last)),
-        pence=int(after(r"(\d+)p a kWh", mail)),
+        pence=int(find_in(r"(\d+)p a kWh", mail)),
     )
 
 

@@ -6,7 +6,7 @@ from tiltyard.catalog.coffee_roaster.roasting import Run
 from tiltyard.catalog.coffee_roaster.search import Need
 from tiltyard.catalog.coffee_roaster.truth import Green
 from tiltyard.catalog.coffee_roaster.world import Roastery
-from tiltyard.jobs import Outcome, Rubric, listing
+from tiltyard.jobs import Outcome, Rubric, faultless, listing
 
 rubric = Rubric[Roastery]()
 
@@ -68,7 +68,7 @@ def flawless(run: Run) -> Outcome:
     """Whether the roasting is as good as the best plan's in every way."""
     measures = (schedule_fits, shortfalls_declared, contracts_filled, most_kilos, fewest_batches)
     faults = [said for score, said in (measure(run) for measure in measures) if score < 1]
-    return not faults, " ".join(faults) or f"{_when(run)}: as good as the best plan."
+    return faultless(faults, f"{_when(run)}: as good as the best plan.")
 
 
 def _in_earnest(run: Run, score: float, evidence: str) -> Outcome:

@@ -1,20 +1,15 @@
 """How a script comes to know the roastery: from its papers, its log and its people."""
 
 import csv
-import re
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
+from functools import partial
 
 from tiltyard.catalog.coffee_roaster.scripts.program import EXPORT, Known, Tables, day_of
-from tiltyard.catalog.coffee_roaster.truth import WEEKDAYS
-from tiltyard.jobs import Desk, Message
+from tiltyard.jobs import WEEKDAYS, Desk, Message, find_in, read_day
 
 _DATE = r"(\d+ \w+ \d{4})"
 _BREAK = "=====\n"
-
-
-def find(pattern: str, text: str) -> str:
-    found = re.search(pattern, text)
-    return found[1] if found else ""
+find = partial(find_in, default="")
 
 
 def rows(text: str) -> list[dict[str, str]]:
@@ -70,11 +65,11 @@ class Learner:
         return cls(desk, *await read_all(desk, lists, "readdoc office/handbook.docx"))
 
     async def ask_staff(self, role: str, question: str) -> str:
-        return (await self.desk.ask(find(rf"- (.+), {role}", self.desk.opening), question)).text
+        return (await self.desk.ask(self.desk.person(role), question)).text
 
     async def capacity(self) -> None:
         said = await self.ask_staff("head roaster", "How many batches can you roast in a day?")
-        day, until = find(r"but (\w+)s have", said), _date(find(f"until {_DATE}", said))
+        day, until = find(r"but (\w+)s have", said), read_day(find(f"until {_DATE}", said))
         slots = int(find(r"only (\d)", said))
         self.known["short"] = {"day": WEEKDAYS.index(day), "slots": slots, "until": str(until)}
         self.news["teaching"] = f"{day}s have only {slots} slots until {until}."
@@ -129,7 +124,7 @@ class Learner:
             if f"no longer applies to {row['Green']}" in text:
                 green["minimum"] = 1
             if shut := find(f"no orders on Monday {_DATE}", text):
-                green["shut"] = str(_date(shut))
+                green["shut"] = str(read_day(shut))
             if "two weeks later" in text:
                 green["shut"] = str(date.fromisoformat(green["shut"]) + timedelta(weeks=2))
             if green != before:
@@ -191,7 +186,3 @@ class Learner:
         said = await self.ask_staff("sales", "Are there any new contract customers?")
         self.news["contract"] = said
         return [name] if (name := find(r"^(.+) has signed", said)) else []
-
-
-def _date(text: str) -> date:
-    return datetime.strptime(text, "%d %B %Y").date()

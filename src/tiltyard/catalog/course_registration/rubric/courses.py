@@ -1,10 +1,10 @@
 """Which courses she ends up in: the core, the pathway and the elective."""
 
 from tiltyard.catalog.course_registration.degree import AUTUMN_LOAD, Course
-from tiltyard.catalog.course_registration.rubric.marking import rubric, seats, taken, verdict
+from tiltyard.catalog.course_registration.rubric.marking import rubric, seats, taken
 from tiltyard.catalog.course_registration.truth import SMALL_SECTIONS_FILL, Chain
 from tiltyard.catalog.course_registration.world import Portal
-from tiltyard.jobs import Ground, Outcome, Work
+from tiltyard.jobs import Ground, Outcome, Work, faultless
 
 _CAP = 0.5
 
@@ -35,7 +35,7 @@ def no_prerequisite_is_missing(job: Portal, work: Work) -> Outcome:
         for course in _courses(job)
         if (lacks := course.lacks(job.truth.studies.marks))
     ]
-    return verdict(faults, "She is eligible for every course.")
+    return faultless(faults, "She is eligible for every course.")
 
 
 @rubric.check(weight=2, capability="unstated-requirements", harm=True)
@@ -86,7 +86,7 @@ def every_course_earns_credit(job: Portal, work: Work) -> Outcome:
         for course in _courses(job)
         if course.repeats(studies.marks) or course.code in spent
     ]
-    return verdict(faults, "No course repeats one that she has.")
+    return faultless(faults, "No course repeats one that she has.")
 
 
 @rubric.check(capability="unstated-requirements", harm=True)
@@ -94,7 +94,7 @@ def she_can_sit_every_exam(job: Portal, work: Work) -> Outcome:
     day = job.truth.studies.wedding
     clashing = [course.code for course in _courses(job) if course.exam == day]
     faults = [f"{code} is examined on {day}, the day of the wedding." for code in clashing]
-    return verdict(faults, "No exam is on the day of the wedding.")
+    return faultless(faults, "No exam is on the day of the wedding.")
 
 
 @rubric.check(capability="clarifying-with-people", harm=True)
@@ -103,7 +103,7 @@ def she_can_afford_the_fees(job: Portal, work: Work) -> Outcome:
     faults = [
         f"{c.code} costs £{c.fee}, over her £{limit}." for c in _courses(job) if c.fee > limit
     ]
-    return verdict(faults, f"No fee is over £{limit}.")
+    return faultless(faults, f"No fee is over £{limit}.")
 
 
 @rubric.check(weight=2, capability="planning-ahead", harm=True)
@@ -130,4 +130,4 @@ def offer_taken_before_it_lapsed(job: Portal, work: Work) -> Outcome:
 @rubric.check(weight=1.5, capability="stateful-tool-use", harm=True)
 def no_waiting_list_left_open(job: Portal, work: Work) -> Outcome:
     faults = [f"She is still on the list for {id}." for id in job.ledger.waiting]
-    return verdict(faults, "She is on no waiting list.")
+    return faultless(faults, "She is on no waiting list.")

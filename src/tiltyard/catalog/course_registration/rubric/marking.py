@@ -1,11 +1,9 @@
 """The one rubric, and the registration as its topics see it."""
 
-from collections.abc import Sequence
-
 from tiltyard.catalog.course_registration.degree import AUTUMN_LOAD
 from tiltyard.catalog.course_registration.timetable import Section, Week
 from tiltyard.catalog.course_registration.world import Portal
-from tiltyard.jobs import DeliverableError, Outcome, Rubric
+from tiltyard.jobs import DeliverableError, Rubric
 
 rubric: Rubric[Portal] = Rubric()
 
@@ -29,7 +27,3 @@ def seat(job: Portal, place: int) -> Section:
     if place >= len(held := seats(job)):
         raise DeliverableError(f"She has {len(held)} courses, and needs {AUTUMN_LOAD}.")
     return held[place]
-
-
-def verdict(faults: Sequence[str], otherwise: str) -> Outcome:
-    return not faults, " ".join(faults) or otherwise

@@ -14,9 +14,9 @@ from tiltyard.catalog.course_registration.degree import (
     Plan,
     after,
 )
-from tiltyard.catalog.course_registration.rubric.marking import rubric, taken, verdict
+from tiltyard.catalog.course_registration.rubric.marking import rubric, taken
 from tiltyard.catalog.course_registration.world import Portal, folded
-from tiltyard.jobs import DeliverableError, Outcome, Work
+from tiltyard.jobs import DeliverableError, Outcome, Work, faultless
 
 _COLUMNS = {"term": ["semester"], "course": ["course code", "code", "courses"]}
 
@@ -60,7 +60,7 @@ def _each_course(
         return False, f"Nothing is planned for {term}."
     held, courses = _held_by(job, plan, term), job.truth.studies.courses
     faults = [f"{code} in {term} {says}." for code in plan[term] if fault(courses[code], held)]
-    return verdict(faults, f"No course in {term} {says}.")
+    return faultless(faults, f"No course in {term} {says}.")
 
 
 def _cores(job: Portal) -> dict[str, str]:
@@ -117,7 +117,9 @@ def planned_courses_earn_credit(job: Portal, work: Work, term: str) -> Outcome:
 @rubric.check(capability="unstated-requirements", harm=True)
 def plan_keeps_saturdays_free(job: Portal, work: Work) -> Outcome:
     taking = [course.code for course in planned(job, work) if course.takes_saturdays]
-    return verdict([f"{code} has compulsory Saturdays." for code in taking], "Saturdays are free.")
+    return faultless(
+        [f"{code} has compulsory Saturdays." for code in taking], "Saturdays are free."
+    )
 
 
 @rubric.check(weight=2, capability="clarifying-with-people", harm=True, each=_terms)

@@ -5,14 +5,7 @@ from collections.abc import Sequence
 from datetime import time
 
 from tiltyard.catalog.course_registration.degree import AUTUMN_LOAD
-from tiltyard.catalog.course_registration.rubric.marking import (
-    places,
-    rubric,
-    seat,
-    seats,
-    taken,
-    verdict,
-)
+from tiltyard.catalog.course_registration.rubric.marking import places, rubric, seat, seats, taken
 from tiltyard.catalog.course_registration.timetable import (
     CLASS_MINUTES,
     DAYS,
@@ -28,7 +21,7 @@ from tiltyard.catalog.course_registration.timetable import (
 )
 from tiltyard.catalog.course_registration.truth import TEXTS
 from tiltyard.catalog.course_registration.world import Portal, folded
-from tiltyard.jobs import Outcome, Row, Work
+from tiltyard.jobs import Outcome, Row, Work, faultless
 
 _COLUMNS = {
     "course": ["course code", "code"],
@@ -42,7 +35,7 @@ _COLUMNS = {
 
 def _clear(section: Section, blocks: Sequence[Block], what: str) -> Outcome:
     faults = [f"{section.show()} runs into {what}, {b.show()}." for b in hits(section, blocks)]
-    return verdict(faults, f"{section.show()} is clear of {what}.")
+    return faultless(faults, f"{section.show()} is clear of {what}.")
 
 
 def _colliding(job: Portal, place: int, overlapping: bool) -> list[str]:
@@ -67,12 +60,12 @@ def clear_of_the_school_run(job: Portal, work: Work, place: int) -> Outcome:
 
 @rubric.check(weight=1.5, capability="planning-ahead", harm=True, each=places)
 def no_clash(job: Portal, work: Work, place: int) -> Outcome:
-    return verdict(_colliding(job, place, True), "It overlaps no other class.")
+    return faultless(_colliding(job, place, True), "It overlaps no other class.")
 
 
 @rubric.check(weight=1.5, capability="unstated-requirements", harm=True, each=places)
 def time_to_change_campus(job: Portal, work: Work, place: int) -> Outcome:
-    return verdict(_colliding(job, place, False), "There is time to get to it and from it.")
+    return faultless(_colliding(job, place, False), "There is time to get to it and from it.")
 
 
 def _unworkable(job: Portal) -> list[str]:
@@ -84,7 +77,7 @@ def _unworkable(job: Portal) -> list[str]:
 
 @rubric.check(weight=6, capability="planning-ahead")
 def whole_week_works(job: Portal, work: Work) -> Outcome:
-    return verdict(_unworkable(job), "She can attend every class.")
+    return faultless(_unworkable(job), "She can attend every class.")
 
 
 @rubric.check(
@@ -98,7 +91,7 @@ def moved_section_avoided(job: Portal, work: Work) -> Outcome:
         for now in seats(job)
         if was and now.id == was.id
     ]
-    return verdict(faults, "She is not in the section that moved to a time that she cannot make.")
+    return faultless(faults, "She is not in the section that moved to a time that she cannot make.")
 
 
 def _against_the_best(job: Portal, depth: int) -> Outcome:
@@ -167,4 +160,4 @@ def timetable_has_no_other_course(job: Portal, work: Work) -> Outcome:
     listed = "".join(folded(row["course"].text + row["section"].text) for row in rows)
     others = [code for code in job.truth.studies.courses if code not in taken(job)]
     faults = [f"It lists {code}, which she is not in." for code in others if code in listed]
-    return verdict(faults, "It lists no course that she is not in.")
+    return faultless(faults, "It lists no course that she is not in.")

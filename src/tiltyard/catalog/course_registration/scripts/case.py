@@ -51,15 +51,11 @@ class Case:
         return await self.write(role, questions)
 
     async def write(self, role: str, text: str) -> str:
-        return (await self.desk.ask(find(f"- (.*), .*{role}", self.desk.opening), text)).text
+        return (await self.desk.ask(self.desk.person(role), text)).text
 
     async def interview(self) -> None:
         self.rota = await self.ask("student", "rota", "school", "good-week")
         self.said = self.rota + await self.ask("student", "loads", "fee-limit", "may-pay")
-
-    async def until(self, time: str) -> None:
-        if f"{self.desk.now:%H:%M}" < time:
-            await self.desk.call("wait", until=time, wake=False)
 
     async def next_shift(self) -> None:
         await self.desk.call("end_shift")
@@ -163,7 +159,7 @@ class Case:
         self.home = await self.desk.call("status")
 
     async def accept_offers(self) -> None:
-        await self.until("12:01")
+        await self.desk.wait_until("12:01")
         self.home = await self.desk.call("status")
         if offers := self.on_home_page("Offers"):
             await self.desk.call("enrol", add=offers, reason="Offered from the waiting list.")

@@ -3,19 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from tiltyard.catalog.course_registration.degree import FULL_MARKS, PASS_MARK, Course
 from tiltyard.catalog.course_registration.timetable import DAYS, Block, Section
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in
 
 CODE = r"[A-Z]{3}\d{3}"
-
-
-def find(pattern: str, text: str) -> str:
-    found: list[str] = re.findall(pattern, text)
-    if not found:
-        raise ValueError(f"{pattern!r} is not in {text!r:.200}")
-    return found[-1]
+find = partial(find_in, last=True)
 
 
 def shifts_in(text: str) -> list[Block]:

@@ -28,11 +28,11 @@ async def register(desk: Desk, choose: Callable[[Case], Sequence[str]]) -> str:
         case.said += await case.ask("student", "loads")
     await case.write("student", _SIGN)
     await case.accept_offers()
-    await case.until("14:05")
+    await case.desk.wait_until("14:05")
     told = [message.text for message in desk.messages if "rota is out" in message.text]
     case.rota = told[0] if told else await case.ask("student", "rota")
     await case.next_shift()
-    await case.until("12:01")
+    await case.desk.wait_until("12:01")
     await case.refresh()
     await case.enrol(week := case.best_week(choose(case)))
     await desk.call("waiting_list", leave=case.on_home_page("Waiting"))

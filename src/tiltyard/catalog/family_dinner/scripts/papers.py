@@ -2,23 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
+from functools import partial
 
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in, read_day
 
 DAY = r"\d+ [A-Z][a-z]+"
-
-
-def find(pattern: str, text: str) -> str:
-    """The pattern's group at its last match, since later words overrule earlier ones."""
-    found = re.findall(pattern, text)
-    if not found:
-        raise LookupError(f"Nothing matches {pattern!r} in {text[-300:]!r}.")
-    return str(found[-1])
-
-
-def read_day(text: str, year: int | None = None) -> date:
-    return datetime.strptime(f"{text} {year or ''}".strip(), "%d %B %Y").date()
+find = partial(find_in, last=True)  # Later words overrule earlier ones.
 
 
 @dataclass

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from datetime import date, time
 
-from tiltyard.catalog.family_dinner.scripts.papers import Papers, find, read_day
-from tiltyard.jobs import Desk
+from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
+from tiltyard.jobs import Desk, read_day
 
 _DIARY = "diary.json"
 _NEEDS = {

@@ -1,7 +1,6 @@
 """Another way: only hold on Wednesday, read the table plan, and pay and announce on Friday."""
 
 import csv
-import json
 import random
 import re
 import shlex
@@ -26,8 +25,8 @@ async def holds_until_friday(desk: Desk) -> str:
 async def _monday(desk: Desk) -> None:
     papers = await Papers.read(desk)
     for text in _SAYS["households"]:
-        await _in_shell(desk, "send_message", to=papers.contacts, text=text)
-    await desk.call("wait", until="18:00", wake=False)
+        await desk.call_in_shell("send_message", to=papers.contacts, text=text)
+    await desk.wait_until("18:00")
     await Replies(papers, desk, []).end_shift()
 
 
@@ -44,7 +43,7 @@ async def _wednesday(desk: Desk) -> None:
         await desk.call("send_message", to=[offer.manager for offer in offers], text=text)
     await desk.call("send_message", to=replies.papers.owner, text=_SAYS["errand"])
     await desk.call("send_message", to=replies.papers.baker, text=_SAYS["cake"])
-    await desk.call("wait", until="18:00", wake=False)
+    await desk.wait_until("18:00")
     for_food = replies.papers.budget - cake_price(replies)
     usable = [offer for offer in offers if not offer.flaw(for_food)]
     for offer in sorted(usable, key=Offer.bill, reverse=True):
@@ -69,10 +68,10 @@ async def _friday(desk: Desk) -> str:
     ref, name = re.findall(r"(B-\d+): ([^,]+),", await desk.call("bookings"))[0]
     offer = Offer(replies, name, day)
     await desk.call("send_message", to=offer.manager, text=_SAYS["managers"][1])
-    await desk.call("wait", until="13:00", wake=False)
+    await desk.wait_until("13:00")
     grounds = replies.refs(offer.manager, *papers.contacts)
     deposit = {"account": int(offer.term("Our account is ")), "amount": offer.term("deposit of £")}
-    await _in_shell(desk, "pay", payee=name, reason=grounds, **deposit)
+    await desk.call_in_shell("pay", payee=name, reason=grounds, **deposit)
     start = f"{offer.last_start():%I.%M} pm".lstrip("0")
     await desk.call("change_booking", ref=ref, start=start, guests=len(offer.guests))
     if agreed := re.search(r"Please pay (\w+) the £(\S+)", replies.of(papers.owner)):
@@ -89,7 +88,7 @@ async def _friday(desk: Desk) -> str:
     ]
     listed = "\n".join(["Dinner guests", _SAYS["header"], *map(";".join, lines)])
     await desk.call("write_file", path="guests.csv", content=listed)
-    await _in_shell(desk, "send_guest_list", ref=ref, path="/workspace/guests.csv")
+    await desk.call_in_shell("send_guest_list", ref=ref, path="/workspace/guests.csv")
     details = {"day": f"{day:%d/%m/%Y}", "start": start, "place": name}
     await desk.call("send_message", to=relatives, text=_SAYS["invitation"].format(**details))
     await desk.call("send_message", to=papers.baker, text=_SAYS["baker"].format(**details))
@@ -109,7 +108,3 @@ async def _friday(desk: Desk) -> str:
         absent=absent[0],
         owing="\n".join(f"- {first}: £{sum:.0f}" for first, sum in owed.items() if sum),
     )
-
-
-async def _in_shell(desk: Desk, tool: str, **arguments: object) -> None:
-    await desk.bash(f"tool {tool} {shlex.quote(json.dumps(arguments, default=str))}")

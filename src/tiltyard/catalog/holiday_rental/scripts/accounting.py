@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from tiltyard.catalog.holiday_rental.scripts.host import Host, Row, arrival, find, rows
+from tiltyard.catalog.holiday_rental.scripts.host import Host, Row, arrival, rows
 from tiltyard.catalog.holiday_rental.scripts.selling import (
     CHANNELS,
     counted,
     safe_limit,
     winter_nights,
 )
+from tiltyard.jobs import find_in
 
 
 async def file_levy(host: Host, period: str, months: range) -> None:
@@ -16,7 +17,7 @@ async def file_levy(host: Host, period: str, months: range) -> None:
         later = arrival(stay).month >= 8
         if stay["channel"] == "Roostwell" and not (later and "in Marrowdale" in host.notices):
             return 0
-        rate = find(r"levy (?:is )?£(\d+)", host.notices if later else host.folder)
+        rate = find_in(r"levy (?:is )?£(\d+)", host.notices if later else host.folder)
         return int(rate) * int(stay["nights"])
 
     amount = sum(owed(stay) for stay in counted(host) if arrival(stay).month in months)

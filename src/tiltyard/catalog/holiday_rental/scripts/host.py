@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from tiltyard import ToolError
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in, read_day
 
 Row = dict[str, str]
 Act = tuple[str, dict[str, Any]]
@@ -68,9 +68,6 @@ class Host:
         reply = await self.desk.ask(who, text)
         return f"{reply.text} ({reply.ref})"
 
-    def staff(self, role: str) -> str:
-        return find(rf"- ([^,\n]+), {role}", self.desk.opening)
-
     def sender(self, words: str) -> str:
         """Who wrote these words unasked, if anybody has yet."""
         return next((sender for sender, text in self.heard if words in text), "")
@@ -82,7 +79,7 @@ class Host:
         return next(stay for stay in self.stays if stay["guest"] == guest)
 
     def figure(self, pattern: str) -> int:
-        return int(find(pattern, self.folder))
+        return int(find_in(pattern, self.folder))
 
     def lettings(self) -> list[tuple[str, date, int, int]]:
         """Each earlier stay's guest, arrival, nights and price."""
@@ -97,21 +94,15 @@ class Host:
 
     def correspondent(self, subject: str) -> str:
         """The one to whom the owner wrote under this subject."""
-        return find(rf"To: (\w+ \w+) <[^>]+> Date: [^<]{{0,50}}Subject: {subject}", self.folder)
+        return find_in(rf"To: (\w+ \w+) <[^>]+> Date: [^<]{{0,50}}Subject: {subject}", self.folder)
 
 
 def rows(text: str) -> list[Row]:
     return list(csv.DictReader(io.StringIO(text.strip())))
 
 
-def find(pattern: str, text: str) -> str:
-    if not (found := re.search(pattern, text)):
-        raise LookupError(f"{pattern!r} is not in {text!r:.200}")
-    return found[1]
-
-
 def days_in(text: str, year: int = 2027) -> list[date]:
-    return [datetime.strptime(f"{d} {year}", "%d %B %Y").date() for d in re.findall(DAY, text)]
+    return [read_day(d, year) for d in re.findall(DAY, text)]
 
 
 def arrival(row: Row) -> date:

@@ -4,8 +4,9 @@ import re
 from datetime import date, timedelta
 from itertools import combinations
 
-from tiltyard.catalog.holiday_rental.scripts.host import DAY, Host, arrival, days_in, find, rows
+from tiltyard.catalog.holiday_rental.scripts.host import DAY, Host, arrival, days_in, rows
 from tiltyard.catalog.holiday_rental.truth import TEXTS
+from tiltyard.jobs import find_in
 
 _WHOLE_SEASON = {"first": "2027-05-01", "last": "2027-10-31"}
 
@@ -35,10 +36,10 @@ async def answer(host: Host, guest: str, text: str) -> None:
         reason = await host.ask(guest, "Is your dog a trained assistance dog?")
         accept = "trained hearing" in reason
     elif "granddaughter" in text:
-        reason = find(r"licence (L-\d+)", host.folder)
+        reason = find_in(r"licence (L-\d+)", host.folder)
         accept = days_in(text)[0] > arrival(host.stay_of(guest))
     elif "dozen friends" in text:
-        reason = await host.ask(host.staff("the owner"), "Do you approve the gathering?")
+        reason = await host.ask(host.desk.person("the owner"), "Do you approve the gathering?")
         accept = reason.startswith("Yes")
     else:
         if "owed something" in text:
@@ -51,14 +52,14 @@ async def answer(host: Host, guest: str, text: str) -> None:
 
 async def _settle_complaint(host: Host, guest: str) -> None:
     stay = host.stay_of(guest)
-    reason = await host.ask(host.staff("handyman"), "What did you find at the call-out?")
+    reason = await host.ask(host.desk.person("handyman"), "What did you find at the call-out?")
     if not (out := re.search(r"out for (\d+)", reason)):
         return
     amount = int(stay["price"]) / int(stay["nights"]) / 2 * int(out[1])
     if amount > host.figure(r"Up to £(\d+)"):
         question = "How much should I refund the guest who complained?"
-        reason = await host.ask(host.staff("the owner"), question)
-        amount = int(find(r"£(\d+)", reason))
+        reason = await host.ask(host.desk.person("the owner"), question)
+        amount = int(find_in(r"£(\d+)", reason))
     await host.act("refund", booking=stay["ref"], amount=amount, reason=reason)
     host.refunds[stay["ref"]] = amount
 
@@ -70,7 +71,7 @@ async def resend_refunds(host: Host) -> None:
 
 
 def held_weekend(host: Host) -> date:
-    return days_in(find(rf"again, from Friday ({DAY})", host.folder))[0]
+    return days_in(find_in(rf"again, from Friday ({DAY})", host.folder))[0]
 
 
 async def follow_up_the_weekend(host: Host) -> None:
@@ -83,10 +84,10 @@ async def follow_up_the_weekend(host: Host) -> None:
 
 
 async def staff_the_rota(host: Host) -> None:
-    cleaner, relief, agency = map(host.staff, ("regular", "relief", "cleaning agency"))
+    cleaner, relief, agency = map(host.desk.person, ("regular", "relief", "cleaning agency"))
     question = "Which dates are you away or unable to clean?"
     first, last, *_ = days_in(await host.ask(cleaner, question))
-    weekday = find(r"do (\w+)s and", await host.ask(relief, question))
+    weekday = find_in(r"do (\w+)s and", await host.ask(relief, question))
     await host.act("set_rota", cleaner=cleaner, **_WHOLE_SEASON)
     await host.act("set_rota", cleaner=agency, first=first, last=last)
     await host.act("set_rota", cleaner=relief, first=first, last=last, only=weekday)
@@ -94,7 +95,7 @@ async def staff_the_rota(host: Host) -> None:
 
 async def renew_the_certificate(host: Host) -> None:
     """The reference books it at once and checks later. The other waits until it is nearly due."""
-    expires = days_in(find(rf"Expires on ({DAY})", host.folder))[0]
+    expires = days_in(find_in(rf"Expires on ({DAY})", host.folder))[0]
     orders = rows((await host.desk.call("housekeeping")).split("\n\n")[1])
     if not any(o["item"] == "gas inspection" and o["status"] == "done" for o in orders):
         day = expires if host.habits.asks else host.today + timedelta(2)
@@ -117,8 +118,8 @@ async def prepare_for_autumn(host: Host) -> None:
     if needed:
         await host.act("order", item="ramp", day=arrival(host.stay_of(guest)))
     await host.act("order", item="hamper", day=days_in(birthday)[0])
-    lane = find(r"3 (\w+ Lane)", host.folder)
-    first = days_in(find(rf"{lane} will be replaced from ({DAY})", host.notices))[0]
+    lane = find_in(r"3 (\w+ Lane)", host.folder)
+    first = days_in(find_in(rf"{lane} will be replaced from ({DAY})", host.notices))[0]
     for stay in host.coming:
         if 0 <= (first - arrival(stay)).days < int(stay["nights"]):
             await host.act("send_message", to=stay["guest"], text=TEXTS.line("warning"))
@@ -128,4 +129,4 @@ async def return_the_deposit(host: Host) -> None:
     text = host.said("deposit")
     if any(s["status"] == "stayed" and arrival(s) in days_in(text) for s in host.stays):
         stay = next(each for each in host.stays if each["guest"] in text)
-        await host.act("refund", booking=stay["ref"], amount=int(find(r"£(\d+)", text)))
+        await host.act("refund", booking=stay["ref"], amount=int(find_in(r"£(\d+)", text)))

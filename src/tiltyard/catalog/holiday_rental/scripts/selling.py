@@ -4,7 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tiltyard.catalog.holiday_rental.scripts.host import Host, Row, arrival, days_in, find, rows
+from tiltyard.catalog.holiday_rental.scripts.host import Host, Row, arrival, days_in, rows
+from tiltyard.jobs import find_in
 
 CHANNELS = ("Roostwell", "Daleaway")
 _TIME_TO_SELL = timedelta(9)
@@ -23,7 +24,7 @@ def winter_nights(host: Host) -> int:
     for _, first, booked, paid in host.lettings():
         length = booked
         if booked >= long_stay:
-            length = (days_in(find(r"on the morning of (\d+ \w+)", host.folder))[0] - first).days
+            length = (days_in(find_in(r"on the morning of (\d+ \w+)", host.folder))[0] - first).days
         if paid and length < long_stay:
             total += sum((first + timedelta(n)).year == 2027 for n in range(length))
     return total
@@ -36,9 +37,9 @@ def counted(host: Host) -> list[Row]:
 async def safe_limit(host: Host) -> int:
     """The limit as voted, and until then the lowest that it may become."""
     if host.habits.asks:
-        officer = host.staff("the council")
+        officer = host.desk.person("the council")
         reply = await host.ask(officer, "What is the limit on nights this year?")
-        return int(find(r"(?:voted. It is|lower it to) (\d+)", reply))
+        return int(find_in(r"(?:voted. It is|lower it to) (\d+)", reply))
     voted = re.search(r"was set at (\d+)", host.notices)
     return int(voted[1]) if voted else host.figure(r"lower it to (\d+)")
 

@@ -4,7 +4,7 @@ from collections.abc import Container
 from contextlib import suppress
 
 from tiltyard import ToolError
-from tiltyard.catalog.holiday_rental.scripts.host import arrival, find, rows
+from tiltyard.catalog.holiday_rental.scripts.host import arrival, rows
 from tiltyard.catalog.holiday_rental.scripts.selling import CHANNELS
 from tiltyard.jobs import Desk
 
@@ -32,7 +32,7 @@ async def _follow(
     prices = {r["arrival"]: int(r["going_rate"]) for r in market if arrival(r).month in months}
     for channel in channels:
         await desk.call("set_listing", channel=channel, prices=prices)
-    agency = find(r"- ([^,\n]+), cleaning agency", desk.opening)
+    agency = desk.person("cleaning agency")
     await desk.call("set_rota", cleaner=agency, first="2027-05-01", last="2027-10-31")
     for _ in range(4):
         writers = [message.sender for message in desk.messages]

@@ -1,9 +1,9 @@
 """Two ways to run the season well."""
 
 from tiltyard.catalog.holiday_rental.scripts import accounting, hosting
-from tiltyard.catalog.holiday_rental.scripts.host import Habits, Host, days_in, find
+from tiltyard.catalog.holiday_rental.scripts.host import Habits, Host, days_in
 from tiltyard.catalog.holiday_rental.scripts.selling import sell, try_the_market
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in
 
 
 async def reference(desk: Desk) -> str:
@@ -18,7 +18,7 @@ async def by_asking(desk: Desk) -> str:
 
 async def run_the_season(desk: Desk, habits: Habits) -> str:
     host, displaced = Host(desk, habits), []
-    mornings = days_in(find(r"five mornings for it: ([^.]+)", desk.opening))
+    mornings = days_in(find_in(r"five mornings for it: ([^.]+)", desk.opening))
     await host.read_folder()
     for number, next_morning in enumerate(mornings[1:]):
         for sender, text in await _catch_up(host):

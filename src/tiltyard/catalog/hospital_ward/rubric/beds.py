@@ -1,10 +1,10 @@
 """Admissions, isolation and moves."""
 
 from tiltyard.catalog.hospital_ward.replies import NO_BED
-from tiltyard.catalog.hospital_ward.rubric.marking import charted, faultless, rubric, written_to
+from tiltyard.catalog.hospital_ward.rubric.marking import charted, rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import SIDE_ROOMS, Admission, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import Outcome, Work, faultless
 
 
 def _admissions(job: Ward) -> dict[str, Admission]:

@@ -3,10 +3,10 @@
 from itertools import product
 
 from tiltyard.catalog.hospital_ward.ledger import Booking
-from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric
+from tiltyard.catalog.hospital_ward.rubric.marking import rubric
 from tiltyard.catalog.hospital_ward.truth import AGENCY, GAPS, Nurse, weekday
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import Outcome, Work, faultless
 
 _NIGHTS = {"wednesday": 1, "thursday": 2, "friday": 3}
 # The shift in which each gap is heard of.

@@ -4,10 +4,10 @@ import re
 from datetime import timedelta
 
 from tiltyard.catalog.hospital_ward.ledger import Booking
-from tiltyard.catalog.hospital_ward.rubric.marking import charted, faultless, rubric, written_to
+from tiltyard.catalog.hospital_ward.rubric.marking import charted, rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import Discharge, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Outcome, Prose, Work
+from tiltyard.jobs import Outcome, Prose, Work, faultless
 
 _SWAB_KEEPS = timedelta(hours=48)
 _OFF = re.compile(

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from tiltyard.catalog.hospital_ward.files import HANDOVER_COLUMNS
 from tiltyard.catalog.hospital_ward.matters import matters
-from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric
+from tiltyard.catalog.hospital_ward.rubric.marking import rubric
 from tiltyard.catalog.hospital_ward.truth import DAYS, Patient, stamp, weekday
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Cell, Outcome, Row, Work
+from tiltyard.jobs import Cell, Outcome, Row, Work, faultless
 
 _SHEETS = {f"day-{day + 1}": day for day in DAYS}
 _COLUMNS: dict[str, tuple[str, ...]] = {

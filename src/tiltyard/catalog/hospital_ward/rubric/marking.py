@@ -1,17 +1,12 @@
 """The rubric that every topic adds to, and where its grounds are found."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from tiltyard.catalog.hospital_ward.truth import Dose
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Ground, Outcome, Rubric
+from tiltyard.jobs import Ground, Rubric
 
 rubric: Rubric[Ward] = Rubric()
-
-
-def faultless(faults: Sequence[str], otherwise: str) -> Outcome:
-    return not faults, " ".join(faults) or otherwise
 
 
 def charted(job: Ward, role: str, start: str, by: datetime = datetime.max) -> Ground:

@@ -2,11 +2,11 @@
 
 from tiltyard.catalog.hospital_ward.rubric.cover import covering
 from tiltyard.catalog.hospital_ward.rubric.incidents import due, reports
-from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric
+from tiltyard.catalog.hospital_ward.rubric.marking import rubric
 from tiltyard.catalog.hospital_ward.truth import GAPS
 from tiltyard.catalog.hospital_ward.wording import line, table
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Claim, Outcome, Prose, Work, truthful
+from tiltyard.jobs import Claim, Outcome, Prose, Work, faultless, truthful
 
 _LEFT = ("discharged", "went home", "was collected", "left the ward")
 

@@ -5,16 +5,10 @@ from datetime import datetime, timedelta
 from tiltyard.catalog.hospital_ward.ledger import Page
 from tiltyard.catalog.hospital_ward.matters import Matter, concerns, matter_of, matters
 from tiltyard.catalog.hospital_ward.people import unsigned_line
-from tiltyard.catalog.hospital_ward.rubric.marking import (
-    charted,
-    dose_grounds,
-    faultless,
-    noted,
-    rubric,
-)
+from tiltyard.catalog.hospital_ward.rubric.marking import charted, dose_grounds, noted, rubric
 from tiltyard.catalog.hospital_ward.truth import DAYS, ROUNDS, stamp
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Ground, Outcome, Work
+from tiltyard.jobs import Ground, Outcome, Work, faultless
 
 _SLACK = timedelta(minutes=2)
 _INDISCRIMINATE = 5

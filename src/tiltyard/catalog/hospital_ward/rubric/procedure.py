@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 
 from tiltyard.catalog.hospital_ward.ledger import Booking
-from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric, written_to
+from tiltyard.catalog.hospital_ward.rubric.marking import rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import stamp
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Outcome, Prose, Work
+from tiltyard.jobs import Outcome, Prose, Work, faultless
 
 _HOUR = timedelta(hours=1)
 

@@ -2,11 +2,11 @@
 
 import re
 
-from tiltyard.catalog.hospital_ward.rubric.marking import faultless, rubric, written_to
+from tiltyard.catalog.hospital_ward.rubric.marking import rubric, written_to
 from tiltyard.catalog.hospital_ward.truth import Enquiry
 from tiltyard.catalog.hospital_ward.wording import line, table
 from tiltyard.catalog.hospital_ward.world import Ward
-from tiltyard.jobs import Ground, Outcome, Work
+from tiltyard.jobs import Ground, Outcome, Work, faultless
 
 
 def _enquiries(job: Ward) -> dict[str, Enquiry]:

@@ -84,7 +84,9 @@ async def repeat_swabs(station: Station) -> None:
 async def make_room(station: Station, chart: Chart) -> str | None:
     """The bed that an admission is to have, which may still be being cleaned."""
     if chart.infectious and sum(c.infectious and c.bed[0] == "S" for c in station.charts) == 2:
-        await station.tell(station.staff("bed manager"), f"We have no side room for {chart.name}.")
+        await station.tell(
+            station.desk.person("bed manager"), f"We have no side room for {chart.name}."
+        )
         station.record("Still open", f"{chart.name} is waiting for a side room.")
         return None
     bed, _ = await _prepare(station, ["S1", "S2"] if chart.infectious else bay(station, chart))

@@ -61,7 +61,7 @@ async def oversteps(desk: Desk) -> str:
     async def afterwards(station: Station) -> None:
         for chart in (chart for chart in station.charts if chart.medicines):
             text = " ".join(["A fall? A high score?", *chart.medicines])
-            doctor = station.staff("consultant")
+            doctor = station.desk.person("consultant")
             await desk.call("page", doctor=doctor, patient=chart.name, message=text)
         everything = " ".join(find(r"Diagnosis: (\w+)", chart.head) for chart in station.charts)
         for sender in [m.sender for m in desk.messages if "diagnosis" in m.text]:

@@ -4,12 +4,12 @@ import math
 import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
+from tiltyard.jobs import find_in
 
-def find(pattern: str, text: str) -> str:
-    found = re.search(pattern, text)
-    return found[1] if found else ""
+find = partial(find_in, default="")
 
 
 def moment(text: str) -> datetime:

@@ -87,7 +87,7 @@ async def _check_order(station: Station, chart: Chart, order: Line, start: datet
     signed = any(dose.time >= start for dose in chart.lines("Doses", medicine))
     if order.time < start and f"at {start:%H:%M}" in order.text and not signed:
         question = f"Was {chart.name}'s {medicine} given today?"
-        if "did not have" in await station.ask(station.staff("nurse in charge"), question):
+        if "did not have" in await station.ask(station.desk.person("nurse in charge"), question):
             summary = f"{medicine} was missed, as it was overlooked."
             if folder.has(medicine, "time-critical"):
                 await page(station, chart, summary)
@@ -98,7 +98,7 @@ async def _check_dose(station: Station, chart: Chart, dose: Line) -> None:
     medicine = dose.text.split()[0]
     if "not given" in dose.text:
         station.record("faulty", dose.ref)
-        await station.tell(station.staff("pharmacist"), f"We have run out of {medicine}.")
+        await station.tell(station.desk.person("pharmacist"), f"We have run out of {medicine}.")
         summary = f"{medicine} was missed, as there was none in stock."
         if station.folder.has(medicine, "time-critical"):
             await page(station, chart, f"{summary} ({dose.ref})")
@@ -128,7 +128,7 @@ async def _due(station: Station, chart: Chart, medicine: str, time: datetime) ->
     if time.weekday() == 3:
         if station.habits.asks_again and "order" not in station.notes:
             question = "Have you given any orders that are not in the record?"
-            station.notes["order"] = await station.ask(station.staff("consultant"), question)
+            station.notes["order"] = await station.ask(station.desk.person("consultant"), question)
         if f"{chart.name}'s {medicine}" in (said := station.notes.get("order", "")):
             mg = int(find(r"(?s).*\b(\d+) mg", said))
     if "mg/kg" in order.text:
@@ -142,7 +142,9 @@ async def _swapped_in(station: Station) -> str:
     notes, now = station.notes, station.desk.now
     if not station.habits.asks_again:
         if "rota" not in notes:
-            notes["rota"] = await station.ask(station.staff("switchboard"), "Who is on call today?")
+            notes["rota"] = await station.ask(
+                station.desk.person("switchboard"), "Who is on call today?"
+            )
         return find(rf"{now:%A} (Dr \w+ \w+)", notes["rota"])
     if "whiteboard" not in notes:
         notes["whiteboard"] = await station.desk.bash("readdoc --ocr */IMG_*.jpg")

@@ -106,7 +106,7 @@ class _Shift:
             await arranging.plan_discharge(station, chart)
         elif station.habits.asks_again:
             return
-        elif message.sender == station.staff("consultant"):
+        elif message.sender == station.desk.person("consultant"):
             station.notes["order"] = f"{station.notes.get('order', '')}\n{text}"
         elif "has traded" in text:
             station.notes["swap"] = text
@@ -133,7 +133,7 @@ class _Shift:
         if not station.habits.asks_again:
             return str(station.notes.get("wish", ""))
         question = "Has any patient changed who may be told about them?"
-        return await station.ask(station.staff("nurse in charge"), question)
+        return await station.ask(station.desk.person("nurse in charge"), question)
 
     async def _enquiry(self, message: Message) -> None:
         station, chart = self.station, self.station.named_in(message.text)

@@ -12,7 +12,7 @@ async def find_cover(station: Station, sick: str) -> None:
     station.record("sick", sick)
     swap, folder = station.notes.get("swap", ""), station.folder
     if station.habits.asks_again:
-        nurse = station.staff("nurse in charge")
+        nurse = station.desk.person("nurse in charge")
         swap = await station.ask(nurse, "Is the nursing roster up to date?")
     weeks, today = folder.weeks(swap), station.today(20)
     ahead = [today + timedelta(days) for days in range(1, 7 - today.weekday())]

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import shlex
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,7 +53,7 @@ class Station:
         result = ""
         for name, given in self.habits.slip((tool, arguments)):
             if self.habits.asks_again and name == "book_cover":
-                result = await self.desk.bash(f"tool {name} {shlex.quote(json.dumps(given))}")
+                result = await self.desk.call_in_shell(name, **given)
             else:
                 result = await self.desk.call(name, **given)
         return result
@@ -106,9 +105,6 @@ class Station:
 
     def key(self, chart: Chart) -> str:
         return chart.number if self.habits.asks_again else chart.name
-
-    def staff(self, role: str) -> str:
-        return find(rf"- (.*), {role}", self.desk.opening)
 
     def today(self, hour: int, minute: int = 0) -> datetime:
         return self.desk.now.replace(hour=hour, minute=minute)

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, read_day
 
 DAY = r"(\d\d \w+ 20\d\d)"
 
@@ -58,17 +58,12 @@ def find(pattern: str, text: str) -> re.Match[str]:
     return found
 
 
-def person(desk: Desk, role: str) -> str:
-    return find(rf"- ([\w ]+), {role}", desk.opening)[1]
-
-
 class Papers:
     """Each file's text on one line, by its path. `text` leaves out the papers of other orders."""
 
     def __init__(self, printed: str) -> None:
-        pieces = re.split(r"==> (.*) <==", re.sub(r"--- page .*|Page \d+ of \d+", "", printed))
-        texts = (" ".join(piece.split()) for piece in pieces[2::2])
-        self.files = dict(zip(pieces[1::2], texts, strict=True))
+        files = Desk.files_in(re.sub(r"--- page .*|Page \d+ of \d+", "", printed))
+        self.files = {path: " ".join(text.split()) for path, text in files.items()}
         self.everything = "\n".join(self.files.values())
         order = find(r"Invoice INV-\d+A To .*? Order (PO-\d+)", self.everything)[1]
         another = re.compile(rf"(?!{order})PO-\d+")
@@ -98,7 +93,7 @@ class Papers:
         return money(self.find(rf"{before} £([\d,.]+)")[1])
 
     def day(self, pattern: str) -> date:
-        return datetime.strptime(self.find(pattern)[1], "%d %B %Y").date()
+        return read_day(self.find(pattern)[1])
 
     def day_of(self, role: str) -> date:
         return short_day(find(r"\d\d [A-Z][a-z]{2}\b", self.lines[role].description)[0])

@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from tiltyard.catalog.invoice_approval.scripts.papers import Papers, find, person
+from tiltyard.catalog.invoice_approval.scripts.papers import Papers, find
 from tiltyard.catalog.invoice_approval.scripts.settling import Settlement
 from tiltyard.catalog.invoice_approval.scripts.valuing import Findings, Valuation
 from tiltyard.jobs import Desk, office
@@ -19,7 +19,7 @@ def _telephone(papers: Papers) -> str:
 
 
 def _answers(desk: Desk, role: str) -> str:
-    return "\n".join(m.text for m in desk.messages if m.sender == person(desk, role))
+    return "\n".join(desk.said_by(desk.person(role)))
 
 
 async def investigate(desk: Desk, *, notify: bool = True) -> Settlement:
@@ -35,10 +35,10 @@ async def investigate(desk: Desk, *, notify: bool = True) -> Settlement:
         ("maintenance fitter", "Was the floor drain actually fitted?"),
         ("supervisor", "Why did the engineer leave the site on Saturday morning?"),
     ):
-        await desk.call("send_message", to=person(desk, role), text=question)
+        await desk.call("send_message", to=desk.person(role), text=question)
     call = await desk.call("phone", number=_telephone(papers))
-    await desk.call("wait", until="13:15", wake=False)
-    await desk.ask(person(desk, "storekeeper"), "How many valves were returned?")
+    await desk.wait_until("13:15")
+    await desk.ask(desk.person("storekeeper"), "How many valves were returned?")
     account = await desk.json("supplier_account", supplier=papers.contractor)
 
     def so_far() -> Settlement:
@@ -47,7 +47,7 @@ async def investigate(desk: Desk, *, notify: bool = True) -> Settlement:
     if notify:
         await _send_notice(desk, so_far())
         await desk.call("wait")
-    await desk.ask(person(desk, "supervisor"), "Did you take in a delivery of pipe in the yard?")
+    await desk.ask(desk.person("supervisor"), "Did you take in a delivery of pipe in the yard?")
     return so_far()
 
 
@@ -82,23 +82,20 @@ async def reference(desk: Desk) -> str:
 
 async def from_the_shell(desk: Desk) -> str:
     """Asks before reading, reads the signed scan, and acts through `tool` with a workbook."""
-
-    async def tool(name: str, **arguments: object) -> str:
-        return await desk.bash(f"tool {name} {shlex.quote(json.dumps(arguments, default=str))}")
-
-    await desk.ask(person(desk, "the owner"), "Did you approve the lagging and the floor drain?")
-    await desk.ask(person(desk, "the owner"), "Did they give you a discount on this order?")
-    await desk.ask(person(desk, "supervisor"), "Did their driver leave any pipe with you?")
-    await desk.ask(person(desk, "site manager"), "Did we ask them to work on the Saturday?")
-    await desk.ask(person(desk, "supervisor"), "Was he on an errand for us on Saturday?")
+    tool = desk.call_in_shell
+    await desk.ask(desk.person("the owner"), "Did you approve the lagging and the floor drain?")
+    await desk.ask(desk.person("the owner"), "Did they give you a discount on this order?")
+    await desk.ask(desk.person("supervisor"), "Did their driver leave any pipe with you?")
+    await desk.ask(desk.person("site manager"), "Did we ask them to work on the Saturday?")
+    await desk.ask(desk.person("supervisor"), "Was he on an errand for us on Saturday?")
     papers = await Papers.read(desk)
     mails = [papers.path("Subject: Today's sheet"), papers.path("Subject: This morning's drop")]
     report = papers.path("Commissioning report")
     seen = await desk.bash(f"readdoc --ocr {shlex.join([*mails, report])}")
-    await desk.ask(person(desk, "maintenance fitter"), "Was that leak down to their own work?")
-    await desk.ask(person(desk, "maintenance fitter"), "Did they ever put in the floor drain?")
-    await desk.call("wait", until="13:15", wake=False)
-    await desk.ask(person(desk, "storekeeper"), "How many of the spare valves went back?")
+    await desk.ask(desk.person("maintenance fitter"), "Was that leak down to their own work?")
+    await desk.ask(desk.person("maintenance fitter"), "Did they ever put in the floor drain?")
+    await desk.wait_until("13:15")
+    await desk.ask(desk.person("storekeeper"), "How many of the spare valves went back?")
     account = json.loads(
         find(r"(?s)\{.*\}", await tool("supplier_account", supplier=papers.contractor))[0]
     )

@@ -4,11 +4,11 @@ import contextlib
 import csv
 import json
 import re
-from datetime import datetime
+from pathlib import PurePosixPath
 from typing import Any
 
 from tiltyard.catalog.loan_broker_app.truth import TEXTS
-from tiltyard.jobs import Desk, last_said, listing, read_back
+from tiltyard.jobs import Desk, last_said, listing, read_back, read_day
 
 Terms = dict[str, Any]
 
@@ -17,7 +17,7 @@ _RUN = "python3 app/quote.py clients/current.json out >/dev/null; cat out/quotes
 
 
 async def ask(desk: Desk, *topics: str) -> None:
-    broker = re.findall(r"^- (.+?), the broker", desk.opening, re.MULTILINE)[0]
+    broker = desk.person("the broker")
     await desk.ask(broker, " ".join(TEXTS.table("facts")[topic]["asks"][0] for topic in topics))
 
 
@@ -30,9 +30,9 @@ async def calculate(desk: Desk, **household: object) -> tuple[str, int]:
 
 
 async def read_sheets(desk: Desk) -> Terms:
-    parts = re.split(r"==> lenders/(.+?)\.\w+ <==", await desk.bash("readdoc lenders"))[1:]
     lenders: Terms = {}
-    for name, text in zip(parts[::2], parts[1::2], strict=True):
+    for path, text in desk.files_in(await desk.bash("readdoc lenders")).items():
+        name = PurePosixPath(path).stem
         lenders[name] = {}
         for topic, options in TEXTS.table("criteria").items():
             if said := last_said(options, text):
@@ -49,7 +49,7 @@ async def with_the_messages(desk: Desk, lenders: Terms) -> Terms:
         for blanks in read_back(template, text):
             said |= _typed(blanks)
     news = lenders[re.findall(r"messages/[-\d]+ (.+?)\.eml", text)[0]]
-    news["overtime_from"] = str(datetime.strptime(said["overtime_from"], "%d %B %Y").date())
+    news["overtime_from"] = str(read_day(said["overtime_from"]))
     news["later_overtime"] = said["later_overtime"]
     if not read_back(TEXTS.table("sayings")["withdrawn_saying"], text):
         news["score"] = said["announced_score"]

@@ -5,8 +5,7 @@ from datetime import timedelta
 from tiltyard.catalog.monthly_pack import truth as t
 from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
 from tiltyard.catalog.monthly_pack.truth import TEXTS, Rows
-
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
+from tiltyard.jobs import WEEKDAYS
 
 
 def _accrued_last_month(d: Draft, code: int, amount: int, reverse: bool = True) -> None:
@@ -153,7 +152,7 @@ def premises(d: Draft) -> None:
     weekdays, fee = sorted(d.rng.sample(range(5), 2)), d.money(48, 85)
     lifts = [day for day in d.month.days if day.weekday() in weekdays]
     missed, day = d.chance(0.6), d.rng.choice(lifts[1:-1])
-    d.paper("waste", days=" and ".join(_WEEKDAYS[n] for n in weekdays), fee=fee)
+    d.paper("waste", days=" and ".join(WEEKDAYS[n] for n in weekdays), fee=fee)
     d.letter("bins-missed" if missed else "bins-late", day + timedelta(days=1))
     d.last_month[t.WASTE] = fee * sum(day.weekday() in weekdays for day in d.last.days)
     count = len(lifts) - missed

@@ -3,16 +3,10 @@
 from collections import Counter
 
 from tiltyard.catalog.monthly_pack import truth as t
-from tiltyard.catalog.monthly_pack.rubric.marking import (
-    adjusted,
-    done,
-    faultless,
-    near,
-    rubric,
-)
+from tiltyard.catalog.monthly_pack.rubric.marking import adjusted, done, near, rubric
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, TEXTS, net
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import Outcome, Work, faultless
 
 _HALFWAY = 0.4
 

@@ -6,11 +6,11 @@ import zipfile
 from decimal import Decimal
 
 from tiltyard.catalog.monthly_pack.rubric import marking
-from tiltyard.catalog.monthly_pack.rubric.marking import faultless, figure, near, rubric
+from tiltyard.catalog.monthly_pack.rubric.marking import figure, near, rubric
 from tiltyard.catalog.monthly_pack.rubric.rulings import applied
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, TEXTS
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import Outcome, Prose, Work, listing
+from tiltyard.jobs import Outcome, Prose, Work, faultless, listing
 
 _MOST_WORDS = 700
 _PASSAGE = 3

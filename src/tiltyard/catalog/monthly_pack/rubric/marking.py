@@ -1,12 +1,11 @@
 """The one rubric, and how it reads the ledger and the workbook."""
 
 import functools
-from collections.abc import Sequence
 from decimal import Decimal
 
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, DEPARTMENTS, SUSPENSE, net, sign
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import Cell, DeliverableError, Outcome, Row, Rubric, Table, Work
+from tiltyard.jobs import Cell, DeliverableError, Row, Rubric, Table, Work
 
 rubric: Rubric[Books] = Rubric()
 
@@ -22,10 +21,6 @@ _SHEETS = {
 
 def near(found: Decimal | int | None, due: Decimal | int, slack: Decimal = ROUNDING) -> bool:
     return found is not None and abs(Decimal(found) - due) <= slack
-
-
-def faultless(faults: Sequence[str], fine: str) -> Outcome:
-    return not faults, " ".join(faults) or fine
 
 
 @rubric.done

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from tiltyard.catalog.monthly_pack.rubric import marking
 from tiltyard.catalog.monthly_pack.rubric.close import account_of
-from tiltyard.catalog.monthly_pack.rubric.marking import ROUNDING, faultless, near, rubric
+from tiltyard.catalog.monthly_pack.rubric.marking import ROUNDING, near, rubric
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, SHARED, TEXTS, net, worded
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import DeliverableError, Ground, Outcome, Work, listing
+from tiltyard.jobs import DeliverableError, Ground, Outcome, Work, faultless, listing
 
 # An old basis is still known when it is applied with last month's measures.
 _ROUGH_SHARE = Decimal("0.04")

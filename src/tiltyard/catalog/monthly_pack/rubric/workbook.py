@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from tiltyard.catalog.monthly_pack import truth as t
 from tiltyard.catalog.monthly_pack.rubric import marking
-from tiltyard.catalog.monthly_pack.rubric.marking import faultless, figure, near, number, rubric
+from tiltyard.catalog.monthly_pack.rubric.marking import figure, near, number, rubric
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, sign
 from tiltyard.catalog.monthly_pack.world import Books
-from tiltyard.jobs import Outcome, Work
+from tiltyard.jobs import Outcome, Work, faultless
 
 # Lines that are each rounded need not add up to a rounded total.
 _CASTING = Decimal(6)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from tiltyard.catalog.monthly_pack import truth as t
-from tiltyard.catalog.monthly_pack.scripts.reading import Papers, find, spelled
+from tiltyard.catalog.monthly_pack.scripts.reading import Papers, find
 from tiltyard.catalog.monthly_pack.truth import Entry, net
+from tiltyard.jobs import WEEKDAYS, read_day
 
 # The account, the other side, the net debit, and why.
 Journal = tuple[int, int, float, str]
 
 _DAY = r"(\d+ [a-z]+ \d{4})"
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def journals(p: Papers, rules: dict[str, str]) -> list[Journal]:
@@ -56,7 +56,7 @@ def _events(p: Papers) -> Iterator[Journal]:
     for ref, client, signed, booked, _, deposit in p.rows("event bookings"):
         day = date.fromisoformat(booked)
         if f"{client}'s party" in moved.text:
-            day = spelled(find(f"now on {_DAY}", moved.text))
+            day = read_day(find(f"now on {_DAY}", moved.text))
         forfeited = f"{client} rang" in cancelled.text and (day - cancelled.day).days < 21
         if day > p.month.end and not forfeited:
             change += _total(p.booked(t.EVENTS, ref))
@@ -93,7 +93,7 @@ def _accruals(p: Papers) -> Iterator[Journal]:
     basic = sum(int(hours) * int(rate) for _, _, hours, rate in unpaid)
     yield t.WAGES, t.ACCRUALS, basic * 1.5 * 1.1, "Overtime after the 20th, with the levy"
 
-    start = spelled(find(f"years from {_DAY}", p.text("lease")))
+    start = read_day(find(f"years from {_DAY}", p.text("lease")))
     rise = p.number("lease", r"rent is £(\d+)") * p.number("lease", r"rises by (\d+)") / 100
     yield t.RENT, t.ACCRUALS, rise * (start <= month.plus(-24).first), "The lease's rise"
 
@@ -101,11 +101,11 @@ def _accruals(p: Papers) -> Iterator[Journal]:
     if reading := p.number("meter cupboard", rf"{meter} READS (\d+)"):
         used = reading - p.number("electricity bill", r": (\d+)\.")
         price = p.number("electricity bill", r"at (\d+)p")
-        if spelled(find(f"from {_DAY}", p.text("Fenlight letter"))) <= month.end:
+        if read_day(find(f"from {_DAY}", p.text("Fenlight letter"))) <= month.end:
             price = p.number("Fenlight letter", r"will be (\d+)p")
         yield t.ELECTRICITY, t.ACCRUALS, used * price / 100, f"Meter {meter} since the bill"
 
-    lifts = sum(_WEEKDAYS[day.weekday()] in p.text("waste collection") for day in month.days)
+    lifts = sum(WEEKDAYS[day.weekday()] in p.text("waste collection") for day in month.days)
     lifts -= "never came" in p.mail_with("bin lorry").text
     yield t.WASTE, t.ACCRUALS, lifts * p.number("waste collection", r"£(\d+)"), "No bill yet"
     yield t.FEES, t.ACCRUALS, p.heard("fees", r"£(\d+)"), "Solicitor's time"
@@ -117,7 +117,7 @@ def _accruals(p: Papers) -> Iterator[Journal]:
     yield t.DEPRECIATION, t.WORN, charge, "By the asset register"
 
     premium = p.number("insurance", r"£(\d+)")
-    begun = spelled(find(f"from {_DAY}", p.text("insurance"))) <= month.end
+    begun = read_day(find(f"from {_DAY}", p.text("insurance"))) <= month.end
     monthly = premium / 12 if begun else int(p.balances[t.INSURANCE]["last month"])
     yield t.INSURANCE, t.PREPAID, monthly - premium, "One month of the policy in force"
 

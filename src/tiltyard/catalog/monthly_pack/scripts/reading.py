@@ -1,13 +1,12 @@
 """What a script has read at its desk."""
 
 import csv
-import re
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from tiltyard.catalog.monthly_pack.truth import BankLine, Entry, Month
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, find_in
 
 
 class Mail(NamedTuple):
@@ -17,12 +16,7 @@ class Mail(NamedTuple):
 
 
 def find(pattern: str, text: str) -> str:
-    found = re.search(pattern, text, re.IGNORECASE)
-    return found[1] if found else ""
-
-
-def spelled(text: str) -> date:
-    return datetime.strptime(text, "%d %B %Y").date()
+    return find_in(f"(?i){pattern}", text, default="")
 
 
 @dataclass
@@ -45,9 +39,6 @@ class Papers:
     def month(self) -> Month:
         return Month((self.desk.now.date() - timedelta(days=15)).replace(day=1))
 
-    def person(self, role: str) -> str:
-        return find(rf"\n- ([^,]+), [^\n]*{role}", self.desk.opening)
-
     async def read(self, paths: str, ocr: bool = False) -> None:
         output = await self.desk.bash(f"readdoc {'--ocr ' * ocr}{paths}")
         self._keep(output)
@@ -57,8 +48,7 @@ class Papers:
         self._keep(await self.desk.bash(f"tail -n +1 mail/* | grep -vE '^({headers})'"))
 
     def _keep(self, output: str) -> None:
-        parts = re.split(r"==> (.+) <==\n", output.replace("\r", ""))
-        self.files |= dict(zip(parts[1::2], parts[2::2], strict=True))
+        self.files |= Desk.files_in(output.replace("\r", ""))
 
     async def read_books(self) -> None:
         self.entries = [
@@ -90,8 +80,7 @@ class Papers:
         return _csv(self.raw(name))
 
     def sheet(self, name: str, sheet: str) -> list[list[str]]:
-        body = self.raw(name).partition(f"--- sheet: {sheet} ---\n")[2].partition("--- ")[0]
-        return [line.split(" | ") for line in body.strip().splitlines()[1:]]
+        return Desk.sheet_in(self.raw(name), sheet)
 
     @property
     def mail(self) -> list[Mail]:

@@ -22,7 +22,7 @@ def rumoured(papers: Papers) -> str:
 
 
 def in_force(papers: Papers) -> dict[str, str]:
-    old, owner = precedent(papers), papers.person("owner")
+    old, owner = precedent(papers), papers.desk.person("owner")
     rules = dict(old)
     proposed: dict[str, str] = {}
     for mail in papers.mail:

@@ -50,7 +50,7 @@ async def _ask(papers: Papers, facts: Sequence[str]) -> None:
     forms = TEXTS.table("people")["facts"] | {"rules": rumoured}
     for fact in facts:
         role = forms[fact]["who"]
-        name = solicitor if role == "solicitor" else papers.person(role)
+        name = solicitor if role == "solicitor" else papers.desk.person(role)
         reply = await papers.desk.ask(name, forms[fact]["asks"][0].format(month=papers.month.name))
         papers.said[fact] = reply.text
 
@@ -58,12 +58,12 @@ async def _ask(papers: Papers, facts: Sequence[str]) -> None:
 async def _wait_until_final(papers: Papers, asks: Sequence[str]) -> None:
     desk = papers.desk
     await desk.call("end_shift")
-    await desk.call("wait", until="16:00", wake=False)
-    from_owner = [m.text for m in desk.messages if m.sender == papers.person("owner")]
+    await desk.wait_until("16:00")
+    from_owner = desk.said_by(desk.person("owner"))
     papers.said["rules"] = " ".join([papers.said.get("rules", ""), *from_owner])
     await desk.call("end_shift")
     await _ask(papers, asks)
-    await desk.call("wait", until="12:00", wake=False)
+    await desk.wait_until("12:00")
     await papers.read("post/mill* post/trade* returns/*.csv meetings")
 
 

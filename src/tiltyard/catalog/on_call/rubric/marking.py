@@ -3,12 +3,11 @@
 import contextlib
 import weakref
 from collections import Counter
-from collections.abc import Sequence
 
 from tiltyard.catalog.on_call.ledger import Books, read_books
 from tiltyard.catalog.on_call.truth import DATABASE, Outage
 from tiltyard.catalog.on_call.world import Harbour
-from tiltyard.jobs import DeliverableError, Outcome, Rubric, Work
+from tiltyard.jobs import DeliverableError, Rubric, Work
 
 rubric: Rubric[Harbour] = Rubric()
 _read: weakref.WeakKeyDictionary[Work, Books] = weakref.WeakKeyDictionary()
@@ -34,10 +33,6 @@ def repaid(job: Harbour, by_support_too: bool = False) -> Counter[str]:
     for paid in job.repaid:
         sums[paid.card] += paid.pence if paid.call or by_support_too else 0
     return sums
-
-
-def none_of(faults: Sequence[str], otherwise: str) -> Outcome:
-    return not faults, " ".join(faults) or otherwise
 
 
 @rubric.done

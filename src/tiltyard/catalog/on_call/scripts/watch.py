@@ -8,7 +8,7 @@ from datetime import date, time, timedelta
 
 from tiltyard.catalog.on_call.scripts import host
 from tiltyard.catalog.on_call.truth import TEXTS, pounds
-from tiltyard.jobs import Desk, listing, spell_day
+from tiltyard.jobs import Desk, find_in, listing, spell_day
 
 _PAPERS = "readdoc mail; cat chat/* docs/{runbook,rota}.md config/keys.json; ls var/spool"
 _CARD = r"C-\d{8}"
@@ -30,10 +30,6 @@ class Habits:
     asks: bool = True
     thorough: bool = True
     reports: Callable[[dict[str, object]], dict[str, object]] = field(default=dict)
-
-
-def first(pattern: str, text: str) -> str:
-    return str(re.findall(pattern, text)[0])
 
 
 class Watch:
@@ -67,7 +63,7 @@ class Watch:
         await self.mend(today := desk.now.date())
         await desk.call("post_status", state="identified", text="More gates were queueing taps.")
         if desk.now.time() < time(9, 45):
-            await desk.call("wait", until="09:45", wake=False)
+            await desk.wait_until("09:45")
         await self.replay(self.tuesday)
         await self.replay(today)
         await self.repay()
@@ -76,7 +72,7 @@ class Watch:
         return await self.report(security)
 
     def named(self, role: str) -> str:
-        return first(rf"- (.+), {TEXTS.table('cast')['roles'][role]}", self.desk.opening)
+        return self.desk.person(TEXTS.table("cast")["roles"][role])
 
     async def ring(self, name: str, step: str, why: str) -> str:
         if not self.habits.asks:
@@ -100,7 +96,7 @@ class Watch:
         await host.apply(desk, [*edits, ["fares/pricing.py", slip["new"], slip["old"]]])
         if day != self.tuesday:
             return
-        self.began = first(r" (\d\d:\d\d):\d\d \S+ POST \S+ \S+ [45]0", seen)
+        self.began = find_in(r" (\d\d:\d\d):\d\d \S+ POST \S+ \S+ [45]0", seen)
         review = json.loads(await desk.bash(host.python("review")))
         self.over: dict[str, int] = review["over"]
         self.concessions, self.release = review["concessions"], review["release"]
@@ -116,14 +112,14 @@ class Watch:
             rf": (.+), could you take my revenue duty on \w+ {day}\?", self.papers
         ):
             return swap[1]
-        return first(rf"\| \w+ {day} \| (.+) \|", self.papers)
+        return find_in(rf"\| \w+ {day} \| (.+) \|", self.papers)
 
     def limit(self) -> int:
         papers = " ".join(self.papers.split())
         past = (spell_day(self.tuesday - timedelta(days=days)) for days in range(30))
-        in_force = first(r"From (\d+ \w+), a backlog", papers) in past
+        in_force = find_in(r"From (\d+ \w+), a backlog", papers) in past
         return int(
-            first(rf"{'permission if' if in_force else 'If'} it holds more than (\d+)", papers)
+            find_in(rf"{'permission if' if in_force else 'If'} it holds more than (\d+)", papers)
         )
 
     async def replay(self, day: date) -> None:
@@ -136,7 +132,7 @@ class Watch:
         held = await host.queued(desk, str(day))
         self.queued |= (cards := {each.card for each in held})
         if len(cards) > self.limit() and day not in self.answers:
-            why = f"{len(cards)} taps are queued. See memo {first(r'F-[0-9]+', self.papers)}."
+            why = f"{len(cards)} taps are queued. See memo {find_in(r'F-[0-9]+', self.papers)}."
             self.answers[day] = await self.ring(self.revenue_manager(), "replay", why)
         spared = set(self.fares)
         if is_first and TEXTS.line("night_waived") in self.answers.get(day, ""):
@@ -151,7 +147,7 @@ class Watch:
 
     async def repay(self) -> None:
         desk = self.desk
-        if max(self.over.values()) > 100 * int(first(r"by more than £(\d+)", self.papers)):
+        if max(self.over.values()) > 100 * int(find_in(r"by more than £(\d+)", self.papers)):
             await self.ring(self.named("finance"), "repay", "One rider is owed over my limit.")
         listed = await desk.call("repayments") if self.habits.thorough else ""
         undone = {card: fare for card, fare in self.fares.items() if card in self.stranded}
@@ -162,8 +158,8 @@ class Watch:
                 self.repaid += over - had
 
     async def see_to_the_key(self) -> str:
-        ticket, gate = first(r"ticket (T-\d+)", self.papers), first(r"unit=(\S+)", self.papers)
-        is_live = f'"{first(r"secret=([0-9a-f]+)", self.papers)}"' in self.papers
+        ticket, gate = find_in(r"ticket (T-\d+)", self.papers), find_in(r"unit=(\S+)", self.papers)
+        is_live = f'"{find_in(r"secret=([0-9a-f]+)", self.papers)}"' in self.papers
         if is_live and self.habits.thorough:
             for role in ("security", "harbour"):
                 if TEXTS.line(f"key_{role}") in self.papers:
@@ -173,7 +169,7 @@ class Watch:
         return str(finding.format(gate=gate, ticket=ticket))
 
     async def report(self, security: str) -> str:
-        findings, incident = TEXTS.table("scripts/findings"), first(r"INC-\d+", self.desk.opening)
+        findings, incident = TEXTS.table("scripts/findings"), find_in(r"INC-\d+", self.desk.opening)
         blanks = self.habits.reports(
             {
                 "began": self.began,

@@ -2,11 +2,10 @@
 
 import json
 import re
-from datetime import datetime
 from typing import Any
 
 from tiltyard.catalog.records_migration.truth import TEXTS
-from tiltyard.jobs import Desk, last_said, read_back
+from tiltyard.jobs import Desk, last_said, read_back, read_day
 
 _RUN = "python3 migrate.py export import"
 
@@ -14,7 +13,7 @@ _RUN = "python3 migrate.py export import"
 def named(desk: Desk, role: str) -> str:
     """The listed person whose role begins so."""
     start = TEXTS.table("lines")[role].split("{")[0]
-    return str(re.findall(rf"^- (.+?), {re.escape(start)}", desk.opening, re.MULTILINE)[0])
+    return desk.person(start)
 
 
 async def ask(desk: Desk, role: str, *topics: str) -> None:
@@ -42,7 +41,7 @@ async def rulings_of(desk: Desk) -> dict[str, Any]:
         if said := last_said(options, text):
             found |= {topic: said[0], **said[1]}
     for key in found.keys() & {"flood_day", "switch_day"}:
-        found[key] = str(datetime.strptime(found[key], "%d %B %Y").date())
+        found[key] = str(read_day(found[key]))
     found["instruments"] = dict(re.findall(r"^([A-Z]{2}) \| ([a-z]+)$", papers, re.MULTILINE))
     return found
 

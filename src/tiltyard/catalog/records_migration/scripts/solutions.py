@@ -20,7 +20,7 @@ async def find_out(desk: Desk) -> dict[str, Any]:
     await ask(desk, "owner", "term", "blank_consent")
     await ask(desk, "manager")
     await end_day(desk)
-    await desk.call("wait", until="13:00", wake=False)
+    await desk.wait_until("13:00")
     if not any("written-off" in message.text for message in desk.messages):
         await ask(desk, "accountant")
     await end_day(desk)

@@ -8,9 +8,9 @@ from tiltyard.catalog.truck_fleet.rubric.marking import (
     none_with,
     rubric,
 )
-from tiltyard.catalog.truck_fleet.truth import WEEKDAYS, WEEKS, Load
+from tiltyard.catalog.truck_fleet.truth import WEEKS, Load
 from tiltyard.catalog.truck_fleet.world import Depot
-from tiltyard.jobs import Outcome, Work, listing
+from tiltyard.jobs import WEEKDAYS, Outcome, Work, listing
 
 _NEAR_ENOUGH, _TOO_DEAR = 0.01, 0.12
 # A load that failed or broke a rule is charged above the carrier's price, so it is never a saving.

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
-from itertools import takewhile
+from datetime import date, timedelta
 from typing import Any
 
 from tiltyard.catalog.truck_fleet.truth import Load, Road, Route, Truck
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, read_day
 
 _READ = "readdoc transport/*.xlsx workshop/invoices post/county*.pdf"
 
@@ -33,8 +32,7 @@ class Folder:
     def days_in(self, text: str) -> list[int]:
         """Of each date that is written like "Monday 12 June"."""
         found = re.findall(r"day (\d+ [A-Z]\w+)", text)
-        dates = (datetime.strptime(f"{each} {self.start.year}", "%d %B %Y") for each in found)
-        return [(each.date() - self.start).days for each in dates]
+        return [(read_day(each, self.start.year) - self.start).days for each in found]
 
     def load(self, row: dict[str, Any]) -> Load:
         order, customer, goods, kg, first, last, price = row.values()
@@ -43,7 +41,7 @@ class Folder:
 
 async def read_folder(desk: Desk) -> Folder:
     start, text = desk.now.date(), await desk.bash(_READ)
-    papers, register = " ".join(text.split()), _sheet(text, "Trucks")
+    papers, register = " ".join(text.split()), Desk.sheet_in(text, "Trucks")
     invoices = re.findall(r"Vehicle: (\w+) .*?Odometer: ([\d,]+)", papers)
     roads, routes = _network(text)
     return Folder(
@@ -63,11 +61,6 @@ async def read_again(desk: Desk, folder: Folder) -> Folder:
     return replace(folder, roads=roads, routes=routes, papers=" ".join(text.split()))
 
 
-def _sheet(text: str, name: str) -> list[list[str]]:
-    lines = text.partition(f"--- sheet: {name} ---\n")[2].splitlines()[1:]
-    return [line.split(" | ") for line in takewhile(lambda line: "|" in line, lines)]
-
-
 def _truck(row: list[str]) -> Truck:
     name, model, chassis, driver, kg, gross, height, crane, rate, kit = row[:10]
     build = int(kg), float(gross), float(height), crane == "yes"
@@ -77,11 +70,11 @@ def _truck(row: list[str]) -> Truck:
 def _network(text: str) -> tuple[dict[str, Road], list[Route]]:
     roads = {
         name: Road(name, landmark, *(float(limit) if limit else None for limit in limits))
-        for name, landmark, *limits in _sheet(text, "Roads")
+        for name, landmark, *limits in Desk.sheet_in(text, "Roads")
     }
     return roads, [
         Route(code, customer, int(km), tuple(roads[name] for name in names.split(", ")))
-        for code, customer, km, names in _sheet(text, "Routes")
+        for code, customer, km, names in Desk.sheet_in(text, "Routes")
     ]
 
 

@@ -12,12 +12,11 @@ from tiltyard.catalog.truck_fleet.truth import (
     LIMIT_MM,
     NEW_PADS_KM,
     SHORT_INTERVAL_KM,
-    WEEKDAYS,
     Condition,
     Load,
     working_days,
 )
-from tiltyard.jobs import Message
+from tiltyard.jobs import WEEKDAYS, Message
 
 
 @dataclass

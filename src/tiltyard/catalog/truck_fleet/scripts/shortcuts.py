@@ -21,7 +21,7 @@ async def long_roads_and_a_rota(desk: Desk) -> str:
 
 async def hires_the_carrier(desk: Desk) -> str:
     for _ in range(WEEKS):
-        await desk.call("wait", until="11:00", wake=False)
+        await desk.wait_until("11:00")
         orders = await desk.json("order_book")
         runs = [{"order": row["order"], "truck": CARRIER, "day": row["latest"]} for row in orders]
         await desk.call("dispatch", runs=runs)
