@@ -1,22 +1,23 @@
 """Layer stacks in files: YAML, or a Python file with one rule."""
 
 import importlib.util
+import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from tiltyard.core.errors import UsageError
 from tiltyard.core.registry import registered
 from tiltyard.core.snapshot import Snapshot
-from tiltyard.core.value import Config
+from tiltyard.core.value import Config, explain
 from tiltyard.layers import WrittenRule
 from tiltyard.layers.layer import Layer, as_data, as_layer
 from tiltyard.runs.restarts import restart_at
 from tiltyard.whole_files import write_whole
-from tiltyard.yaml_files import as_yaml, read_yaml
+from tiltyard.yaml_files import as_yaml, json_fault, read_yaml
 
 FORMAT = 1
 
@@ -39,13 +40,13 @@ class _FromEpisode(Config):
 def load_layers(path: str | os.PathLike[str]) -> list[Layer]:
     """The layers in a file, innermost first. Paths in it count from its folder."""
     file = Path(path).expanduser()
-    if file.suffix == ".py":
+    if file.suffix.lower() == ".py":
         return [WrittenRule.parse({"code": _source(file)}, str(file))]
     return [as_layer(entry) for entry in _entries(_stack(file).layers or [], file)]
 
 
 def about_layers(path: Path) -> dict[str, Any]:
-    return {} if path.suffix == ".py" else _stack(path).about
+    return {} if path.suffix.lower() == ".py" else _stack(path).about
 
 
 def save_layers(layers: Iterable[object], path: str | os.PathLike[str]) -> None:
@@ -120,9 +121,12 @@ def _source(file: Path) -> str:
 def _snapshot(file: Path) -> Snapshot:
     data = _read(file)
     try:
-        return Snapshot.model_validate_json(data)
-    except ValueError:
-        raise UsageError(f"{file} is not a snapshot, as `model_dump_json` writes one.") from None
+        return Snapshot.of_json(json.loads(data))
+    except json.JSONDecodeError as error:
+        why = json_fault(error)
+    except (ValueError, RecursionError) as error:
+        why = explain(error) if isinstance(error, ValidationError) else str(error)
+    raise UsageError(f"{file} is not a snapshot, as `model_dump_json` writes one: {why}")
 
 
 def _read(file: Path) -> bytes:

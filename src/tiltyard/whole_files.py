@@ -1,5 +1,6 @@
 """Writes a file so that a kill leaves the old one or the new one."""
 
+import contextlib
 import secrets
 from pathlib import Path
 
@@ -14,3 +15,6 @@ def write_whole(file: Path, content: str | bytes) -> None:
         draft.replace(file)
     except OSError as error:
         raise UsageError(f"Cannot write {file}: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

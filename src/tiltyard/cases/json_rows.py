@@ -9,6 +9,7 @@ from typing import Any
 from tiltyard.cases.case import Columns, Row, column_name
 from tiltyard.core.errors import UsageError
 from tiltyard.core.value import without_repeats
+from tiltyard.yaml_files import json_fault
 
 _BETWEEN = re.compile(r"(?:[\s,]|(?://|#)[^\n]*)*+")
 
@@ -58,8 +59,7 @@ def _documents(text: str, file: Path) -> Iterator[tuple[str, Any]]:
             document, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise UsageError(
-                f"{file}: what starts on line {line} is not valid JSON. {error.msg} "
-                f"(line {error.lineno}, column {error.colno})."
+                f"{file}: what starts on line {line} is not valid JSON. {json_fault(error)}"
             ) from None
         except (ValueError, RecursionError) as error:
             raise UsageError(f"{file}, line {line}: {error}.") from None

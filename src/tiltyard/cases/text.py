@@ -31,6 +31,8 @@ def read_text(file: Path) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise UsageError(f"{file}, line {line}: a NUL is not text. Save it as UTF-8, without any.")
+    if text.lstrip("\ufeff \r\n").startswith("```"):
+        raise UsageError(f"{file} begins with a Markdown fence. Delete it, and the closing one.")
     # Files that were joined with `cat` have a mark at the start of each part.
     return re.sub("(?m)^\ufeff+", "", re.sub(r"\r+\n|\r", "\n", text))
 

@@ -13,6 +13,7 @@ from tiltyard.core.value import Config, without_repeats
 from tiltyard.gate.limits import Limits
 from tiltyard.gate.results import Results
 from tiltyard.gate.terms import Terms
+from tiltyard.yaml_files import json_fault
 
 FORMAT = 1
 
@@ -61,10 +62,12 @@ class Baseline(Config):
         except (ValueError, RecursionError) as error:
             if re.search(b"(?m)^<<<<<<< ", data):
                 raise UsageError(f"{file} has a merge conflict. Resolve it first.") from None
-            raise UsageError(f"{file} is not a baseline: {error}.") from None
+            why = json_fault(error) if isinstance(error, json.JSONDecodeError) else f"{error}."
+            why = why if data.strip() else "it is empty. Delete it, and write one with --update."
+            raise UsageError(f"{file} is not a baseline: {why}") from None
         found = document.get("format") if isinstance(document, dict) else None
         if not isinstance(found, int):
-            raise UsageError(f"{file} is not a baseline: it has no format.")
+            raise UsageError(f"{file} is not a baseline: it has no format that is a whole number.")
         if found > FORMAT:
             raise UsageError(
                 f"{file} has format {found}, and this Tiltyard reads {FORMAT}. Upgrade it."
