@@ -15,6 +15,7 @@ from tiltyard.core.errors import TiltyardError, UsageError
 from tiltyard.core.value import as_text
 from tiltyard.layers.environment import LayeredEnvironment
 from tiltyard.projects.environment import ProjectEnvironment
+from tiltyard.server.admission import Admission
 from tiltyard.server.episode_routes import episode_routes
 from tiltyard.server.gate import Gate
 from tiltyard.server.leases import Leases
@@ -58,6 +59,7 @@ def create_app(make: EnvironmentFactory, settings: ServerSettings) -> FastAPI:
                 f"server for held-out results. Set a token with {TOKEN_VARIABLE} or --token."
             )
         app.include_router(session_routes(environment.project, leases, settings))
+    app.add_middleware(Admission, leases=leases)
     app.add_middleware(Gate, settings=settings)
     for kind in (TiltyardError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _as_problem)
@@ -65,12 +67,16 @@ def create_app(make: EnvironmentFactory, settings: ServerSettings) -> FastAPI:
 
 
 async def _as_problem(_: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
+    headers = None
+    if isinstance(error, HTTPException) and isinstance(cause := error.__cause__, OSError):
+        # FastAPI blames the client for whatever goes wrong as it reads a body.
+        status, message = 503, f"The server cannot keep the upload: {cause}."
+    elif isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
         status, message = 400, "; ".join(faults)
     else:
         status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 500)
         message = str(error) if status != 500 else f"{type(error).__name__}: {error}"
-    return JSONResponse({"error": as_text(message)}, status)
+    return JSONResponse({"error": as_text(message)}, status, headers)

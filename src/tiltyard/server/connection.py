@@ -11,7 +11,7 @@ from tiltyard.core.errors import InfrastructureError, UsageError
 from tiltyard.server.wire import STATUSES, TOKEN_VARIABLE, is_loopback
 
 _CONNECT_SECONDS = 30
-_KINDS = {status: kind for kind, status in STATUSES.items()}
+_KINDS = {408: InfrastructureError, **{status: kind for kind, status in STATUSES.items()}}
 
 
 class Connection:

@@ -1,5 +1,6 @@
 """Turns away, before its body is read, a request that may not come in."""
 
+import asyncio
 import hmac
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from tiltyard.server.settings import ServerSettings
 from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
 
 _OPEN_PATHS = ("/docs", "/openapi.json")
+_STALL_SECONDS = 60
 
 
 class Gate:
@@ -24,11 +26,19 @@ class Gate:
             status, why = refusal
             return await JSONResponse({"error": why}, status)(scope, receive, send)
         room = self._settings.max_upload_bytes
+        patience = min(_STALL_SECONDS, self._settings.idle_seconds)
+        is_arriving = scope["type"] == "http"
 
         async def receive_within_limit() -> Message:
-            nonlocal room
-            message = await receive()
+            nonlocal room, is_arriving
+            try:
+                async with asyncio.timeout(patience if is_arriving else None):
+                    message = await receive()
+            except TimeoutError:
+                why = f"Nothing more of the request came for {patience:g} s."
+                raise HTTPException(408, why, {"Connection": "close"}) from None
             room -= len(message.get("body", b""))
+            is_arriving = message.get("more_body", False)
             if room < 0:
                 raise HTTPException(413, self._too_large)
             return message

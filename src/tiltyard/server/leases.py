@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -16,6 +17,8 @@ class Closable(Protocol):
 
 
 T = TypeVar("T", bound=Closable)
+
+_reservation: ContextVar[contextlib.ExitStack | None] = ContextVar("reservation", default=None)
 
 
 @dataclass
@@ -44,6 +47,8 @@ class Leases:
     @contextlib.contextmanager
     def slot(self) -> Iterator[None]:
         """Count something short-lived against the capacity."""
+        if reservation := _reservation.get():
+            reservation.close()
         if len(self._leases) + self._opening >= self._capacity:
             raise BusyError(f"The server has {self._capacity} sessions open. Try again later.")
         self._opening += 1
@@ -51,6 +56,17 @@ class Leases:
             yield
         finally:
             self._opening -= 1
+
+    @contextlib.contextmanager
+    def reserved(self) -> Iterator[None]:
+        """Hold a slot, which the next `slot` or `add` in this context takes over."""
+        with contextlib.ExitStack() as reservation:
+            reservation.enter_context(self.slot())
+            token = _reservation.set(reservation)
+            try:
+                yield
+            finally:
+                _reservation.reset(token)
 
     @contextlib.contextmanager
     def use(self, id: str, kind: type[T]) -> Iterator[T]:
