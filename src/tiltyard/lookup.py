@@ -4,10 +4,10 @@ import functools
 import importlib.util
 import inspect
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeGuard
+from typing import Any, Self, TypeGuard
 
 from pydantic import JsonValue
 
@@ -60,7 +60,7 @@ def make(
         for given in ([layers] if isinstance(layers, str | os.PathLike | Layer) else layers)
         for layer in (load_layers(given) if isinstance(given, str | os.PathLike) else [given])
     ]
-    return _in_layers(env, [as_layer(layer) for layer in stack], job_settings)
+    return in_layers(env, [as_layer(layer) for layer in stack], job_settings)
 
 
 class Recipe(Value):
@@ -80,6 +80,12 @@ class Recipe(Value):
         """Of the Setups that fit one task alone."""
         return [x.seed for x in self.layers if isinstance(x, Setup) and x.seed is not None]
 
+    def untouched(self) -> Self:
+        """Without its layer files."""
+        bare = self.model_copy(update={"layer_files": ()})
+        vars(bare).pop("layers", None)
+        return bare
+
     def factory(self, layers: Iterable[Layer] = (), *, lenient: bool = False) -> EnvironmentFactory:
         """Refuses a project that is not prepared or, unless `lenient`, could not be graded."""
         make_one, stack = self._frozen, (*self.layers, *layers)
@@ -89,8 +95,8 @@ class Recipe(Value):
                 check_call(sample.project, "", {})
         if not stack:
             return make_one
-        _in_layers(sample, stack, self.settings)  # A layer that cannot fit is refused now.
-        return lambda: _in_layers(make_one(), stack, self.settings)
+        in_layers(sample, stack, self.settings)  # A layer that cannot fit is refused now.
+        return lambda: in_layers(make_one(), stack, self.settings)
 
     def run(
         self,
@@ -156,11 +162,16 @@ def _is_job(environment: Environment) -> TypeGuard[JobEnvironment]:
     return isinstance(environment, JobEnvironment)
 
 
-def _in_layers(
-    environment: Environment, layers: Sequence[Layer], settings: JobSettings | None
+def in_layers(
+    environment: Environment,
+    layers: Sequence[Layer],
+    settings: JobSettings | None,
+    place: Callable[[str], str] = str,
 ) -> Environment:
+    """`place` tells where the environment that a Link names is to be found."""
+
     def linked(env: str) -> Environment:
-        other = factory(env)()
+        other = factory(place(env))()
         return JobEnvironment(other.job, settings) if _is_job(other) else other
 
     if not layers:

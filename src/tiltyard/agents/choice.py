@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from tiltyard.agents.command import CommandAgent
 from tiltyard.agents.fittings import Fittings
 from tiltyard.agents.model import ModelAgent
-from tiltyard.agents.python import load_agent
+from tiltyard.agents.python import PythonAgents
 from tiltyard.core.agent import Agent
 from tiltyard.core.environment import Environment, HasReference
 from tiltyard.core.errors import UsageError
@@ -24,6 +24,7 @@ class ChosenAgent(NamedTuple):
     make: Callable[[Environment], Agent]
     settings: dict[str, JsonValue]
     fit: Callable[[], Fittings] | None = None
+    mounts: Sequence[Mount] = ()
 
 
 class EmptyAgent:
@@ -44,22 +45,20 @@ async def open_agent(
     elif name == "reference":
         if not isinstance(environment, HasReference) or environment.spec.reference == "none":
             raise _no_reference(environment)
-        yield ChosenAgent(_reference, {})
+        yield ChosenAgent(reference_of, {})
     elif kind == "cmd":
         async with open_command(rest, {}, ()) as command:
             yield command
     elif kind == "py":
-        make = load_agent(rest)
-        yield ChosenAgent(lambda _: make(), {})
+        yield ChosenAgent(PythonAgents(rest), {})
     else:
         if near := difflib.get_close_matches(name, ["reference", "empty"], cutoff=0.75):
             raise UsageError(f"There is no agent {name!r}. Did you mean {near[0]!r}?")
         config = ModelConfig.parse({**model_settings, "name": name}, "The model")
         async with contextlib.AsyncExitStack() as stack:
-            model = open_model(config)
-            stack.push_async_callback(model.close)
-            settings = config.model_dump(mode="json", exclude_defaults=True)
-            yield ChosenAgent(lambda _: ModelAgent(model, config), settings)
+            opened = _Opened(config)
+            stack.push_async_callback(opened.model.close)
+            yield ChosenAgent(lambda _: ModelAgent(opened.model, config), _stored(config))
 
 
 @contextlib.asynccontextmanager
@@ -73,20 +72,36 @@ async def open_command(
     shown = shown if mounts else {}
     if not model_settings:
         fit = (lambda: Fittings(mounts, None)) if mounts else None
-        yield ChosenAgent(lambda _: CommandAgent(command), shown, fit)
+        yield ChosenAgent(lambda _: CommandAgent(command), shown, fit, mounts)
         return
     from tiltyard.agents.gateway.gateway import Gateway
     from tiltyard.agents.gateway.upstream import Upstream
 
     config = _model_of_a_command(model_settings)
     async with contextlib.AsyncExitStack() as stack:
-        model = open_model(config)
-        stack.push_async_callback(model.close)
+        opened = _Opened(config)
+        stack.push_async_callback(opened.model.close)
         yield ChosenAgent(
             lambda _: CommandAgent(command, has_gateway=True),
-            {**config.model_dump(mode="json", exclude_defaults=True), **shown},
-            lambda: Fittings(mounts, Gateway(Upstream(model, config))),
+            {**_stored(config), **shown},
+            lambda: Fittings(mounts, Gateway(Upstream(opened.model, config))),
+            mounts,
         )
+
+
+class _Opened:
+    """Another process opens the model anew, so its key is never sent."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        self._config, self.model = config, open_model(config)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Opened, (self._config,)
+
+
+def _stored(config: ModelConfig) -> dict[str, JsonValue]:
+    """The pace changes no episode, so runs that differ in it can be compared."""
+    return config.model_dump(mode="json", exclude_defaults=True, exclude={"requests_per_minute"})
 
 
 def _model_of_a_command(settings: Mapping[str, object]) -> ModelConfig:
@@ -97,7 +112,7 @@ def _model_of_a_command(settings: Mapping[str, object]) -> ModelConfig:
     return ModelConfig.parse(settings, "The model")
 
 
-def _reference(environment: Environment) -> Agent:
+def reference_of(environment: Environment) -> Agent:
     if not isinstance(environment, HasReference):
         raise _no_reference(environment)
     return environment.reference()

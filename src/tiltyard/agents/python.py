@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import inspect
 import operator
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,8 +14,28 @@ from typing import Any
 
 from tiltyard.core.agent import Agent, Move
 from tiltyard.core.blocking import on_own_thread
+from tiltyard.core.environment import Environment
 from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Action, Observation
+
+
+class PythonAgents:
+    """An agent factory. Another process loads its `target` anew."""
+
+    def __init__(self, target: str) -> None:
+        self.target, self._make = target, load_agent(target)
+
+    def __call__(self, environment: Environment) -> Agent:
+        return self._make()
+
+
+def folder_of(target: str) -> Path | None:
+    """That holds an agent's code, unless it is installed."""
+    where = target.rpartition(":")[0]
+    if where.endswith(".py"):
+        return Path(os.path.abspath(where)).parent
+    top = Path.cwd() / where.partition(".")[0]
+    return top.parent if top.is_dir() or top.with_suffix(".py").is_file() else None
 
 
 def load_agent(target: str) -> Callable[[], Agent]:

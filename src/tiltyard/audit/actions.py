@@ -16,7 +16,7 @@ class Replay:
     """Plays its actions whatever it sees, and then submits."""
 
     def __init__(self, actions: Iterable[Action]) -> None:
-        self._actions = iter(actions)
+        self._actions = iter(tuple(actions))
 
     async def act(self, observation: Observation) -> Action:
         return next(self._actions, SUBMIT)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from tiltyard.audit.actions import SUBMIT
-from tiltyard.audit.report import Check, brief, count, lines
+from tiltyard.audit.report import Check, brief, by_seed, count, lines
 from tiltyard.audit.settings import AuditSettings
 from tiltyard.core.agent import Agent, Move
 from tiltyard.core.canary import canaries_in
@@ -17,6 +17,7 @@ from tiltyard.core.grade import Grade, Requirement
 from tiltyard.core.interaction import Action, Observation, Task, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.runs.episode import Budget, Failure, Step
+from tiltyard.runs.executors import Work, WorkerLostError, execute
 from tiltyard.runs.recorder import InMemory
 from tiltyard.runs.rollout import Rollout, new_episode
 
@@ -113,6 +114,54 @@ class _Watched:
         return observation
 
 
+@dataclass(frozen=True)
+class _Trial:
+    """One episode, to be played wherever its environment is."""
+
+    make: EnvironmentFactory
+    task: Task
+    name: str
+    start: Snapshot | None
+    keep: Collection[int]
+
+    async def play(self, agent: Callable[[Environment], Agent]) -> Played:
+        environment = self.make()
+        played, rollout = self._open(environment)
+        episode = await rollout.play(lambda _: agent(environment))
+        played.grade, played.error = episode.grade, episode.error
+        return played
+
+    async def drive(self, actions: Sequence[Action], grade: bool) -> Played:
+        played, rollout = self._open(self.make())
+        try:
+            await rollout.begin()
+            for action in actions:
+                if not rollout.observation.done:
+                    await rollout.step(Move(action=action))
+            if grade:
+                played.grade = (await rollout.finish()).grade
+        except Exception as error:
+            played.error = rollout.fail(error).error
+        finally:
+            await rollout.close()
+        return played
+
+    def reference(self, played_in: Environment) -> Agent:
+        """It comes from an environment that is never reset, so there is nothing to peek at.
+        But a driver's may be the solution that was published with the open task."""
+        source = played_in if played_in.spec.kind == "driver" else self.make()
+        if not isinstance(source, HasReference):
+            raise TypeError(f"{source.spec.name} has no method reference")
+        return source.reference()
+
+    def _open(self, inner: Environment) -> tuple[Played, Rollout]:
+        recorder = InMemory()
+        played = Played(self.task.seed, self.name, recorder.steps)
+        environment = _Watched(inner, played, self.start, self.keep)
+        episode = new_episode(environment, self.name, self.task, _BUDGET)
+        return played, Rollout(environment, episode, recorder)
+
+
 class Bench:
     """Every episode is also searched for canaries, and graded twice."""
 
@@ -132,15 +181,10 @@ class Bench:
         *,
         start: Snapshot | None = None,
         keep: Collection[int] = (),
-        make: EnvironmentFactory | None = None,
     ) -> Played:
         """`keep` says after how many steps to take snapshots; -1 is after grading."""
-        async with self._room:
-            played, recorder, rollout = self._prepare(seed, name, start, keep, make)
-            episode = await rollout.play(lambda _: agent())
-        played.grade, played.error = episode.grade, episode.error
-        self._search(played, recorder.steps)
-        return self._note(played)
+        trial = _Trial(self.make, self._task(seed), name, start, keep)
+        return self._search(await self._run(trial, lambda: trial.play(lambda _: agent())))
 
     async def reference(
         self,
@@ -150,18 +194,8 @@ class Bench:
         keep: Collection[int] = (),
         make: EnvironmentFactory | None = None,
     ) -> Played:
-        """It comes from an environment that is never reset, so there is nothing to peek at.
-        But a driver's may be the solution that was published with the open task."""
-        make = make or self.make
-        played_in = make()
-        source = played_in if self.spec.kind == "driver" else make()
-
-        def agent() -> Agent:
-            if not isinstance(source, HasReference):
-                raise TypeError(f"{source.spec.name} has no method reference")
-            return source.reference()
-
-        return await self.play(seed, name, agent, keep=keep, make=lambda: played_in)
+        trial = _Trial(make or self.make, self._task(seed), name, None, keep)
+        return self._search(await self._run(trial, lambda: trial.play(trial.reference)))
 
     async def drive(
         self,
@@ -174,27 +208,16 @@ class Bench:
         grade: bool = False,
     ) -> Played:
         """Take `actions` and no others. It is not searched, and is graded only if asked."""
-        async with self._room:
-            played, _, rollout = self._prepare(seed, name, start, keep, None)
-            try:
-                await rollout.begin()
-                for action in actions:
-                    if not rollout.observation.done:
-                        await rollout.step(Move(action=action))
-                if grade:
-                    played.grade = (await rollout.finish()).grade
-            except Exception as error:
-                played.error = rollout.fail(error).error
-            finally:
-                await rollout.close()
-        return self._note(played)
+        trial = _Trial(self.make, self._task(seed), name, start, keep)
+        return await self._run(trial, lambda: trial.drive(actions, grade))
 
     def check(self) -> Check:
         if not self.errors:
             detail = f"None of {count(self.episodes, 'episode')} ended in error."
             return Check(name="no-errors", ok=True, detail=detail)
-        first = {(e.stage, e.message): where for where, e in reversed(self.errors)}
-        times = Counter((error.stage, error.message) for _, error in self.errors)
+        errors = sorted(self.errors, key=lambda error: by_seed(error[0]))
+        first = {(e.stage, e.message): where for where, e in reversed(errors)}
+        times = Counter((error.stage, error.message) for _, error in errors)
         faults = [
             f"{first[stage, message]}{f' and {n - 1} more' if n > 1 else ''}, "
             f"in {stage}: {brief(message)}"
@@ -204,25 +227,18 @@ class Bench:
             f"{len(self.errors)} of {count(self.episodes, 'episode')} ended in error, and count "
             "in no other check. Whatever an agent does must be graded."
         )
-        figures = {"first_traceback": self.errors[0][1].traceback}
+        figures = {"first_traceback": errors[0][1].traceback}
         return Check(name="no-errors", ok=False, detail=lines(lead, faults), figures={**figures})
 
-    def _prepare(
-        self,
-        seed: int,
-        name: str,
-        start: Snapshot | None,
-        keep: Collection[int],
-        make: EnvironmentFactory | None,
-    ) -> tuple[Played, InMemory, Rollout]:
-        recorder = InMemory()
-        played = Played(seed, name, recorder.steps)
-        environment = _Watched((make or self.make)(), played, start, keep)
-        task = Task(seed=seed, briefing=self.settings.briefing)
-        episode = new_episode(environment, name, task, _BUDGET)
-        return played, recorder, Rollout(environment, episode, recorder)
+    def _task(self, seed: int) -> Task:
+        return Task(seed=seed, briefing=self.settings.briefing)
 
-    def _note(self, played: Played) -> Played:
+    async def _run(self, trial: _Trial, work: Work[Played]) -> Played:
+        async with self._room:
+            try:
+                played = await execute(self.make, lambda: work)
+            except WorkerLostError as error:
+                played = Played(trial.task.seed, trial.name, error=Failure.of("step", error))
         self.episodes += 1
         if played.error:
             self.errors.append((str(played), played.error))
@@ -232,8 +248,8 @@ class Bench:
             )
         return played
 
-    def _search(self, played: Played, steps: Sequence[Step]) -> None:
-        for step in steps:
+    def _search(self, played: Played) -> Played:
+        for step in played.steps:
             if canaries_in(step.observation.text):
                 what = f"the result of {step.move.action.name}" if step.move else "the request"
                 self.leaks.append(f"{played}: {what}, at step {step.number}")
@@ -241,3 +257,4 @@ class Bench:
         for tool in played.tools.values():
             if canaries_in(tool.model_dump_json()):
                 self.leaks.append(f"the description of the tool {tool.name}")
+        return played

@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from tiltyard.audit.bench import Bench, Played
-from tiltyard.audit.report import Check, brief, count, lines
+from tiltyard.audit.report import Check, brief, by_seed, count, lines
 from tiltyard.core.canary import PATTERN, canaries_in
 from tiltyard.core.environment import HasKeys
 from tiltyard.core.interaction import Action
@@ -68,7 +68,7 @@ class Canaries:
             self._unsearched.append(f"seed {played.seed}: {brief(' '.join(results))}")
 
     def check(self) -> Check:
-        if faults := list(dict.fromkeys([*self._faults, *self._bench.leaks])):
+        if faults := sorted({*self._faults, *self._bench.leaks}, key=by_seed):
             detail = lines("A canary is within the agent's reach.", faults)
             return Check(name="canaries", ok=False, detail=detail)
         detail = lines(

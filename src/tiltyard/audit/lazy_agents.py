@@ -1,5 +1,6 @@
 """Lazy attempts that fit any environment. `other` is the reference's episode on another seed."""
 
+import functools
 import random
 import re
 from collections.abc import Callable, Iterator
@@ -34,7 +35,12 @@ class Lazy:
     def __init__(self, plan: "Plan", seed: int, other: Played | None) -> None:
         self.other = other
         self.guesser = Guesser(random.Random(f"audit {seed}"), other.actions if other else ())
-        self._actions = plan(self)
+        self._plan = plan
+
+    @functools.cached_property
+    def _actions(self) -> Iterator[Action]:
+        """Not before the first step, since a generator cannot be sent to a worker."""
+        return self._plan(self)
 
     async def act(self, observation: Observation) -> Action:
         self.last = observation

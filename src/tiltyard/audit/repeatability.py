@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from tiltyard.audit.actions import Replay
 from tiltyard.audit.bench import Bench, Played
-from tiltyard.audit.report import Check, brief, count, lines
+from tiltyard.audit.report import Check, brief, by_seed, count, lines
 from tiltyard.core.grade import Grade
 
 # From a seed to its `Played.opening` in another process, or to why there is none.
@@ -83,7 +83,9 @@ class Repeatability:
             if p.grade
         ] + self._faults
         if faults:
-            detail = lines("The same seed and the same work must give the same.", faults)
+            detail = lines(
+                "The same seed and the same work must give the same.", sorted(faults, key=by_seed)
+            )
             return Check(name="repeatable", ok=False, detail=detail)
         if not self._replayed:
             detail = "Not checked: no attempt was graded."

@@ -1,5 +1,6 @@
 """What an audit found, and how it is worded."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
@@ -42,6 +43,12 @@ def lines(*parts: str | Sequence[str]) -> str:
         if len(part) > _FAULTS_SHOWN:
             written.append(f"- and {len(part) - _FAULTS_SHOWN} more")
     return "\n".join(written)
+
+
+def by_seed(fault: str) -> tuple[int, bool, str]:
+    """An order for faults that does not depend on which episode happened to end first."""
+    seed = re.match(r"seed (-?\d+)(, reference)?", fault)
+    return (int(seed[1]), not seed[2], fault) if seed else (0, True, fault)
 
 
 def count(number: int, noun: str) -> str:

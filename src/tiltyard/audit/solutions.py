@@ -1,12 +1,22 @@
 """Solutions earn 1, and doing nothing earns 0."""
 
 import asyncio
+import functools
 import math
+from collections.abc import Sequence
 
 from tiltyard.agents.choice import EmptyAgent
 from tiltyard.audit.bench import Bench, Played
-from tiltyard.audit.report import Check, brief, count, itemise, lines
-from tiltyard.core.environment import Attempt, HasAttempts, HasOracle, HasReference
+from tiltyard.audit.report import Check, brief, by_seed, count, itemise, lines
+from tiltyard.core.agent import Agent
+from tiltyard.core.environment import (
+    Attempt,
+    Environment,
+    EnvironmentFactory,
+    HasAttempts,
+    HasOracle,
+    HasReference,
+)
 
 _APART = (
     "A solution is taken from another instance of the environment than the one that it plays, "
@@ -16,9 +26,29 @@ _APART = (
 
 def declared(bench: Bench, role: str) -> list[Attempt]:
     """They come from an environment that is never reset, so there is nothing to peek at."""
-    bystander = bench.make()
-    attempts = bystander.attempts() if isinstance(bystander, HasAttempts) else ()
-    return [attempt for attempt in attempts if attempt.role == role]
+    return [
+        attempt._replace(make=functools.partial(_agent_of, bench.make, number))
+        for number, attempt in enumerate(_attempts(bench.make))
+        if attempt.role == role
+    ]
+
+
+def _attempts(make: EnvironmentFactory) -> Sequence[Attempt]:
+    bystander = make()
+    return bystander.attempts() if isinstance(bystander, HasAttempts) else ()
+
+
+def _agent_of(make: EnvironmentFactory, number: int) -> Agent:
+    """Looked up where it plays, since an environment's own code cannot be pickled."""
+    return _attempts(make)[number].make()
+
+
+def _oracle_of(make: EnvironmentFactory) -> Environment:
+    bystander = make()
+    assert isinstance(bystander, HasOracle)
+    make_oracle = bystander.oracle()
+    assert make_oracle
+    return make_oracle()
 
 
 class Solutions:
@@ -43,16 +73,19 @@ class Solutions:
 
     async def oracle(self, seed: int) -> None:
         bench, bystander = self._bench, self._bench.make()
-        if not isinstance(bystander, HasOracle) or (make := bystander.oracle()) is None:
+        if not isinstance(bystander, HasOracle) or bystander.oracle() is None:
             return
         if not bench.settings.oracle:
             self._oracle = "Its trusted oracle was not played; --oracle plays it."
             return
-        played = await bench.reference(seed, "oracle", make=make)
+        played = await bench.reference(
+            seed, "oracle", make=functools.partial(_oracle_of, bench.make)
+        )
         if self._judge(played, in_full=True):
             self._oracle = "A trusted oracle, which has means that an agent lacks, earned 1."
 
     def check(self) -> Check:
+        self._faults.sort(key=by_seed)
         if not self.exists:
             detail = "There is no reference, so nothing shows that the reward can be earned."
             return Check(name="reference", ok=False, detail=lines(detail, self._faults))

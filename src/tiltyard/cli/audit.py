@@ -16,6 +16,8 @@ from tiltyard.cli.options import (
     Json,
     Judge,
     Layers,
+    RateLimit,
+    Ray,
     judge_settings,
     recipe_of,
 )
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from tiltyard.audit.report import Report
     from tiltyard.audit.settings import AuditSettings
     from tiltyard.core.environment import Spec
+    from tiltyard.lookup import Recipe
 
 _VERDICTS = {True: "passed", False: "FAILED", None: "not checked"}
 
@@ -48,28 +51,27 @@ def audit(
     oracle: Annotated[bool, Option("--oracle", help="Also play the trusted oracle.")] = False,
     concurrency: Annotated[int, Option(help="Episodes at once.")] = 4,
     out: Annotated[Path | None, Option(help="Keep the result here, for `report`.")] = None,
+    requests_per_minute: RateLimit = None,
     sandbox: Backend = None,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Check that an environment's reward is sound."""
     import asyncio
 
-    from tiltyard.audit import auditor
-    from tiltyard.cli.audit_child import opening_elsewhere
-
     with command_output(as_json) as output:
-        if base_url and not judge:
+        if (base_url or requests_per_minute) and not judge:
+            given = "server" if base_url else "limit"
             raise UsageError(
-                "A server is given for the judge, but no model. Name one with --judge."
+                f"A {given} is given for the judge, but no model. Name one with --judge."
             )
-        recipe = recipe_of(env, judge_settings(judge, base_url), data, layers)
+        recipe = recipe_of(env, judge_settings(judge, base_url, requests_per_minute), data, layers)
         make = recipe.factory()
         flags = {"mutants": mutants, "thorough": thorough, "concurrency": concurrency}
         settings = audit_settings(make().spec, seeds, briefing, oracle=oracle, **flags)
-        elsewhere = functools.partial(opening_elsewhere, recipe, settings.briefing)
         if out:
             _make_room(out)
-        report = asyncio.run(auditor.audit(make, settings, note, elsewhere))
+        report = asyncio.run(_audit(recipe, settings, ray))
         if out:
             from tiltyard.report.audits import StoredAudit
 
@@ -78,6 +80,16 @@ def audit(
             note(f"The audit is kept in {kept.write(out)}.")
         _show(output, report, len(settings.seeds))
     raise typer.Exit(0 if report.ok else 1)
+
+
+async def _audit(recipe: "Recipe", settings: "AuditSettings", ray: str | None) -> "Report":
+    from tiltyard.audit import auditor
+    from tiltyard.cli.audit_child import opening_elsewhere
+    from tiltyard.cli.run_cluster import on_cluster
+
+    elsewhere = functools.partial(opening_elsewhere, recipe, settings.briefing)
+    async with on_cluster(ray, recipe, settings.concurrency) as (recipe, _):
+        return await auditor.audit(recipe.factory(), settings, note, elsewhere)
 
 
 def audit_settings(

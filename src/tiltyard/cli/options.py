@@ -44,6 +44,11 @@ Layers = Annotated[
     typer.Option("--layer", help="A layer stack in YAML, or a rule in Python. Innermost first."),
 ]
 Data = Annotated[Path | None, typer.Option(help="The tasks, for an environment that reads them.")]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play the episodes on this Ray cluster: HOST:PORT."),
+]
+RateLimit = Annotated[float | None, typer.Option(help="The most that the model is sent.")]
 TrainSplit = Annotated[str | None, typer.Option(help="A benchmark's split to train on.")]
 HeldOutSplit = Annotated[str | None, typer.Option(help="A benchmark's split to hold out.")]
 
@@ -56,8 +61,11 @@ def recipe_of(
     return Recipe(env=env, settings=settings, data=data, layer_files=tuple(layers or ()))
 
 
-def judge_settings(name: str | None, base_url: str | None) -> "JobSettings":
+def judge_settings(
+    name: str | None, base_url: str | None, requests_per_minute: float | None = None
+) -> "JobSettings":
     from tiltyard.jobs.settings import JobSettings
 
     judge = {key: value for key, value in (("name", name), ("base_url", base_url)) if value}
-    return JobSettings.parse({"judge": judge or None}, "Wrong flag")
+    limit = {} if requests_per_minute is None else {"requests_per_minute": requests_per_minute}
+    return JobSettings.parse({"judge": {**judge, **limit} or None}, "Wrong flag")

@@ -17,6 +17,8 @@ from tiltyard.cli.options import (
     Judge,
     JudgeUrl,
     Layers,
+    RateLimit,
+    Ray,
     TrainSplit,
     recipe_of,
     use_backend,
@@ -69,7 +71,9 @@ def rig(
     briefing: Briefing = None,
     max_steps: Annotated[int | None, Option(help="For each episode. By default 1000.")] = None,
     concurrency: Annotated[int | None, Option(help="Episodes at once. By default 4.")] = None,
+    requests_per_minute: RateLimit = None,
     sandbox: Backend = None,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Find an agent's weaknesses, and leave a curriculum of layers that train them."""
@@ -80,7 +84,7 @@ def rig(
 
     flags = {
         "agent": agent or None,
-        "model": {"base_url": base_url},
+        "model": {"base_url": base_url, "requests_per_minute": requests_per_minute},
         "designer": {"name": designer, "base_url": designer_base_url},
         "judge": {"name": judge, "base_url": judge_base_url},
         "rounds": rounds,
@@ -99,6 +103,7 @@ def rig(
         "budget": {"steps": max_steps},
         "concurrency": concurrency,
         "sandbox": sandbox,
+        "ray": ray,
         "out": out,
     }
     with command_output(as_json) as output:
@@ -111,6 +116,7 @@ def rig(
 
 async def _rig(env: str, settings: "RigConfig", resume: bool) -> "Rig":
     from tiltyard.agents.choice import open_agent
+    from tiltyard.cli.run_cluster import on_cluster
     from tiltyard.rigger import loop
     from tiltyard.rigger.arena import Policy
 
@@ -128,6 +134,9 @@ async def _rig(env: str, settings: "RigConfig", resume: bool) -> "Rig":
             for name in map(str, names)
         ]
         folder, designer = settings.out.expanduser(), settings.designer_model()
+        recipe, _ = await stack.enter_async_context(
+            on_cluster(settings.ray, recipe, settings.concurrency, [p.name for p in policies])
+        )
         return await loop.rig(
             recipe, policies, folder, settings, designer=designer, resume=resume, tell=note
         )

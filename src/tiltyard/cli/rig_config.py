@@ -17,6 +17,7 @@ class RigConfig(RigSettings, Models, Splits):
     layers: tuple[Path, ...] = ()
     data: Path | None = None
     sandbox: Backend | None = None
+    ray: str | None = None
     out: Path = Path("rig")
 
     def agents(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """`tiltyard run`"""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +17,8 @@ from tiltyard.cli.options import (
     Judge,
     JudgeUrl,
     Layers,
+    RateLimit,
+    Ray,
     recipe_of,
     use_backend,
 )
@@ -62,11 +65,15 @@ def run(
     max_steps: Annotated[int | None, Option(help="For each episode. By default 1000.")] = None,
     max_seconds: Annotated[float | None, Option(help="For each episode.")] = None,
     max_tokens: Annotated[int | None, Option(help="For each episode, input and output.")] = None,
-    concurrency: Annotated[int | None, Option(help="Episodes at once. By default 4.")] = None,
+    concurrency: Annotated[
+        int | None, Option(help="Episodes at once. By default 4, or 2 for each CPU of a cluster.")
+    ] = None,
     checkpoint_seconds: Annotated[
         float | None, Option(help="Time between checkpoints. By default one to ten minutes.")
     ] = None,
+    requests_per_minute: RateLimit = None,
     sandbox: Backend = None,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Run an agent in an environment, and store and grade every episode."""
@@ -76,7 +83,7 @@ def run(
 
     flags = {
         "agent": agent,
-        "model": {"name": model, "base_url": base_url},
+        "model": {"name": model, "base_url": base_url, "requests_per_minute": requests_per_minute},
         "mounts": mounts or None,
         "briefing": briefing,
         "judge": {"name": judge, "base_url": judge_base_url},
@@ -90,6 +97,7 @@ def run(
         "budget": {"steps": max_steps, "seconds": max_seconds, "tokens": max_tokens},
         "checkpoint_seconds": checkpoint_seconds,
         "sandbox": sandbox,
+        "ray": ray,
         "out": out,
     }
     with command_output(as_json) as output:
@@ -104,6 +112,7 @@ def run(
 
 async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) -> int:
     from tiltyard.cli.run_agent import open_run_agent
+    from tiltyard.cli.run_cluster import on_cluster
     from tiltyard.cli.run_display import RunDisplay
     from tiltyard.runs.runner import Runner, run_to_resume
     from tiltyard.runs.store import WritableStore
@@ -115,28 +124,33 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
         raise UsageError(f"Name an agent with --agent: {_AGENTS}.")
     sample = make()
     settings = settings.model_copy(update={"seeds": _seeds(settings, recipe, sample)})
-    async with open_run_agent(str(name), env, sample, settings) as agent:
-        fit = agent.fit
+    async with contextlib.AsyncExitStack() as stack:
+        agent = await stack.enter_async_context(open_run_agent(str(name), env, sample, settings))
+        fit, mounts = agent.fit, agent.mounts
         if settings.skills:
             from tiltyard.skills.retrieval import with_skills
 
             agent = with_skills(agent, settings.skills.expanduser())
         wanted = recipe.run(str(name), agent.settings, settings.budget, settings.briefing)
+        total = len(settings.seeds) * settings.attempts
+        at_once = min(settings.concurrency, total)
+        most = at_once if "concurrency" in settings.model_fields_set else total
+        recipe, at_once = await stack.enter_async_context(
+            on_cluster(settings.ray, recipe, at_once, [str(name)], mounts, most)
+        )
+        make = recipe.factory() if settings.ray else make
         with WritableStore(settings.out.expanduser()) as store:
             earlier = run_to_resume(store, wanted) if resume else None
             if earlier is None:
                 store.add_run(wanted)
                 if resume:
                     note(f"{store.folder} has no run of this agent here, so a new one begins.")
-            total = len(settings.seeds) * settings.attempts
             with progress_bars() as bars:
                 display = RunDisplay(bars, sample.spec.name, total)
                 runner = Runner(
                     store, earlier or wanted, make, settings.checkpoint_seconds, display, fit=fit
                 )
-                await runner.play_all(
-                    agent.make, settings.seeds, settings.attempts, settings.concurrency
-                )
+                await runner.play_all(agent.make, settings.seeds, settings.attempts, at_once)
             return _conclude(runner, settings, output)
 
 

@@ -60,6 +60,7 @@ class RunConfig(Models):
     budget: Budget = Budget()
     checkpoint_seconds: float | None = Field(default=None, gt=0)
     sandbox: Backend | None = None
+    ray: str | None = None
     out: Path = DEFAULT_STORE
 
 

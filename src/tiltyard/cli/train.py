@@ -16,6 +16,7 @@ from tiltyard.cli.options import (
     Judge,
     JudgeUrl,
     Layers,
+    Ray,
     TrainSplit,
     use_backend,
 )
@@ -54,6 +55,7 @@ def train(
     judge_base_url: JudgeUrl = None,
     max_steps: Annotated[int | None, Option(help="For each episode. By default 50.")] = None,
     sandbox: Backend = None,
+    ray: Ray = None,
     as_json: Json = False,
 ) -> None:
     """Train a model with GRPO, and evaluate it before and after on held-out tasks."""
@@ -87,6 +89,7 @@ def train(
         "judge": {"name": judge, "base_url": judge_base_url},
         "budget": {"steps": max_steps} if max_steps is not None else None,
         "sandbox": sandbox,
+        "ray": ray,
     }
     with command_output(as_json) as output:
         settings = read_config(TrainConfig, config, flags)
@@ -95,8 +98,8 @@ def train(
         record = files.open(plan.new_record(), resume)
         with needs_extra("train"):
             from tiltyard.train import loop
-        with resumable(), progress_bars() as bars:
-            record = loop.train(plan, files, record, TrainDisplay(bars, settings))
+        with resumable(), settings.spread(plan) as (plan, runner), progress_bars() as bars:
+            record = loop.train(plan, files, record, TrainDisplay(bars, settings), runner)
         rewards = {each.stage: each.reward.value for each in record.evaluations}
         weights = str(files.model) if files.model.exists() else None
         output.document(

@@ -27,6 +27,7 @@ class ModelConfig(Config):
         retries: How often one request is sent again after a fault that may pass.
         backoff_seconds: The first pause between tries. It doubles, up to a minute.
         timeout_seconds: For one try. A manual model waits without limit unless this is given.
+        requests_per_minute: For all who ask this model in one command, retries included.
         extra: Further fields of the request's body, as the provider names them.
     """
 
@@ -40,6 +41,7 @@ class ModelConfig(Config):
     retries: int = Field(default=7, ge=0)
     backoff_seconds: float = Field(default=1, ge=0)
     timeout_seconds: float = Field(default=600, gt=0)
+    requests_per_minute: float | None = Field(default=None, gt=0)
     extra: dict[str, JsonValue] = Field(default_factory=dict)
 
     @property

@@ -151,7 +151,7 @@ class Arena:
         else:
             self.spending.check(for_a_rollout=True)
             self.spending.add(Spent(rollouts=1))
-        return await runner.open(*draw)[0].play(make)
+        return await runner.play(make, *draw)
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:

@@ -1,8 +1,9 @@
-"""Plays a run's episodes on this machine, several at a time, into a store."""
+"""Plays a run's episodes, several at a time, into a store."""
 
 import asyncio
 import contextlib
 import fcntl
+import functools
 import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,18 +13,22 @@ from pathlib import Path
 from pydantic import JsonValue
 
 from tiltyard.agents.fittings import Fittings
-from tiltyard.core.environment import EnvironmentFactory, task_of
+from tiltyard.core.environment import Environment, EnvironmentFactory, task_of
 from tiltyard.core.errors import UsageError
 from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Task
 from tiltyard.core.value import digest_of
 from tiltyard.runs.checkpoints import Checkpoints
-from tiltyard.runs.episode import Checkpoint, Episode, Step
+from tiltyard.runs.episode import Checkpoint, Episode, Failure, Step
+from tiltyard.runs.executors import Anchored, Work, WorkerLostError, execute
 from tiltyard.runs.rollout import AgentFactory, Rollout
 from tiltyard.runs.store import Run, WritableStore
 
 # These change how a model is reached and not what it does, so a resumed run may alter them.
-_FREE_SETTINGS = {"base_url", "api_key_env", "retries", "backoff_seconds", "timeout_seconds"}
+_FREE_SETTINGS = {
+    *("base_url", "api_key_env", "requests_per_minute"),
+    *("retries", "backoff_seconds", "timeout_seconds"),
+}
 
 
 class Watcher:
@@ -58,8 +63,7 @@ class Runner:
                 if episode and episode.grade:
                     self.watcher.finished(episode)
                 else:
-                    rollout, checkpoint = self.open(seed, attempt)
-                    episode = await rollout.play(make_agent, checkpoint)
+                    episode = await self.play(make_agent, seed, attempt)
                     if (seed, attempt) == (seeds[0], 0) and self.run.layers:
                         _check_layers_fit(episode)
                 await asyncio.sleep(0)  # an environment that never waits must not block Ctrl-C
@@ -72,30 +76,74 @@ class Runner:
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
 
+    async def play(self, make_agent: AgentFactory, seed: int, attempt: int = 0) -> Episode:
+        """If its worker is lost, it goes on as after a kill: from its last checkpoint."""
+        episode = self._new_episode(seed, attempt)
+        recorder = _Recorder(self.store, episode.id, self.watcher)
+        open_rollout = self._opener(episode, recorder)
+
+        def prepare() -> Work[None]:
+            if recorder.finished:  # The worker was lost while it cleared up.
+                return functools.partial(asyncio.sleep, 0)
+            return functools.partial(_play, open_rollout, make_agent, self.store.begin(episode))
+
+        try:
+            await execute(self.make_environment, prepare)
+        except WorkerLostError as error:
+            if not recorder.finished:
+                recorder.finish(episode.model_copy(update={"error": Failure.of("step", error)}))
+        assert recorder.finished
+        return recorder.finished
+
     def open(self, seed: int, attempt: int = 0) -> tuple[Rollout, Checkpoint | None]:
         """A rollout that records into the store, and the checkpoint it may go on from."""
-        run, environment = self.run, self.make_environment()
-        episode = Episode(
-            id=f"{run.id}-{seed}-{attempt}",
-            run=run.id,
-            environment=run.environment,
-            task=task_of(environment, Task(seed=seed, briefing=run.briefing)),
-            attempt=attempt,
-            agent=run.agent,
-            budget=run.budget,
-        )
-        checkpoint = self.store.begin(episode)
-        recorder = _Recorder(self.store, episode.id, self.watcher)
-        fork = self.make_environment if run.environment.kind == "project" else None
-        every = self.checkpoint_seconds
-        checkpoints = Checkpoints(recorder, fork, every) if self.checkpoints else None
-        fittings = self.fit() if self.fit else None
-        return Rollout(environment, episode, recorder, checkpoints, fittings), checkpoint
+        episode = self._new_episode(seed, attempt)
+        rollout = self._opener(episode, _Recorder(self.store, episode.id, self.watcher))()
+        return rollout, self.store.begin(episode)
 
     def episodes(self, seeds: Sequence[int], attempts: int) -> Iterator[Episode]:
         for seed, attempt in itertools.product(seeds, range(attempts)):
             if episode := self.store.find(self.run.id, seed, attempt):
                 yield episode
+
+    @functools.cached_property
+    def _sample(self) -> Environment:
+        return self.make_environment()
+
+    def _new_episode(self, seed: int, attempt: int) -> Episode:
+        run = self.run
+        return Episode(
+            id=f"{run.id}-{seed}-{attempt}",
+            run=run.id,
+            environment=run.environment,
+            task=task_of(self._sample, Task(seed=seed, briefing=run.briefing)),
+            attempt=attempt,
+            agent=run.agent,
+            budget=run.budget,
+        )
+
+    def _opener(self, episode: Episode, recorder: "_Recorder") -> Callable[[], Rollout]:
+        settings = self.checkpoints, self.checkpoint_seconds, self.fit
+        return functools.partial(_open, self.make_environment, episode, recorder, *settings)
+
+
+def _open(
+    make: EnvironmentFactory,
+    episode: Episode,
+    recorder: "_Recorder",
+    with_checkpoints: bool,
+    every_seconds: float | None,
+    fit: Callable[[], Fittings] | None,
+) -> Rollout:
+    fork = make if episode.environment.kind == "project" else None
+    checkpoints = Checkpoints(recorder, fork, every_seconds) if with_checkpoints else None
+    return Rollout(make(), episode, recorder, checkpoints, fit() if fit else None)
+
+
+async def _play(
+    open_rollout: Callable[[], Rollout], make_agent: AgentFactory, checkpoint: Checkpoint | None
+) -> None:
+    await open_rollout().play(make_agent, checkpoint)
 
 
 def _check_layers_fit(first: Episode) -> None:
@@ -160,10 +208,11 @@ def _identity(run: Run) -> dict[str, object]:
 
 
 @dataclass
-class _Recorder:
+class _Recorder(Anchored):
     store: WritableStore
     id: str
     watcher: Watcher
+    finished: Episode | None = None
 
     def step(self, step: Step) -> None:
         self.store.add_step(self.id, step)
@@ -177,4 +226,5 @@ class _Recorder:
 
     def finish(self, episode: Episode) -> None:
         self.store.finish(episode)
+        self.finished = episode
         self.watcher.finished(episode)

@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 
-from tiltyard.core.environment import EnvironmentFactory, HasReference
+from tiltyard.agents.choice import reference_of
+from tiltyard.core.environment import EnvironmentFactory
 from tiltyard.core.errors import InfrastructureError
-from tiltyard.core.interaction import Task
-from tiltyard.runs.recorder import InMemory
-from tiltyard.runs.rollout import Rollout, new_episode
 from tiltyard.train.dialect import Dialect
 from tiltyard.train.groups import Played
-from tiltyard.train.policy import Demonstrator, Tokens
+from tiltyard.train.policy import Tokens, demonstrated
+from tiltyard.train.seat import Seat
 from tiltyard.train.settings import TrainSettings
 
 
@@ -22,19 +21,10 @@ class Guide:
         self._room = asyncio.Semaphore(settings.concurrency)
 
     async def play(self, seed: int) -> Played:
-        environment, agents = self._make(), list[Demonstrator]()
-        assert isinstance(environment, HasReference)
-
-        def new_agent(_: object) -> Demonstrator:
-            agents.append(Demonstrator(self._dialect, environment.reference()))
-            return agents[0]
-
-        task = Task(seed=seed, briefing=self._settings.briefing)
-        episode = new_episode(environment, "reference", task, self._settings.budget)
+        seat = Seat.of(self._make, self._settings, seed)._replace(agent="reference")
         async with self._room:
-            episode = await Rollout(environment, episode, InMemory()).play(new_agent)
-        most = self._context
-        shifts = [shift for agent in agents for shift in agent.transcript.shifts]
+            episode = await seat.unless_lost(lambda: lambda: seat.with_trajectory(reference_of))
+        most, shifts = self._context, demonstrated(self._dialect, episode.trajectory)
         return Played(episode, [Tokens(shift.ids[:most], shift.mask[:most]) for shift in shifts])
 
     async def examples(self, seeds: Sequence[int]) -> list[Sequence[Tokens]]:

@@ -1,6 +1,7 @@
 """A training: evaluate, warm up, take steps of GRPO with the rigger between rounds, evaluate."""
 
 import asyncio
+import contextlib
 import itertools
 import statistics
 import time
@@ -16,6 +17,7 @@ from tiltyard.layers.layer import Layer
 from tiltyard.rigger.arena import Draw, Policy
 from tiltyard.rigger.folder import RigFolder
 from tiltyard.rigger.loop import rig
+from tiltyard.runs.executors import AgentsHere
 from tiltyard.runs.rollout import AgentFactory
 from tiltyard.runs.runner import Runner, alone
 from tiltyard.runs.statistics import mean_interval
@@ -32,16 +34,22 @@ from tiltyard.train.warm_start import warm_start
 _MOST_LOST_STEPS = 3
 
 
-def train(plan: Plan, files: TrainingFolder, record: Training, onlooker: Onlooker) -> Training:
-    """Leaves the weights in `files.model`."""
+def train(
+    plan: Plan,
+    files: TrainingFolder,
+    record: Training,
+    onlooker: Onlooker,
+    loop: asyncio.Runner | None = None,
+) -> Training:
+    """Leaves the weights in `files.model`. `loop` is the one in which a cluster was joined."""
     learner = Learner(plan.settings, files.warm if files.warm.exists() else None)
     grpo_config(learner, files.checkpoints)  # A wrong key is refused before any work.
     with (
         WritableStore(files.path) as store,
         alone(files.path, "train", f"training in {files.path}"),
-        asyncio.Runner() as loop,
+        contextlib.nullcontext(loop) if loop else asyncio.Runner() as runner,
     ):
-        return _Course(plan, files, record, learner, store, loop, onlooker).run()
+        return _Course(plan, files, record, learner, store, runner, onlooker).run()
 
 
 class _Course(transformers.TrainerCallback):
@@ -139,7 +147,7 @@ class _Course(transformers.TrainerCallback):
         plan, learner, temperature = self._plan, self._learner, self._settings.temperature
 
         def for_draw(draw: Draw) -> AgentFactory:
-            return lambda _: learner.agent(temperature, ("rig", number, *draw))
+            return AgentsHere(lambda: learner.agent(temperature, ("rig", number, *draw)))
 
         name = f"{plan.name} after round {number - 1}"
         policy = Policy(name, ChosenAgent(for_draw(Draw(0)), {}), for_draw)
@@ -187,8 +195,8 @@ class _Course(transformers.TrainerCallback):
         learner.model.eval()
         learner.sampler.forget()
         self._onlooker.evaluating(when)
-        at_once = settings.concurrency
-        self._loop.run(runner.play_all(lambda _: learner.agent(0), plan.held_out, 1, at_once))
+        greedy = AgentsHere(lambda: learner.agent(0))
+        self._loop.run(runner.play_all(greedy, plan.held_out, 1, settings.concurrency))
         episodes = list(runner.episodes(plan.held_out, 1))
         graded = [episode for episode in episodes if episode.grade]
         reward = mean_interval((episode.reward or 0 for episode in graded), bounds=(0, 1))

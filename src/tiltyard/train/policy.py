@@ -1,16 +1,17 @@
 """Agents that keep their conversation as tokens."""
 
 import copy
+import itertools
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from tiltyard.agents.model import REMINDERS, submit_with
-from tiltyard.core.agent import Agent, Move, Usage
+from tiltyard.core.agent import Move, Usage
 from tiltyard.core.errors import UsageError
 from tiltyard.core.interaction import Observation, ToolSpec
 from tiltyard.interop.dialogue import CUT, NO_CALL, without_images
-from tiltyard.layers.coping import action_of
+from tiltyard.runs.episode import Step
 from tiltyard.train.dialect import Dialect
 
 # From the tokens so far, and the most that may be added, to a reply.
@@ -138,15 +139,11 @@ class TokenAgent:
             )
 
 
-class Demonstrator:
-    """Writes down what a script does, as the model would have to say it."""
-
-    def __init__(self, dialect: Dialect, script: Agent) -> None:
-        self.transcript, self._script = Transcript(dialect), script
-
-    async def act(self, observation: Observation) -> Move:
-        transcript = self.transcript
-        transcript.observe(observation)
-        action = action_of(await self._script.act(observation))
-        transcript.add(transcript.prompt(), transcript.dialect.write(action, transcript.tools))
-        return Move(action=action)
+def demonstrated(dialect: Dialect, steps: Sequence[Step]) -> list[Tokens]:
+    """What a script did, as the model would have to say it."""
+    transcript = Transcript(dialect)
+    for before, step in itertools.pairwise(steps):
+        if step.move:
+            transcript.observe(before.observation)
+            transcript.add(transcript.prompt(), dialect.write(step.move.action, transcript.tools))
+    return transcript.shifts

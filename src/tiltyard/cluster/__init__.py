@@ -1,0 +1,1 @@
+"""Plays episodes on a Ray cluster. Start with `runs/executors.py`, and then `pool.py`."""
