@@ -77,3 +77,10 @@ def test_the_other_intervals_cover_about_as_often_as_they_say():
 def test_wrong_calls_are_refused(call):
     with pytest.raises(UsageError):
         call()
+
+
+@pytest.mark.parametrize("n", [1, 7, 1000, 50_000])
+def test_all_hits_and_no_hits_give_the_exact_bound(n):
+    bound = 0.025 ** (1 / n)
+    assert mean_interval([1] * n, bounds=(0, 1)).low == pytest.approx(bound, abs=1e-9)
+    assert mean_interval([0] * n, bounds=(0, 1)).high == pytest.approx(1 - bound, abs=1e-9)

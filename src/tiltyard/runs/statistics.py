@@ -1,5 +1,6 @@
 """Confidence intervals. Values must be independent, so average a task's attempts first."""
 
+import itertools
 import math
 import statistics
 from collections.abc import Iterable, Sequence
@@ -8,6 +9,8 @@ from tiltyard.core.errors import UsageError
 from tiltyard.core.value import Value
 
 Bounds = tuple[float, float]
+
+_CLOSE = 2.0**-42
 
 
 class Interval(Value):
@@ -98,23 +101,33 @@ def _reweighted(sample: Sequence[float], chance: float) -> float:
 
 
 def _beta_quantile(chance: float, a: float, b: float) -> float:
-    low, high = 0.0, 1.0
-    for _ in range(42):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _beta_share(middle, a, b) < chance else (low, middle)
-    return (low + high) / 2
+    """By Newton's method, and by halving where that would leave the range that is still open."""
+    low, high, x = 0.0, 1.0, min(max(a / (a + b), _CLOSE), 1 - _CLOSE)
+    log_scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    while high - low > _CLOSE:
+        weight = math.exp(log_scale + a * math.log(x) + b * math.log1p(-x))
+        if x < (a + 1) / (a + b + 2):
+            excess = weight * _fraction(x, a, b) - chance
+        else:
+            excess = 1 - weight * _fraction(1 - x, b, a) - chance
+        low, high = (x, high) if excess < 0 else (low, x)
+        step = excess * x * (1 - x) / weight if weight else math.inf
+        if abs(step) < 1e-7 * min(x, 1 - x, (a + b) ** -0.5):  # The next would be its square.
+            return x - step
+        x = x - step if low < x - step < high else (low + high) / 2
+    return x
 
 
-def _beta_share(x: float, a: float, b: float) -> float:
-    """The beta distribution's mass below `x`, by a series that is quick below the mean."""
-    mirrored = x > (a + 1) / (a + b + 2)
-    if mirrored:
-        x, a, b = 1 - x, b, a
-    scale = math.lgamma(a + b) - math.lgamma(a + 1) - math.lgamma(b)
-    total = term = 1.0
-    k = 0
-    while term > 1e-14 * total:
-        term *= x * (a + b + k) / (a + 1 + k)
-        total, k = total + term, k + 1
-    share = total * math.exp(scale + a * math.log(x) + b * math.log1p(-x))
-    return 1 - share if mirrored else share
+def _fraction(x: float, a: float, b: float) -> float:
+    """The incomplete beta function's continued fraction, which is quick below the mean."""
+    above, below = 1.0, 1 / (1 - (a + b) * x / (a + 1))
+    total = below
+    for m in itertools.count(1):
+        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        for term in (even, odd):
+            above, below = 1 + term / above, 1 / (1 + term * below)
+            total *= above * below
+        if not abs(above * below - 1) > 1e-14:
+            break
+    return total / a
