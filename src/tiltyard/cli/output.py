@@ -1,6 +1,7 @@
 """What a command prints: its result on standard output, all else on standard error."""
 
 import contextlib
+import gc
 import json
 import os
 import re
@@ -27,13 +28,29 @@ def note(text: str) -> None:
     print(plain(text), file=sys.stderr, flush=True)
 
 
+def _pieces(value: object) -> Iterator[str]:
+    if isinstance(value, Iterator):
+        yield "["
+        yield from (f"{', ' if count else ''}{json.dumps(x)}" for count, x in enumerate(value))
+        yield "]"
+    elif isinstance(value, dict) and any(isinstance(item, Iterator) for item in value.values()):
+        for count, (key, item) in enumerate(value.items()):
+            yield f"{', ' if count else '{'}{json.dumps(key)}: "
+            yield from _pieces(item)
+        yield "}"
+    else:
+        yield json.dumps(value)
+
+
 class Output:
     def __init__(self, stream: TextIO, as_json: bool) -> None:
         self._stream, self.as_json = stream, as_json
 
     def document(self, value: object) -> None:
+        """An iterator among an object's values is written as a list, an item at a time."""
         if self.as_json:
-            print(json.dumps(value), file=self._stream, flush=True)
+            self._stream.writelines(_pieces(value))
+            print(file=self._stream, flush=True)
 
     def text(self, text: str = "") -> None:
         if not self.as_json:
@@ -59,6 +76,8 @@ class Output:
 def command_output(as_json: bool) -> Iterator[Output]:
     """Keep standard output for the result, whatever an environment or agent prints, and turn
     errors into a message and an exit status."""
+    # What is imported by now stays for good. Collecting it at exit took a tenth of a short command.
+    gc.freeze()
     sys.stdout.flush()
     with open(os.dup(1), "w", errors="backslashreplace") as stream:
         os.dup2(2, 1)

@@ -185,10 +185,10 @@ def _conclude(runner: "Runner", settings: "RunConfig", output: Output) -> int:
             {
                 "run": runner.run.id,
                 "store": str(runner.store.folder),
-                "episodes": [
+                "episodes": (
                     {**as_document(episode), "progress": progress_of(runner.store, episode)}
                     for episode in episodes
-                ],
+                ),
                 "summary": summary.model_dump(),
             }
         )

@@ -1,5 +1,7 @@
 """The environments that installed packages offer, by name."""
 
+import functools
+import sys
 from importlib.metadata import EntryPoint, entry_points
 
 GROUP = "tiltyard.environments"
@@ -8,9 +10,15 @@ SOURCES = "tiltyard.sources"
 
 def registered() -> dict[str, EntryPoint]:
     """Each points at a project's module, or at a callable that makes an environment."""
-    return {entry.name: entry for entry in sorted(entry_points(group=GROUP), key=lambda e: e.name)}
+    return {entry.name: entry for entry in _entries(GROUP, *sys.path)}
 
 
 def sources() -> dict[str, EntryPoint]:
     """For `NAME:REST` as an ENV. Each points at a function from REST to an `EnvironmentFactory`."""
-    return {entry.name: entry for entry in entry_points(group=SOURCES)}
+    return {entry.name: entry for entry in _entries(SOURCES, *sys.path)}
+
+
+@functools.lru_cache(maxsize=8)
+def _entries(group: str, *_path: str) -> list[EntryPoint]:
+    """A search reads a file of every installed package."""
+    return sorted(entry_points(group=group), key=lambda entry: entry.name)
