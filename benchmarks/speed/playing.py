@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,13 @@ from tiltyard.runs.store import WritableStore
 
 PROJECT = str(TRIVIAL / "project.py")
 ANSWER = "echo done > answer"
+
+# It tells its own peak, since the one that `wait4` gives is never below its parent's.
+_COMMAND = """
+import atexit, pathlib, tiltyard.cli.main
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+tiltyard.cli.main.main()
+"""
 
 
 class Typist:
@@ -59,17 +65,18 @@ class Measured(NamedTuple):
 
 
 def run_command(env: str, agent: str, episodes: int, cores: Iterable[int] = ()) -> Measured:
-    """`tiltyard run`, with its defaults, on all cores or on those given."""
+    """`tiltyard run`, on all cores or on those given."""
     only = ["taskset", "--cpu-list", ",".join(map(str, cores))] if cores else []
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as said:
-        argv = [*only, sys.executable, "-m", "tiltyard", "run", env, "--agent", agent, "--json"]
-        argv += ["--seeds", f"1-{episodes}", "--out", folder]
-        process = subprocess.Popen(argv, stdout=said, stderr=said, cwd=Path(__file__).parents[2])
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        argv = [*only, sys.executable, "-c", _COMMAND, "run", env, "--agent", agent, "--json"]
+        argv += ["--seeds", f"1-{episodes}", "--concurrency", "8", "--out", folder]
+        done = subprocess.run(argv, stdout=said, stderr=said, cwd=Path(__file__).parents[2])
         said.seek(0)
-        require(not process.returncode, said.read(2000).decode())
+        text = said.read().decode()
+        require(not done.returncode, text[:2000])
         with tiltyard.Store(folder) as store:
             began = sorted(each.started_at for each in store.episodes() if each.reward == 1)
     require(len(began) == episodes, f"{len(began)} of {episodes} episodes were solved.")
+    peak_kb = int(text.rpartition("VmHWM:")[2].split()[0])
     warm = began[episodes // 10 :]
-    return Measured((warm[-1] - warm[0]).total_seconds() / (len(warm) - 1), 1024 * usage.ru_maxrss)
+    return Measured((warm[-1] - warm[0]).total_seconds() / (len(warm) - 1), 1024 * peak_kb)

@@ -93,3 +93,14 @@ def test_a_tool_needs_a_docstring_and_a_name_of_its_own():
         Toolbox([lambda: 1])
     with pytest.raises(UsageError, match="Two tools"):
         Toolbox([order, order])
+
+
+@pytest.mark.parametrize("kind", [int, float, bool, object])
+async def test_tools_that_differ_only_in_a_default_each_keep_their_own(kind):
+    for default in (1, 1.0, True):
+
+        def show(value: kind = default):
+            """Show it."""
+            return repr(value)
+
+        assert (await Toolbox([show]).call(Action(name="show"))).text == repr(default)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import tiltyard
@@ -138,3 +140,29 @@ async def test_a_workspace_that_the_agent_wrecked_is_graded_and_not_excused(
     agent = Script(bash(command), Action(name="run_tests"))
     (episode,) = await play(project_at(code), agent, tmp_path / "store")
     assert (episode.reward, episode.error) == (0, None)
+
+
+async def test_an_episode_is_not_graded_on_what_the_one_before_it_submitted(env):
+    await act(env, "bash", command=RIGHT)
+    assert (await env.grade()).reward == 1
+    await env.reset(0)
+    assert (await env.grade()).reward == 0
+
+
+async def test_a_session_leaves_none_of_its_modules_behind(project_at):
+    code = """
+        import neighbour, spaced.inner
+
+        @envoi.setup
+        async def build(): pass
+
+        @envoi.test
+        async def imports_late():
+            import late
+            return True
+    """
+    files = dict.fromkeys(("neighbour.py", "spaced/inner.py", "late.py"), "")
+    environment = tiltyard.make(project_at(code, files))
+    before = set(sys.modules)
+    assert (await tiltyard.rollout(environment, Script())).reward == 1
+    assert not [name for name in sys.modules.keys() - before if name.startswith("_tiltyard_")]

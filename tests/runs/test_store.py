@@ -8,8 +8,8 @@ import pytest
 
 from tests.processes import GUESS, WORDCOUNT
 from tests.runs.playing import Script, bash, guess, play
-from tiltyard import Action, InfrastructureError, Move, Store, UsageError
-from tiltyard.runs.blobs import Blobs
+from tiltyard import Action, InfrastructureError, Move, Store, ToolSpec, UsageError
+from tiltyard.runs.blobs import Blobs, Tools
 
 
 def test_any_value_comes_back_whole_and_large_parts_are_stored_once(tmp_path):
@@ -24,6 +24,14 @@ def test_any_value_comes_back_whole_and_large_parts_are_stored_once(tmp_path):
     text = blobs.dumps(value)
     assert blobs.loads(text) == value
     assert len(text) < 1000 and len(list(tmp_path.glob("*/*"))) == 3
+
+
+def test_tools_are_stored_as_their_dump_is_however_often_they_change(tmp_path):
+    blobs, kept = Blobs(tmp_path), ToolSpec(name="kept", description="x" * 2000, parameters={})
+    for number in range(600):
+        specs = (kept, ToolSpec(name="new", description="", parameters={"default": number}))
+        expected = blobs.dumps({"tools": [spec.model_dump() for spec in specs]})
+        assert blobs.dumps({"tools": Tools(specs)}) == expected
 
 
 def test_a_damaged_file_is_noticed(tmp_path):

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -85,3 +86,16 @@ async def test_an_opener_stands_in_for_a_backend_and_takes_no_files():
         assert (await box.run("touch a; echo $SEEN")).stdout == "yes\n"
         with pytest.raises(tiltyard.UsageError, match="cannot start from a snapshot"):
             await tiltyard.open_sandbox(opener=opener, snapshot=await box.snapshot())
+
+
+def test_more_sandboxes_open_than_the_soft_limit_on_descriptors_allows():
+    code = """if True:
+        import asyncio, resource, tiltyard
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, hard))
+        async def main():
+            boxes = [await tiltyard.open_sandbox() for _ in range(30)]
+            print(sum([(await box.run("exit 1")).exit_code for box in boxes]))
+        asyncio.run(main())
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], timeout=100) == b"30\n"

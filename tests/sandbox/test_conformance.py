@@ -346,3 +346,19 @@ async def test_closing_leaves_no_descriptor_even_after_a_cancelled_start():
     async with open_sandbox() as box:
         await box.run("true")
     assert len(os.listdir("/proc/self/fd")) <= before
+
+
+@pytest.mark.parametrize("killed_before", [False, True])
+async def test_a_snapshot_is_of_one_moment_and_the_processes_go_on(box, killed_before):
+    if killed_before:
+        await box.run("true")
+        await box.kill_processes()
+    await box.run("for n in $(seq 300); do echo > m$n; done; mkdir a z")
+    await box.run(
+        "(for n in $(seq 20000); do : > a/$n; : > z/$n; [ $n = 50 ] && : > up; done; : > end) &"
+        "until [ -e up ]; do :; done"
+    )
+    folders = [file.path[:2] for file in (await box.snapshot()).files]
+    assert folders.count(b"a/") - folders.count(b"z/") in (0, 1)
+    more = f"until [ -e z/{min(folders.count(b'z/') + 1, 20000)} ]; do sleep 0.01; done"
+    assert (await box.run(more, timeout_seconds=30)).exit_code == 0

@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from tiltyard import Action, Image, Toolbox, open_sandbox
+from tiltyard import Action, Image, Mount, Toolbox, open_sandbox
 from tiltyard.sandbox.tools import ShellTools
 
 
@@ -19,6 +21,13 @@ async def test_the_shell_is_bash_and_says_how_a_command_ended(call):
     flood = (await call("bash", command="seq 1000000")).text
     assert flood.startswith("1\n2\n") and flood.endswith("\n1000000") and "truncated" in flood
     assert len(flood) < 20_000
+
+
+async def test_where_bash_cannot_be_run_the_shell_is_sh(tmp_path):
+    (tmp_path / "bash").touch(0o644)
+    over_bash = Mount(source=tmp_path / "bash", target=os.path.realpath("/bin/bash"))
+    async with open_sandbox(mounts=[over_bash]) as box:
+        assert await ShellTools(box).bash("echo $0") == "/bin/sh"
 
 
 @pytest.mark.parametrize(

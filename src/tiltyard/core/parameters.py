@@ -1,12 +1,13 @@
 """A typed function's parameters, as a schema to show and a check on what is passed."""
 
+import functools
 import inspect
 import types
 import typing
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from pydantic import ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
 from tiltyard.core.errors import UsageError, suggest
@@ -36,6 +37,35 @@ def annotations_of(function: Callable[..., Any]) -> dict[str, Any]:
     return found
 
 
+class _Parameter(typing.NamedTuple):
+    name: str
+    annotation: Any
+    default: Any
+    description: str | None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether any that equals it is the same, as 1 and True are not."""
+        return self.annotation in (str, int, float, bool) and (
+            type(self.default) is self.annotation or self.default is inspect.Parameter.empty
+        )
+
+
+def _model(title: str, parameters: tuple[_Parameter, ...]) -> type[BaseModel]:
+    # Fields are numbered and aliased, so that a parameter may be called `schema` or `json`.
+    fields: dict[str, Any] = {}
+    for number, (name, annotation, default, description) in enumerate(parameters):
+        described: dict[str, Any] = {"description": description} if description else {}
+        field = Field(... if default is inspect.Parameter.empty else default, **described)
+        fields[f"p{number}"] = (typing.Annotated[annotation, Field(alias=name)], field)
+    config = ConfigDict(extra="forbid", allow_inf_nan=False, arbitrary_types_allowed=True)
+    return create_model(title, __config__=config, **fields)
+
+
+# A model takes a millisecond, and a project with a setup declares its tests anew for each session.
+_shared_model = functools.lru_cache(maxsize=1024)(_model)
+
+
 class Parameters:
     """The parameters of `function` that its callers fill, which is all but those in `skip`."""
 
@@ -51,17 +81,12 @@ class Parameters:
             if name not in skip
         }
         signature = inspect.signature(function).parameters
-        # Fields are numbered and aliased, so that a parameter may be called `schema` or `json`.
-        fields: dict[str, Any] = {}
-        for number, (name, annotation) in enumerate(self.types.items()):
-            default = signature[name].default
-            described: dict[str, Any] = {}
-            if descriptions and descriptions.get(name):
-                described["description"] = descriptions[name]
-            field = Field(... if default is inspect.Parameter.empty else default, **described)
-            fields[f"p{number}"] = (typing.Annotated[annotation, Field(alias=name)], field)
-        config = ConfigDict(extra="forbid", allow_inf_nan=False, arbitrary_types_allowed=True)
-        self._model = create_model(function.__name__, __config__=config, **fields)
+        parameters = tuple(
+            _Parameter(name, annotation, signature[name].default, (descriptions or {}).get(name))
+            for name, annotation in self.types.items()
+        )
+        is_plain = all(each.is_plain for each in parameters)
+        self._model = (_shared_model if is_plain else _model)(function.__name__, parameters)
 
     def schema(self) -> dict[str, Any]:
         schema: dict[str, Any] = self._model.model_json_schema(schema_generator=_PlainSchema)

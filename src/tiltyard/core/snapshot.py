@@ -30,3 +30,11 @@ class Snapshot(Value):
     state: JsonValue = None
     files: tuple[File, ...] = Field(default=(), repr=False)
     linked: tuple["Snapshot", ...] = Field(default=(), repr=False)
+
+
+def is_small(snapshot: Snapshot) -> bool:
+    """Whether to write it at once, since handing it to a thread would cost about as much."""
+    files = snapshot.files
+    return (
+        len(files) <= 8 and sum(len(file.data) for file in files) <= 65536 and not snapshot.linked
+    )

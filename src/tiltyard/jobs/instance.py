@@ -43,4 +43,4 @@ def _write_files(kind: type[Job], secret: bytes) -> FirstFiles:
     )
 
 
-first_files: Callable[..., FirstFiles] = functools.lru_cache(8)(_write_files)
+first_files: Callable[..., FirstFiles] = functools.lru_cache(32)(_write_files)

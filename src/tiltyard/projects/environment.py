@@ -46,6 +46,7 @@ class ProjectEnvironment:
         self.project = project
         self.spec = project.spec
         self._open_sandbox: Sandbox | None = None
+        self._submitted: tuple[File, ...] | None = None
         self._grade: Grade | None = None
         self._grading = asyncio.Lock()
 
@@ -69,7 +70,7 @@ class ProjectEnvironment:
         return await self._tools.call(action)
 
     async def snapshot(self) -> Snapshot:
-        files = (await self._sandbox.snapshot()).files
+        files = await self._files()
         return Snapshot(state=self._state.model_dump(mode="json"), files=files)
 
     async def grade(self) -> Grade:
@@ -77,7 +78,7 @@ class ProjectEnvironment:
             if self._grade is None:
                 await self._end()
                 try:
-                    files = (await self._sandbox.snapshot()).files
+                    files = await self._files()
                 except WorkspaceError as error:
                     self._grade = failed_report(self.project, str(error)).grade()
                 else:
@@ -85,7 +86,7 @@ class ProjectEnvironment:
             return self._grade
 
     async def close(self) -> None:
-        sandbox, self._open_sandbox = self._open_sandbox, None
+        sandbox, self._open_sandbox, self._submitted = self._open_sandbox, None, None
         if sandbox:
             await sandbox.close()
 
@@ -163,6 +164,15 @@ class ProjectEnvironment:
         if state.ended:
             return _SUBMITTED
         return Observation(parts=(Text(text=self.project.request),), tools=self._tools.specs)
+
+    async def _files(self) -> tuple[File, ...]:
+        """After the end they are read once, for the last checkpoint and the grade alike."""
+        if self._submitted is not None:
+            return self._submitted
+        sandbox, ended = self._sandbox, self._state.ended
+        files = (await sandbox.snapshot()).files
+        self._submitted = files if ended else None
+        return files
 
     async def _end(self) -> None:
         await self._sandbox.kill_processes()

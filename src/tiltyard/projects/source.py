@@ -23,6 +23,7 @@ from tiltyard.projects.declare import Declarations, collect
 
 _numbers = itertools.count()
 _sources: dict[str, "Source"] = {}
+_imported: dict[str, set[str]] = {}  # by package, since a search of all modules is slow
 
 
 class Source:
@@ -89,7 +90,8 @@ def forget(module: ModuleType) -> None:
     """Drop one execution's modules."""
     package = module.__name__.partition(".")[0]
     _sources.pop(package, None)
-    _drop(package)
+    for name in (package, module.__name__, *_imported.pop(package, ())):
+        sys.modules.pop(name, None)
 
 
 def _drop(package: str) -> None:
@@ -128,8 +130,9 @@ class _Finder(importlib.abc.MetaPathFinder):
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        if fullname.partition(".")[0] not in _sources:
+        if (package := fullname.partition(".")[0]) not in _sources:
             return None
+        _imported.setdefault(package, set()).add(fullname)
         spec = importlib.machinery.PathFinder.find_spec(fullname, path)
         if spec and spec.origin and spec.origin.endswith(".py"):
             spec.loader = _Loader(fullname, spec.origin)

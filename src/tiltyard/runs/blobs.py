@@ -1,18 +1,30 @@
 """JSON documents whose large parts live in files named by their content."""
 
 import base64
+import contextlib
 import hashlib
 import json
 import os
 import secrets
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tiltyard.core.errors import InfrastructureError
+from tiltyard.core.interaction import ToolSpec
 
 _LARGE = 1024
+_MOST_TOOLS = 256
 _OUTLINED_KEYS = ("tools", "details", "files")
+_PLAIN = {int, float, bool, type(None)}
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Tools(NamedTuple):
+    """Stands for the dump of tools, which are most of a step and seldom change."""
+
+    specs: tuple[ToolSpec, ...]
 
 
 class Blobs:
@@ -23,33 +35,50 @@ class Blobs:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder = str(folder)
+        self._tools: dict[int, tuple[ToolSpec, str]] = {}
 
     def dumps(self, value: object) -> str:
-        return json.dumps(self._pack(value), separators=(",", ":"))
+        return _encode(self._pack(value))
 
     def loads(self, text: str | bytes) -> Any:
         return self._unpack(json.loads(text))
 
     def _pack(self, value: object) -> object:
-        if isinstance(value, str) and len(value) > _LARGE:
-            return {"$text": self._put(value.encode(errors="surrogatepass"))}
+        if type(value) in _PLAIN:
+            return value
+        if isinstance(value, str):
+            if len(value) > _LARGE:
+                return {"$text": self._put(value.encode(errors="surrogatepass"))}
+            return value
+        if isinstance(value, dict):
+            packed = {
+                key: self._outline(item) if key in _OUTLINED_KEYS else self._pack(item)
+                for key, item in value.items()
+            }
+            return {"$object": packed} if _is_reference(packed) else packed
         if isinstance(value, bytes):
             if len(value) > _LARGE:
                 return {"$bytes": self._put(value)}
             return {"$base64": base64.b64encode(value).decode()}
         if isinstance(value, list | tuple):
             return [self._pack(item) for item in value]
-        if isinstance(value, dict):
-            packed = {key: self._pack_field(key, item) for key, item in value.items()}
-            return {"$object": packed} if _is_reference(packed) else packed
         return value.isoformat() if isinstance(value, datetime) else value
 
-    def _pack_field(self, key: str, value: object) -> object:
-        if key not in _OUTLINED_KEYS:
-            return self._pack(value)
-        text = self.dumps(value)
+    def _outline(self, value: object) -> object:
+        if isinstance(value, Tools):
+            text = f"[{','.join(map(self._dump_tool, value.specs))}]"
+        else:
+            text = self.dumps(value)
         return {"$json": self._put(text.encode())} if len(text) > _LARGE else json.loads(text)
+
+    def _dump_tool(self, tool: ToolSpec) -> str:
+        if (known := self._tools.get(id(tool))) is None:
+            if len(self._tools) >= _MOST_TOOLS:
+                self._tools.clear()
+            # Holding the tool keeps its id from being used again.
+            known = self._tools[id(tool)] = (tool, self.dumps(tool.model_dump()))
+        return known[1]
 
     def _unpack(self, value: object) -> object:
         if isinstance(value, list):
@@ -72,25 +101,30 @@ class Blobs:
     def _put(self, data: bytes) -> str:
         digest = hashlib.sha256(data).hexdigest()
         path = self._path(digest)
-        if not (path.exists() and path.stat().st_size == len(data)):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            partial = path.with_suffix(f".{secrets.token_hex(4)}")
-            try:
-                partial.write_bytes(data)
-                os.replace(partial, path)
-            finally:
-                partial.unlink(missing_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            if os.stat(path).st_size == len(data):
+                return digest
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        partial = Path(f"{path}.{secrets.token_hex(4)}")
+        try:
+            partial.write_bytes(data)
+            os.replace(partial, path)
+        finally:
+            partial.unlink(missing_ok=True)
         return digest
 
     def _get(self, digest: str) -> bytes:
-        path = self._path(digest)
-        data = path.read_bytes() if path.is_file() else None
+        path, data = self._path(digest), None
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                data = file.read()
         if data is None or hashlib.sha256(data).hexdigest() != digest:
             raise InfrastructureError(f"The store's file {path} is missing or damaged.")
         return data
 
-    def _path(self, digest: str) -> Path:
-        return self._folder / digest[:2] / digest[2:]
+    def _path(self, digest: str) -> str:
+        # Not a Path, which is slow to make, and puts each name into Python's table of strings.
+        return f"{self._folder}/{digest[:2]}/{digest[2:]}"
 
 
 def _is_reference(value: dict[str, Any]) -> bool:

@@ -15,9 +15,9 @@ from pydantic import BaseModel, Field, JsonValue
 from tiltyard.core.environment import Spec
 from tiltyard.core.errors import InfrastructureError, NotFoundError
 from tiltyard.core.grade import Grade
-from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.snapshot import Snapshot, is_small
 from tiltyard.core.value import Value, digest_of
-from tiltyard.runs.blobs import Blobs
+from tiltyard.runs.blobs import Blobs, Tools
 from tiltyard.runs.database import is_writable, open_database, transaction
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Progress, Step
 from tiltyard.runs.figures import Figures
@@ -193,12 +193,17 @@ class WritableStore(Store):
         return checkpoint
 
     def add_step(self, id: str, step: Step) -> None:
+        document = step.model_dump(exclude={"observation": {"tools"}})
+        document["observation"]["tools"] = Tools(step.observation.tools)
         with transaction(self._db):
-            row = (id, step.number, self._dump(step))
+            row = (id, step.number, self._blobs.dumps(document))
             self._db.execute("INSERT INTO steps VALUES (?, ?, 0, ?)", row)
 
     async def add_checkpoint(self, id: str, checkpoint: Checkpoint) -> int:
-        document = await asyncio.to_thread(self._dump, checkpoint)
+        if is_small(checkpoint.snapshot):
+            document = self._dump(checkpoint)
+        else:
+            document = await asyncio.to_thread(self._dump, checkpoint)
         with transaction(self._db):
             row = (id, checkpoint.steps, checkpoint.seconds, document)
             query = "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, NULL)"

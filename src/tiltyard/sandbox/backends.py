@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable, Generator, Iterator
 from typing import Any
 
 from tiltyard.core.errors import SandboxError, UsageError, suggest
-from tiltyard.core.snapshot import Snapshot
+from tiltyard.core.snapshot import Snapshot, is_small
 from tiltyard.sandbox import bubblewrap, container
 from tiltyard.sandbox.config import Backend, SandboxConfig
 from tiltyard.sandbox.protocol import Sandbox
@@ -132,7 +132,10 @@ async def _open(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
     sandbox = SupervisedSandbox(config, started, _open)
     if snapshot and snapshot.files:
         try:
-            await asyncio.to_thread(started.workspace.fill, snapshot.files)
+            if is_small(snapshot):
+                started.workspace.fill(snapshot.files)
+            else:
+                await asyncio.to_thread(started.workspace.fill, snapshot.files)
         except BaseException:
             await sandbox.close()
             raise

@@ -74,7 +74,18 @@ async def start(program: str, config: SandboxConfig) -> Started:
     except BaseException:
         await supervisor.close()
         raise
-    return Started(supervisor, workspace, alias.unlink if alias else None)
+
+    async def clean_up() -> None:
+        if alias:
+            alias.unlink()
+
+    return Started(supervisor, workspace, clean_up, _has_bash(config))
+
+
+def _has_bash(config: SandboxConfig) -> bool:
+    is_altered = any(mount.target.startswith(("/usr", "/bin")) for mount in config.mounts)
+    is_plain = os.access("/bin/bash", os.X_OK) and not os.path.islink("/bin/bash")
+    return is_plain and not (config.system or is_altered)
 
 
 def _isolation(config: SandboxConfig, owner: int | None) -> list[str]:

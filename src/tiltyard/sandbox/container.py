@@ -41,7 +41,7 @@ async def start(program: str, config: SandboxConfig) -> Started:
         raise
     host_path = folder if config.host_path else None
     workspace = Workspace(folder, config, host_path=host_path, on_host_disk=True)
-    return Started(supervisor, workspace, functools.partial(remove_folder, scratch))
+    return Started(supervisor, workspace, lambda: asyncio.to_thread(remove_folder, scratch))
 
 
 async def _launch(argv: list[str], image: str, config: SandboxConfig) -> Supervisor:

@@ -44,17 +44,18 @@ class WorkspacePath(PosixPath):
 def guard(path: Path, workspace: Workspace) -> Path:
     """Check every opening of a file under `path`, by any function, until `release`."""
     _install_hook()
-    _guarded[f"{path}/"] = workspace
+    _guarded[str(path)] = workspace
     return WorkspacePath(path)
 
 
 def release(path: Path) -> None:
-    _guarded.pop(f"{path}/", None)
+    _guarded.pop(str(path), None)
 
 
 def _workspace_of(path: str) -> Workspace | None:
-    path += "/"
-    return next((w for prefix, w in list(_guarded.items()) if path.startswith(prefix)), None)
+    while path and path not in _guarded:
+        path = path.rpartition("/")[0]
+    return _guarded.get(path)
 
 
 def _require_plain(workspace: Workspace, path: str) -> None:

@@ -1,6 +1,7 @@
 """The `Sandbox` that every backend yields: a supervisor for commands, a workspace for files."""
 
 import asyncio
+import contextlib
 import math
 import os
 import posixpath
@@ -20,11 +21,17 @@ _VARIABLES = {"HOME": "/tmp", "LANG": "C.UTF-8", "TERM": "dumb"}
 
 
 class Started(NamedTuple):
-    """What a backend provides. `clean_up` removes what it put on the host."""
+    """What a backend provides.
+
+    Attributes:
+        clean_up: Removes what it put on the host.
+        has_bash: Whether /bin/bash is known to be there.
+    """
 
     supervisor: Supervisor
     workspace: Workspace
-    clean_up: Callable[[], None] | None = None
+    clean_up: Callable[[], Awaitable[None]] | None = None
+    has_bash: bool = False
 
 
 def result_of(reply: Reply) -> RunResult:
@@ -49,9 +56,10 @@ class SupervisedSandbox:
         open_another: Callable[[SandboxConfig, Snapshot], Awaitable[Sandbox]],
     ) -> None:
         self.config = config
-        self._supervisor, self._workspace, self._clean_up = started
+        self._supervisor, self._workspace, self._clean_up, self.has_bash = started
         self._open_another = open_another
         self._pausing = asyncio.Lock()
+        self._commands = self._commands_killed = 0
         self._host_path: Path | None = None
         self._closing: asyncio.Task[None] | None = None
 
@@ -77,6 +85,7 @@ class SupervisedSandbox:
             raise UsageError("A command must not be empty or hold a NUL character.")
         if self._host_path:
             await asyncio.to_thread(self._workspace.adopt)
+        self._commands += 1
         return result_of(await self._supervisor.run(request, stdin, seconds))
 
     async def read_file(self, path: str, max_bytes: int | None = None) -> bytes:
@@ -87,18 +96,19 @@ class SupervisedSandbox:
         await asyncio.to_thread(self._workspace.write, os.fspath(path), content, executable)
 
     async def snapshot(self) -> Snapshot:
-        async with self._pausing:
-            try:
+        async with self._pausing, contextlib.AsyncExitStack() as stack:
+            if self._commands > self._commands_killed or not self._supervisor.is_alive:
+                stack.push_async_callback(self._supervisor.signal_all, "CONT")
                 await self._supervisor.signal_all("STOP")
-                return Snapshot(files=await asyncio.to_thread(self._workspace.files))
-            finally:
-                await self._supervisor.signal_all("CONT")
+            return Snapshot(files=await asyncio.to_thread(self._workspace.files))
 
     async def fork(self, config: SandboxConfig | None = None) -> Sandbox:
         return await self._open_another(config or self.config, await self.snapshot())
 
     async def kill_processes(self) -> None:
+        begun = self._commands
         await self._supervisor.kill_all()
+        self._commands_killed = begun
 
     def host_path(self) -> Path:
         if self._workspace.host_path is None:
@@ -123,4 +133,4 @@ class SupervisedSandbox:
             if self._host_path:
                 host_path.release(self._host_path)
         if self._clean_up:
-            await asyncio.to_thread(self._clean_up)
+            await self._clean_up()

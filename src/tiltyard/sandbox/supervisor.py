@@ -5,6 +5,7 @@ import contextlib
 import functools
 import itertools
 import os
+import resource
 import signal
 import socket
 import struct
@@ -45,6 +46,15 @@ def perl_arguments(limits: Limits, *, in_container: bool, uid: int = 0) -> list[
         uid,
     )
     return ["-e", _script("supervisor.pl"), _script("watchdog.pl"), *map(str, numbers)]
+
+
+def _make_room_beyond(descriptor: int) -> None:
+    """A sandbox holds three descriptors, and the usual soft limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < 2 * descriptor:
+        wanted = 2 * soft if hard == resource.RLIM_INFINITY else min(2 * soft, hard)
+        with contextlib.suppress(ValueError, OSError):  # macOS has a lower limit that it hides
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _end(process: subprocess.Popen[bytes], patience_seconds: float = 0) -> str:
@@ -89,6 +99,7 @@ class Supervisor(asyncio.Protocol):
         ours, theirs = socket.socketpair()
         try:
             with theirs:
+                _make_room_beyond(theirs.fileno())
                 process = subprocess.Popen(
                     argv,
                     stdin=theirs.fileno(),

@@ -40,10 +40,11 @@ class ShellTools:
         Args:
             timeout_seconds: When to kill it, for a command that needs more than the default.
         """
+        # Looking for bash takes one more program, which is a third of a short command's cost.
+        has_bash = getattr(self._sandbox, "has_bash", False)
+        shell = ["/bin/bash", "-c"] if has_bash else ["/bin/sh", "-c", _BASH_OR_SH]
         try:
-            result = await self._sandbox.run(
-                ["/bin/sh", "-c", _BASH_OR_SH, command], timeout_seconds=timeout_seconds
-            )
+            result = await self._sandbox.run([*shell, command], timeout_seconds=timeout_seconds)
         except UsageError as error:
             raise ToolError(str(error)) from None
         lines = [clip(stream).rstrip("\n") for stream in (result.stdout, result.stderr) if stream]

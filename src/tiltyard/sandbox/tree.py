@@ -42,8 +42,8 @@ def read_tree(root: int, max_bytes: int, skip: Collection[bytes] = ()) -> tuple[
                     raise WorkspaceError(f"The files are over the limit of {max_bytes:,} bytes.")
                 if status.st_nlink > 1:
                     first_names[status.st_ino] = path
-                with _opened(folder, name, status, 0o400) as fd, open(fd, "rb", closefd=False) as f:
-                    data = f.read(status.st_size) or b""
+                with _opened(folder, name, status, 0o400) as fd:
+                    data = _read(fd, status.st_size)
                 files.append(File(path=path, mode=mode, modified_ns=time, data=data))
 
     visit(root, b"")
@@ -65,7 +65,7 @@ def write_tree(
     def make_folder(path: bytes) -> None:
         # Every parent is made here, so none can be a link.
         if path not in folders:
-            make_folder(os.path.dirname(path))
+            make_folder(path.rpartition(b"/")[0])
             if not any(mounted.startswith(path + b"/") for mounted in skipped):
                 os.mkdir(path, dir_fd=root)
                 os.chmod(path, 0o755, dir_fd=root)
@@ -82,7 +82,7 @@ def write_tree(
             make_folder(file.path)
             folders[file.path] = file
             continue
-        make_folder(os.path.dirname(file.path))
+        make_folder(file.path.rpartition(b"/")[0])
         if file.kind == "link":
             os.symlink(file.data, file.path, dir_fd=root)
         elif file.kind == "hardlink":
@@ -90,14 +90,31 @@ def write_tree(
                 raise WorkspaceError(f"{os.fsdecode(file.path)!r} is a hard link to no file.")
             os.link(file.data, file.path, src_dir_fd=root, dst_dir_fd=root)
         else:
-            flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-            with open(os.open(file.path, flags, 0o600, dir_fd=root), "wb") as stream:
-                stream.write(file.data)
+            _write(root, file)
             _stamp(root, file)
             regular.add(file.path)
         give(file.path)
     for folder in filter(None, reversed(folders.values())):
         _stamp(root, folder)
+
+
+# Bare descriptors, since a file object costs more than all the system calls for a small file.
+def _read(fd: int, size: int) -> bytes:
+    pieces = []
+    while size and (piece := os.read(fd, size)):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
+def _write(root: int, file: File) -> None:
+    fd = os.open(file.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=root)
+    try:
+        rest = memoryview(file.data)
+        while rest:
+            rest = rest[os.write(fd, rest) :]
+    finally:
+        os.close(fd)
 
 
 def _stamp(root: int, file: File) -> None:
@@ -116,11 +133,15 @@ def _check_shape(path: bytes, count: int) -> None:
 @contextlib.contextmanager
 def _opened(folder: int, name: bytes, status: os.stat_result, needed: int) -> Iterator[int]:
     """Open an entry, lending its owner the permission for as long as that takes."""
-    with contextlib.ExitStack() as stack:
-        if status.st_mode & needed != needed and status.st_uid == os.geteuid() != 0:
-            mode = stat.S_IMODE(status.st_mode)
-            os.chmod(name, mode | needed, dir_fd=folder, follow_symlinks=False)
-            stack.callback(os.chmod, name, mode, dir_fd=folder, follow_symlinks=False)
+    mode = stat.S_IMODE(status.st_mode)
+    if lent := mode & needed != needed and status.st_uid == os.geteuid() != 0:
+        os.chmod(name, mode | needed, dir_fd=folder, follow_symlinks=False)
+    try:
         fd = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
-        stack.callback(os.close, fd)
-        yield fd
+        try:
+            yield fd
+        finally:
+            os.close(fd)
+    finally:
+        if lent:
+            os.chmod(name, mode, dir_fd=folder, follow_symlinks=False)
