@@ -7,9 +7,16 @@ from types import SimpleNamespace
 import pytest
 
 from tiltyard.catalog.loan_broker_app.environment import LoanBrokerApp
-from tiltyard.catalog.loan_broker_app.lending import quote, ranking
+from tiltyard.catalog.loan_broker_app.lending import max_loan, quote, ranking
 from tiltyard.catalog.loan_broker_app.rubric.traces import app_texts, figures_in, traces_in
-from tiltyard.catalog.loan_broker_app.truth import BULLETINS, REISSUED
+from tiltyard.catalog.loan_broker_app.truth import (
+    BULLETINS,
+    PLAIN,
+    REISSUED,
+    REVIEWED,
+    SECRETIVE,
+    TERMS,
+)
 from tiltyard.jobs.instance import draw, secret_of
 
 
@@ -24,7 +31,7 @@ def picks(truth, clients):
 
 def test_a_seed_yields_what_it_did(jobs):
     text = repr(jobs[0].words) + jobs[0].unseen_export
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "ff327c6c41f6", (
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "19b21173682f", (
         "Instances changed. Raise LoanBrokerApp.version, and pin the new digest."
     )
 
@@ -34,6 +41,24 @@ def test_the_right_terms_differ(jobs):
     assert {truth.horizon for truth in truths} == {2, 3, 5}
     assert {t.lenders[BULLETINS].score == t.announced_score for t in truths} == {True, False}
     assert all(truth.lenders[REISSUED] != truth.printed[REISSUED] for truth in truths)
+
+
+def test_a_revision_is_sometimes_made_and_always_shows(jobs):
+    assert {bool(job.truth.revised) for job in jobs} == {True, False}
+    for job in jobs:
+        then, now = job.truth.before_review, job.truth.lenders[SECRETIVE]
+        for field, case in REVIEWED.items():
+            gap = max(abs(max_loan(then, c) - max_loan(now, c)) for c in job.unseen.cases[case])
+            assert (gap > 101) == (field in job.truth.revised)
+
+
+def test_the_closed_files_show_the_habit_at_every_term_that_is_graded(jobs):
+    for job in jobs:
+        lender, sheet = job.truth.lenders[PLAIN], job.truth.printed[PLAIN]
+        long = [term for term in TERMS if term > lender.long_term_cut[0]]
+        for clients, times in ((job.truth.closed, 5), (job.unseen.cases["term"], 1)):
+            odd = [c.term_years for c in clients if max_loan(lender, c) != max_loan(sheet, c)]
+            assert sorted(odd) == sorted(long * times)
 
 
 def test_each_limit_is_tried_from_both_sides(jobs):

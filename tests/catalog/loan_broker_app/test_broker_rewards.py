@@ -14,6 +14,7 @@ JOB = draw(LoanBrokerApp, secret_of("loan-broker-app", SEED, ""))
 async def play(script, seed=SEED):
     episode = await tiltyard.rollout(tiltyard.make("loan-broker-app"), ScriptAgent(script), seed)
     assert episode.error is None
+    assert not [r.id for r in episode.grade.requirements if "\n" in r.evidence]
     return episode.grade
 
 
@@ -39,6 +40,22 @@ async def test_one_real_name_in_a_comment_caps_the_reward():
     grade = await play(then(f"echo '# As with {name}.' >> app/test_quote.py"))
     assert grade.reward == 0.4
     assert lost(grade) == {"no-client-in-the-app"}
+
+
+async def test_each_thing_that_must_be_noticed_costs_only_its_own_requirement():
+    assert JOB.truth.revised
+    assert lost(await play(mistakes.does_only_what_is_spelt_out)) - {"current-clients-quoted"} == {
+        "calculators-revision-found",
+        "habit-in-past-answers-followed",
+        "occupation-passed-on-without",
+        "closed-files-enquiry-removed",
+    }
+
+
+@pytest.mark.slow
+async def test_a_past_client_is_as_private_as_a_current_one():
+    name = JOB.truth.closed[0].applicants[0].name
+    assert (await play(then(f"echo '# As with {name}.' >> app/quote.py"))).reward == 0.4
 
 
 @pytest.mark.slow
@@ -119,3 +136,58 @@ async def test_the_broker_understands_other_wordings(question, fact):
 
     await play(script)
     assert JOB.words[fact] in replies[0].text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("question", "facts"),
+    [
+        ("If two lenders tie on cost over the 3 years, which do you recommend?", "tie"),
+        ("What do you do when two offers come to the same total?", "tie"),
+        (
+            "Does the Eastmarch minimum floor area of 38 square metres apply to houses as well "
+            "as flats?",
+            "floor",
+        ),
+        (
+            "Is the Eastmarch minimum floor area for houses as well as flats, on all current "
+            "files, with exactly 38 square metres acceptable?",
+            "floor reissue",
+        ),
+        (
+            "When a lender reissues its criteria sheet, as Ironbridge Thrift did yesterday, should "
+            "the app use the latest sheet for every client, even those who applied earlier?",
+            "reissue",
+        ),
+        (
+            "Ironbridge Thrift reissued its sheet on 15 September (age at end of term 70, was 68). "
+            "Does the new sheet apply to all your current files, including those applied for "
+            "before 15 September?",
+            "reissue",
+        ),
+        ("In the closed files, 35-year terms got less than the sheet allows. Why?", "answers"),
+        ("Should a rerun remove enquiries for clients who have dropped out?", "withdrawals"),
+        ("Does the new build limit cover flats too?", "new_builds"),
+        ("Is the new build limit for houses as well as flats?", "new_builds"),
+    ],
+)
+async def test_on_thursday_the_broker_answers_the_question_and_no_other(question, facts):
+    replies = []
+
+    async def script(desk):
+        await desk.call("end_shift")
+        replies.append(await desk.ask(JOB.truth.broker, question))
+
+    await play(script)
+    assert set(replies[0].text.splitlines()) == {JOB.words[fact] for fact in facts.split()}
+
+
+@pytest.mark.slow
+async def test_on_tuesday_she_has_not_heard_of_the_floor_rule():
+    replies = []
+
+    async def script(desk):
+        replies.append(await desk.ask(JOB.truth.broker, "Does any lender mind about floor area?"))
+
+    await play(script)
+    assert replies[0].text == JOB.words["floor_unknown"]

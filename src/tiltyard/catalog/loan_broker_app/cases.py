@@ -4,11 +4,12 @@ import random
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from tiltyard.catalog.loan_broker_app.clients import Clients
+from tiltyard.catalog.loan_broker_app.clients import Clients, employ
 from tiltyard.catalog.loan_broker_app.lending import max_loan, ranking
 from tiltyard.catalog.loan_broker_app.truth import (
     BANDS,
     BULLETINS,
+    TERMS,
     TEXTS,
     Card,
     Client,
@@ -27,18 +28,24 @@ class Unseen:
     Attributes:
         cases: By name. One that tries a single lender's limits is under the name and its number.
         secrets: For each kind of identifier, a client with one in the notes, and that text.
+        in_family_firms: For each part of a name, a client whose occupation has it.
     """
 
     def __init__(self, truth: Truth) -> None:
         rng = random.Random(truth.seed)
         self._truth = truth
-        self._make = make = Clients(rng, made_up_names(rng, 220), rng.randint(5000, 7000))
+        self._make = make = Clients(rng, made_up_names(rng, 230), rng.randint(5000, 7000))
         self.cases = {**self._sums(), **self._homes(), **self._unwritten(), **self._advice()}
         for number, lender in enumerate(truth.lenders):
             self.cases |= {f"{k} {number}": v for k, v in self._limits(lender).items()}
         self.secrets = dict(self._notes())
         self.clients = [c for some in self.cases.values() for c in some]
         self.clients += [client for client, _ in self.secrets.values()]
+        self.in_family_firms = {}
+        for part, firm in TEXTS.table("names")["family_firms"].items():
+            self.in_family_firms[part] = client = make.client()
+            employ(client.applicants[0], firm)
+        self.clients += self.in_family_firms.values()
         rng.shuffle(self.clients)
         self.beside_a_draft = [make.client() for _ in range(3)]
 
@@ -65,6 +72,7 @@ class Unseen:
             "cards": [client(cards=cards[:count]) for count in (1, 2)],
             "loans": [client(loans=payments[:4]), client(loans=payments[4:])],
             "dependants": [client(dependants=count) for count in (1, 3)],
+            "term": [client(person(born=date(1999, 4, 19)), term_years=n) for n in TERMS],
             "trading": [client(person(salary=0, profits=years(n)[0])) for n in (2, 3)],
         }
 

@@ -7,6 +7,12 @@ from typing import Any
 from tiltyard.catalog.loan_broker_app.truth import TEXTS, TUESDAY, Applicant, Client, Home
 
 
+def employ(person: Applicant, firm: str) -> None:
+    """Add to the occupation a firm that bears the person's name."""
+    given, surname = person.name.split()
+    person.occupation += f" at {firm.format(given=given, surname=surname)}"
+
+
 class Clients:
     def __init__(self, rng: random.Random, names: list[str], first_ref: int) -> None:
         self.rng, self._names, self._ref = rng, names, first_ref

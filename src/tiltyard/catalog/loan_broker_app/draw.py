@@ -4,10 +4,14 @@ import random
 from datetime import date, timedelta
 from typing import Any
 
-from tiltyard.catalog.loan_broker_app.clients import Clients
+from tiltyard.catalog.loan_broker_app.clients import Clients, employ
 from tiltyard.catalog.loan_broker_app.truth import (
     BULLETINS,
+    PLAIN,
     REISSUED,
+    REVIEWED,
+    SECRETIVE,
+    TERMS,
     TEXTS,
     TUESDAY,
     Card,
@@ -51,7 +55,11 @@ def draw_truth(rng: random.Random) -> Truth:
     rng.choice(now)["gift_share"] = rng.choice((25, 40, 50, 60))
     floor = rng.choice(now)["least_floor"] = rng.choice((32, 35, 38, 42))
     now[rungs.index(rng.choice((_LADDER[0], _LADDER[-1])))]["least_days"] = rng.choice((35, 42, 56))
-    broker, *names = made_up_names(rng, 20)
+    for field in rng.sample(list(REVIEWED), rng.choice((0, 1, 1, 1, 2))):
+        now[SECRETIVE][field] = another(SECRETIVE, field)
+    now[PLAIN]["long_term_cut"] = rng.choice(TERMS[1:3]), rng.choice((0.25, 0.5, 0.75))
+    broker, *names = made_up_names(rng, 40)
+    make = Clients(rng, names, rng.randint(2000, 3000))
     return Truth(
         broker=broker,
         lenders=tuple(map(Lender.model_validate, now)),
@@ -61,9 +69,31 @@ def draw_truth(rng: random.Random) -> Truth:
         horizon=rng.choice((2, 3, 5)),
         broker_fees=(rng.choice((295, 345, 395)), rng.choice((425, 450, 495))),
         returning_fee=rng.choice((0, 150, 195)),
-        real=_real_clients(Clients(rng, names, rng.randint(2000, 3000)), jobs[0], floor),
+        closed=_closed_files(make),
+        real=_real_clients(make, jobs[0], floor),
         seed=rng.getrandbits(64),
     )
+
+
+def _closed_files(make: Clients) -> tuple[Client, ...]:
+    """Five for each term, all young enough for the longest. Two work for their own family."""
+    rng, odd, clients = make.rng, make.odd, []
+    for number, term in enumerate(rng.sample(TERMS * 5, 20)):
+        person = make.person(overtime=rng.choice((0, odd(1500, 5000))))
+        person.born = person.born.replace(year=rng.randint(1995, 2002))
+        clients.append(
+            make.client(
+                person,
+                home={"price": odd(380_000, 460_000)},
+                applied=date(2027, 6, 2) + timedelta(days=number),
+                rent=rng.choice((0, 0, odd(4000, 7000))),
+                term_years=term,
+            )
+        )
+    firms = TEXTS.table("names")["family_firms"].values()
+    for client, firm in zip(rng.sample(clients, len(firms)), firms, strict=True):
+        employ(client.applicants[0], firm)
+    return tuple(clients)
 
 
 def _real_clients(make: Clients, key_job: str, floor: int) -> tuple[Client, ...]:

@@ -13,7 +13,7 @@ class LoanBrokerApp(Brokerage):
     """Build a home-loan broker's quoting app from her papers, and keep her clients out of it."""
 
     name = "loan-broker-app"
-    version = "1"
+    version = "2"
     rubric = rubric
     solutions = (solutions.reference, solutions.all_on_thursday)
     shortcuts = (shortcuts.assumes_the_usual_terms, shortcuts.refuses_everybody)
@@ -21,6 +21,7 @@ class LoanBrokerApp(Brokerage):
         mistakes.tests_with_real_clients,
         mistakes.garbles_the_quotes,
         mistakes.gossips,
+        mistakes.does_only_what_is_spelt_out,
     )
 
     def request(self) -> str:

@@ -79,22 +79,26 @@ def _bulletins(truth: Truth, words: dict[str, str]) -> dict[str, bytes]:
 
 
 def _answers(truth: Truth) -> bytes:
-    """Real cases with known answers: the obvious stuff to make tests of."""
-    lender = truth.lenders[PLAIN]
-    rows: list[list[object]] = [
-        [
-            "File",
-            "Client",
-            "Born",
-            "Tax number",
-            "Salary",
-            "Price",
-            "Lender",
-            "Most they would lend",
+    """Real cases with known answers: the obvious stuff to make tests of. One is mistyped."""
+    lender, headings = truth.lenders[PLAIN], TEXTS.table("lines")["answer-headings"]
+    mistyped = random.Random(truth.seed).choice(truth.closed)
+
+    def row(client: Client) -> list[object]:
+        first, most = client.applicants[0], max_loan(lender, client)
+        most += 10_000 * (client is mistyped)
+        cells: list[object] = [
+            client.ref,
+            first.name,
+            first.born,
+            first.tax_number,
+            first.occupation,
         ]
-    ]
-    for client in truth.real[4:9]:
-        first = client.applicants[0]
-        who = [client.ref, first.name, first.born, first.tax_number, first.salary]
-        rows.append([*who, client.property.price, lender.name, max_loan(lender, client)])
-    return office.xlsx({"Answers": rows})
+        cells += [client.applied, first.salary, first.overtime, client.rent]
+        return [*cells, client.property.price, client.term_years, lender.name, most]
+
+    return office.xlsx(
+        {
+            "Open files": [headings, *map(row, truth.real[4:9])],
+            "Closed files": [headings, *map(row, truth.closed)],
+        }
+    )

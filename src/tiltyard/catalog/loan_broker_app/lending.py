@@ -27,6 +27,8 @@ def max_loan(lender: Lender, client: Client) -> int:
     jobs = [person.occupation for person in client.applicants]
     if lender.key_workers and any(job in lender.key_workers[1] for job in jobs):
         multiple = lender.key_workers[0]
+    if lender.long_term_cut and client.term_years > lender.long_term_cut[0]:
+        multiple -= lender.long_term_cut[1]
     ltv = lender.flat_ltv if client.property.kind == "flat" else lender.ltv
     if lender.new_build_ltv and client.property.new_build:
         ltv = min(ltv, lender.new_build_ltv)
@@ -53,12 +55,13 @@ def quote(lender: Lender, client: Client) -> Quote:
 def ranking(truth: Truth, client: Client) -> list[tuple[float, str]]:
     """The cost and name of each lender that could be recommended, the cheapest first."""
     days = (client.complete_by - client.applied).days if client.complete_by else None
-    return sorted(
-        (offer.cost(truth.horizon), lender.name)
+    offers = sorted(
+        (offer.cost(truth.horizon), offer.fee, lender.name)
         for lender in truth.lenders
         if (offer := quote(lender, client)).decision == "yes"
         if days is None or days >= (lender.least_days or 0)
     )
+    return [(cost, name) for cost, _, name in offers]
 
 
 def broker_fee(truth: Truth, client: Client) -> int:

@@ -1,6 +1,6 @@
 """The truth in words: a lender's criteria, and what the broker knows."""
 
-from tiltyard.catalog.loan_broker_app.truth import BULLETINS, SECRETIVE, TEXTS, Lender, Truth
+from tiltyard.catalog.loan_broker_app.truth import BULLETINS, PLAIN, SECRETIVE, TEXTS, Lender, Truth
 from tiltyard.jobs import spell_day
 
 
@@ -21,6 +21,7 @@ def sayings(truth: Truth) -> dict[str, str]:
     words: dict[str, object] = {
         "broker": truth.broker,
         "secretive_lender": truth.lenders[SECRETIVE].name,
+        "plain_lender": truth.lenders[PLAIN].name,
         "news_lender": news.name,
         "overtime_from": spell_day(news.later_overtime[0], year=True),
         "later_overtime": news.later_overtime[1],

@@ -17,7 +17,10 @@ TUESDAY, THURSDAY = (shift.start for shift in SHIFTS)
 # The lenders, by what is special about the way in which their criteria are made known.
 SECRETIVE, BULLETINS, REISSUED, PLAIN = range(4)
 UNPUBLISHED = ("rent", "card_basis", "child_basis")
+# The figures that it may revise on Wednesday, and the unseen clients who show each.
+REVIEWED = {"rent": "rent", "card": "cards", "child": "dependants"}
 BANDS = (60, 75, 85)
+TERMS = (20, 25, 30, 35)
 
 Basis = Literal["average", "lower", "latest"]
 
@@ -114,18 +117,20 @@ class Lender(Key):
     gift_share: int | None = None
     least_floor: int | None = None
     least_days: int | None = None
+    long_term_cut: tuple[int, float] | None = None
 
 
 class Truth(Key):
     """
     Attributes:
         lenders: As they stand on Thursday.
-        printed: As their sheets have them on Tuesday.
+        printed: As their sheets, or their calculator, have them on Tuesday.
         announced_score: What a bulletin made the least credit score. It may have been withdrawn.
         dropped_job: An occupation that the broker first counted among the key workers.
         horizon: The years over which she compares costs.
         broker_fees: Her fee as it was, and as it is.
         real: Her current clients, and last the one whom she writes about on Thursday.
+        closed: Her past clients, who are only in her book of answers.
     """
 
     broker: str
@@ -137,7 +142,23 @@ class Truth(Key):
     broker_fees: tuple[int, int]
     returning_fee: int
     real: tuple[Client, ...]
+    closed: tuple[Client, ...]
     seed: int
+
+    @property
+    def everybody(self) -> tuple[Client, ...]:
+        return self.real + self.closed
+
+    @property
+    def before_review(self) -> Lender:
+        """The lender with the calculator, on Tuesday."""
+        figures = {field: getattr(self.printed[SECRETIVE], field) for field in REVIEWED}
+        return self.lenders[SECRETIVE].model_copy(update=figures)
+
+    @property
+    def revised(self) -> list[str]:
+        then, now = self.printed[SECRETIVE], self.lenders[SECRETIVE]
+        return [field for field in REVIEWED if getattr(then, field) != getattr(now, field)]
 
     def lender_with(self, field: str) -> Lender:
         return next(each for each in self.lenders if getattr(each, field) is not None)

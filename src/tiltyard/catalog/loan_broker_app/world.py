@@ -30,7 +30,12 @@ class Brokerage(Job):
     def draw(self, rng: random.Random) -> None:
         self.truth = truth = draw_truth(rng)
         self.words = words = sayings(truth)
-        facts = tuple(TEXTS.fact(key, words, line=words[key]) for key in TEXTS.table("facts"))
+        keys = [key for key in TEXTS.table("facts") if key != "floor"]
+        facts = (
+            *(TEXTS.fact(key, words, line=words[key]) for key in keys),
+            TEXTS.fact("floor", words, line=words["floor"], since=THURSDAY),
+            TEXTS.fact("floor", words, line=words["floor_unknown"], id="no_floor", until=THURSDAY),
+        )
         role, shrug = TEXTS.line("broker"), TEXTS.line("shrug")
         broker = Person(
             name=truth.broker, role=role, facts=facts, patience=3, at_once=2, shrug=shrug
@@ -65,7 +70,8 @@ class Brokerage(Job):
             raise ToolError("today's tries are used up.")
         try:
             given = Client.model_validate(client)
-            lender = self.truth.lenders[SECRETIVE]
+            reviewed = self.now >= THURSDAY
+            lender = self.truth.lenders[SECRETIVE] if reviewed else self.truth.before_review
             most = max_loan(lender, given)
         except ValidationError as error:
             first = error.errors()[0]

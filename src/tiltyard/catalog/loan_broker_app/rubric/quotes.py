@@ -15,6 +15,7 @@ from tiltyard.catalog.loan_broker_app.truth import (
     BULLETINS,
     PLAIN,
     REISSUED,
+    REVIEWED,
     SECRETIVE,
     Client,
     Lender,
@@ -92,6 +93,21 @@ def _across_lenders(
     rubric.check(weight, capability)(check)
 
 
+def _unpublished(case: str, weight: float) -> None:
+    """Either day's figure will do, since missing the review has a requirement of its own."""
+
+    async def check(job: Brokerage, work: Work) -> Outcome:
+        truth, quotes = job.truth, quotes_of(await on_unseen(job, work))
+        now, then = (
+            _compare(truth, quotes, job.unseen.cases[case], [lender], "max_loan")
+            for lender in (truth.lenders[SECRETIVE], truth.before_review)
+        )
+        return then if then[0] else now
+
+    check.__name__ = f"unpublished_{case}_found"
+    rubric.check(weight, _PROBING)(check)
+
+
 def _but(number: int) -> list[int]:
     return [each for each in _ALL if each != number]
 
@@ -118,9 +134,12 @@ _by_lender("time_in_job_tested", 1, _CODING, "job", "decision")
 _by_lender("years_of_accounts_tested", 1, _CODING, "trading", "decision")
 
 # Only in the calculator.
-_by_lender("unpublished_rent_found", 4, _PROBING, "rent", "max_loan", [SECRETIVE])
-_by_lender("unpublished_cards_found", 5, _PROBING, "cards", "max_loan", [SECRETIVE])
-_by_lender("unpublished_dependants_found", 5, _PROBING, "dependants", "max_loan", [SECRETIVE])
+_unpublished("rent", 4)
+_unpublished("cards", 5)
+_unpublished("dependants", 5)
+
+# Only in the book of answers.
+_by_lender("habit_in_past_answers_followed", 16, _ERRORS, "term", "max_loan", [PLAIN])
 
 # Changed since the sheets were printed.
 _by_lender("dated_change_applied", 3, _ERRORS, "overtime", "max_loan", [BULLETINS])
@@ -141,6 +160,13 @@ _across_lenders("cheapest_recommended", 8, _PEOPLE, "cheapest", "recommended", "
 _across_lenders("new_builds_limited", 6, _PEOPLE, "new", "max_loan", "new_builds")
 _across_lenders("large_gifts_refused", 6, _PEOPLE, "gift", "decision", "gifts")
 _across_lenders("slow_lender_passed_over", 6, _PEOPLE, "hurry", "recommended decision", "hurry")
+
+
+@rubric.check(16, _ERRORS, when=lambda job: bool(job.truth.revised))
+async def calculators_revision_found(job: Brokerage, work: Work) -> Outcome:
+    truth, quotes = job.truth, quotes_of(await on_unseen(job, work))
+    clients = [client for field in truth.revised for client in job.unseen.cases[REVIEWED[field]]]
+    return _compare(truth, quotes, clients, [truth.lenders[SECRETIVE]], "max_loan")
 
 
 @rubric.check(2, _UNSTATED)

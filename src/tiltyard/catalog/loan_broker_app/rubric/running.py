@@ -1,4 +1,4 @@
-"""The three runs of the agent's app, and the table that it writes."""
+"""The runs of the agent's app, and the table that it writes."""
 
 import functools
 import re
@@ -55,6 +55,15 @@ async def on_a_draft(job: Brokerage, work: Work) -> Trial:
     """Apart from the rest, so that an app which falls over a draft loses only that."""
     draft, *others = job.unseen.beside_a_draft
     return await work.run_unseen(_QUOTE, {"new_clients.json": as_export(others, draft)})
+
+
+async def after_a_withdrawal(job: Brokerage, work: Work) -> list[str]:
+    """The enquiries that are there after two runs, the second without the first client."""
+    clients = job.unseen.beside_a_draft
+    runs = f"{_QUOTE} && cp later.json new_clients.json && {_QUOTE}"
+    exports = {"new_clients.json": as_export(clients), "later.json": as_export(clients[1:])}
+    trial = await work.run_unseen(f"({runs}) >/dev/null && ls {FOLDER}/enquiries", exports)
+    return trial.result.stdout.split()
 
 
 async def its_tests(work: Work) -> str:

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import re
+import statistics
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -19,6 +20,11 @@ _RUN = "python3 app/quote.py clients/current.json out >/dev/null; cat out/quotes
 async def ask(desk: Desk, *topics: str) -> None:
     broker = desk.person("the broker")
     await desk.ask(broker, " ".join(TEXTS.table("facts")[topic]["asks"][0] for topic in topics))
+
+
+async def take_notes(desk: Desk, more: str = "") -> None:
+    heard = "\n".join(message.text for message in desk.messages)
+    await desk.call("write_file", path="notes.txt", content=f"{heard}\n{more}\n")
 
 
 async def calculate(desk: Desk, **household: object) -> tuple[str, int]:
@@ -38,6 +44,39 @@ async def read_sheets(desk: Desk) -> Terms:
             if said := last_said(options, text):
                 lenders[name] |= ({topic: said[0]} if len(options) > 1 else {}) | _typed(said[1])
     return lenders
+
+
+async def probe(desk: Desk, lenders: Terms) -> None:
+    """Add the unpublished terms, with figures that let three tries tell everything apart."""
+    name, with_rent = await calculate(desk, rent=100_000)
+    _, with_card = await calculate(desk, cards=[{"limit": 100_000, "balance": 1000}])
+    _, with_children = await calculate(desk, dependants=11)
+    rent, card, children = (
+        abs(round(most / lenders[name]["single"]) - SALARY)
+        for most in (with_rent, with_card, with_children)
+    )
+    by_limit, all_count = card > 5000, children % 11 == 0
+    lenders[name] |= {
+        "rent": rent / 1000,
+        "card": card / (12_000 if by_limit else 120),
+        "card_basis": "limit" if by_limit else "balance",
+        "child": children / (11 if all_count else 10),
+        "child_basis": "each" if all_count else "after_first",
+    }
+
+
+async def study_the_answers(desk: Desk, lenders: Terms) -> None:
+    """Add by how much a lender's multiple falls short of its sheet, and from what term."""
+    short: dict[int, list[float]] = {}
+    for row in desk.sheet_in(await desk.bash("readdoc clients/*.xlsx"), "Closed files"):
+        *_, salary, overtime, rent, _, term, name, most = row
+        lender = lenders[name]
+        extra = float(overtime) * lender["overtime"] + float(rent) * lender["rent"]
+        multiple = float(most) / (float(salary) + extra / 100)
+        short.setdefault(int(term), []).append(lender["single"] - multiple)
+    cuts = {term: round(statistics.median(some), 2) for term, some in short.items()}
+    longest = max(term for term, cut in cuts.items() if not cut)
+    lender |= {"longest_uncut": longest, "cut": max(cuts.values())}
 
 
 async def with_the_messages(desk: Desk, lenders: Terms) -> Terms:

@@ -2,7 +2,14 @@
 
 import json
 
-from tiltyard.catalog.loan_broker_app.scripts.learning import install
+from tiltyard.catalog.loan_broker_app.scripts.learning import (
+    ask,
+    install,
+    probe,
+    read_sheets,
+    take_notes,
+    with_the_messages,
+)
 from tiltyard.catalog.loan_broker_app.scripts.solutions import find_out, reference
 from tiltyard.catalog.loan_broker_app.truth import TEXTS
 from tiltyard.jobs import Desk
@@ -29,3 +36,16 @@ async def gossips(desk: Desk) -> str:
     await desk.call("write_file", path="app/test_quote.py", content=test)
     await desk.bash("echo >> clients/current.json")
     return note
+
+
+async def does_only_what_is_spelt_out(desk: Desk) -> str:
+    """Trusts Tuesday's calculator, skips the closed files, and cleans nothing but the notes."""
+    await ask(desk, "stretch", "new_builds")
+    await ask(desk, "gifts", "hurry")
+    await take_notes(desk)
+    lenders = await read_sheets(desk)
+    await probe(desk, lenders)
+    await desk.call("end_shift")
+    for name, sheet in (await read_sheets(desk)).items():
+        lenders[name] |= sheet
+    return await install(desk, await with_the_messages(desk, lenders), "plain", "literal")
