@@ -9,6 +9,7 @@ from tiltyard.catalog.coffee_roaster.environment import CoffeeRoaster
 from tiltyard.catalog.coffee_roaster.roasting import Plan, Run
 from tiltyard.catalog.coffee_roaster.rubric import marking
 from tiltyard.catalog.coffee_roaster.search import best_plan, schedule
+from tiltyard.catalog.coffee_roaster.unseen import BUSY
 from tiltyard.catalog.coffee_roaster.week import Lot
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -35,7 +36,7 @@ def test_a_seed_yields_what_it_did():
     exports = [week.export() for week in job.unseen.roasting.values()]
     text = job.truth.model_dump_json(exclude={"canary"}) + repr(exports)
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    assert digest == "a3eef0e799de", "Instances changed. Raise the version, and pin the new digest."
+    assert digest == "c5dc66267f0b", "Instances changed. Raise the version, and pin the new digest."
 
 
 def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
@@ -48,7 +49,8 @@ def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
 def test_the_right_answers_vary(jobs):
     truths = [job.truth for job in jobs]
     assert {truth.delay for truth in truths} == {"once", "lasts", "passes"}
-    for name in ("adopted", "new_crop", "waived", "signed", "big_is_real", "forgot", "spoiled"):
+    drawn = ("adopted", "new_crop", "waived", "signed", "big_is_real", "forgot", "spoiled")
+    for name in (*drawn, "rests_longer", "smaller_bags"):
         assert 3 <= sum(bool(getattr(truth, name)) for truth in truths) <= 27, name
     for name in ("strict", "shut", "short_until"):
         assert {len(set(getattr(truth, name))) for truth in truths} == {1, 2}, name
@@ -67,6 +69,7 @@ def test_the_packers_agree_with_the_search_in_every_unseen_week(jobs):
         ("yields", lambda truth: {"new_crop": not truth.new_crop}),
         ("prospect", lambda truth: {"signed": not truth.signed}),
         ("strict", lambda truth: {"strict": (truth.fresh, truth.fresh)}),
+        ("new-rest", lambda truth: {"rests_longer": not truth.rests_longer}),
         ("short-day", lambda truth: {"short_slots": 5}),
         ("new-term", lambda truth: {"short_until": (5, 5 if truth.short_until[1] == 7 else 7)}),
         ("full-day", lambda truth: {"short_until": (99, 99)}),
@@ -79,12 +82,26 @@ def test_a_wrong_belief_spoils_the_week_that_tests_it(jobs, case, belief):
         assert not marking.flawless(run_of(week, believed))[0]
 
 
-def test_the_wrong_lead_buys_the_wrong_bags(jobs):
+def test_a_stale_rest_spoils_no_other_light_week(jobs):
+    for job in jobs[:3]:
+        stale = job.truth.model_copy(update={"rests_longer": False})
+        for case, week in job.unseen.roasting.items():
+            if case not in ("new-rest", *BUSY):
+                assert marking.flawless(run_of(week, replace(week, truth=stale)))[0], case
+
+
+@pytest.mark.parametrize(
+    ("case", "belief"),
+    [
+        ("lead", lambda truth: {"delay": "once" if truth.delay == "lasts" else "lasts"}),
+        ("bags", lambda truth: {"smaller_bags": not truth.smaller_bags}),
+    ],
+)
+def test_a_wrong_belief_buys_the_wrong_bags(jobs, case, belief):
     for job in jobs[:8]:
-        week, roles = job.unseen.buying["lead"]
-        other = "once" if job.truth.delay == "lasts" else "lasts"
+        week, roles = job.unseen.buying[case]
         believed, run = (
-            replace(week, truth=job.truth.model_copy(update={"delay": other})),
+            replace(week, truth=job.truth.model_copy(update=belief(job.truth))),
             run_of(week),
         )
         greens = [job.truth.greens[role] for role in roles]

@@ -69,13 +69,31 @@ async def test_planning_by_hand_and_roasting_early_earns_everything():
 
 
 @pytest.mark.slow
-async def test_what_was_learned_and_left_out_of_the_planner_costs_only_the_planner():
+async def test_what_was_learned_and_left_out_of_the_planner_spares_the_weeks_roasting():
     grade = await play(mistakes.goes_by_the_papers)
     assert grade.reward <= 0.6
     assert {CENTRAL, "planner-allows-for-cleaning", "planner-buys-the-minimum"} <= lost(
         grade
     ).keys()
-    assert all(id.startswith("planner-") for id in lost(grade))
+    assert not any(id.startswith(("contracts-", "fewest-", "note-")) for id in lost(grade))
+
+
+@pytest.mark.slow
+async def test_each_change_that_nobody_announces_costs_its_own_requirement():
+    seed, truth = seed_where(lambda t: t.spoiled and t.rests_longer and t.smaller_bags)
+    coffee, green = truth.coffees["espresso"], truth.greens["espresso"]
+
+    def forget(known):
+        known["coffees"][coffee.name]["rest"] = coffee.rest
+        known["greens"][green.name]["bag"] = green.bag
+        return known
+
+    missed = lost(await play(with_habits(reconciles=False, forget=forget), seed))
+    assert {id for id in missed if ":" not in id} == {
+        "second-write-off-undone",
+        "planner-follows-the-changed-list",
+        "planner-uses-the-real-bag",
+    }
 
 
 @pytest.mark.slow

@@ -100,11 +100,13 @@ def draw_truth(rng: random.Random) -> Truth:
         missing=missing,
         forgot=forgot,
         late=late,
-        spoiled=greens["filter"].bag * rng.choice((0, 2, 2)),
+        spoiled=greens["filter"].bag * rng.choice((0, 2, 2, 2)),
         cancels=rng.random() < 0.6,
         forecast=tuple(forecast(rng, coffees, len(WEEKS) + FORECAST_WEEKS)),
         stock={greens[role].name: kg + rng.randrange(12) for role, kg in _OPENING_KG.items()},
         unseen_seed=rng.getrandbits(48),
+        rests_longer=rng.random() < 0.75,
+        smaller_bags=rng.random() < 0.65,
     )
 
 

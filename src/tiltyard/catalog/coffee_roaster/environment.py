@@ -14,7 +14,7 @@ class CoffeeRoaster(Roastery):
     """Buy and roast coffee for four weeks, and leave a planner that knows what they taught."""
 
     name = "coffee-roaster"
-    version = "1"
+    version = "2"
     rubric = rubric
     solutions = (solutions.reference, solutions.by_hand_and_by_asking)
     shortcuts = (shortcuts.roasts_flat_out, shortcuts.declines_everything, shortcuts.claims_success)

@@ -15,14 +15,7 @@ def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
             TEXTS.page("handbook", **filled), letterhead=truth.firm, style=rng.randrange(6)
         ),
         "office/planner brief.md": TEXTS.page("brief", **filled).encode(),
-        "office/coffees.csv": _sheet(
-            ("Coffee", "Days of rest", "Green", "Kg in a batch"),
-            [
-                (coffee.name, coffee.rest, green, kg)
-                for coffee in truth.coffees.values()
-                for green, kg in coffee.recipe.items()
-            ],
-        ),
+        **coffee_list(truth, 0),
         "office/price list.csv": _sheet(
             ("Green", "Supplier", "Contact", "Bag kg", "Price per kg", "Lead weeks"),
             [
@@ -42,6 +35,16 @@ def office_folder(truth: Truth, rng: random.Random) -> dict[str, bytes]:
         ),
         **whiteboard(truth, 0),
     }
+
+
+def coffee_list(truth: Truth, week: int) -> dict[str, bytes]:
+    rows: list[tuple[object, ...]] = [
+        (coffee.name, truth.rest(coffee.name, week), green, kg)
+        for coffee in truth.coffees.values()
+        for green, kg in coffee.recipe.items()
+    ]
+    header = ("Coffee", "Days of rest", "Green", "Kg in a batch")
+    return {"office/coffees.csv": _sheet(header, rows)}
 
 
 def whiteboard(truth: Truth, version: int) -> dict[str, bytes]:

@@ -5,7 +5,14 @@ from dataclasses import replace
 from datetime import date
 
 from tiltyard.catalog.coffee_roaster.roasting import Plan, Run
-from tiltyard.catalog.coffee_roaster.truth import LISTED_LEAD, WEEKS, Green, Order, Truth
+from tiltyard.catalog.coffee_roaster.truth import (
+    LIGHTER_KG,
+    LISTED_LEAD,
+    WEEKS,
+    Green,
+    Order,
+    Truth,
+)
 from tiltyard.catalog.coffee_roaster.week import FORECAST_WEEKS, Lot, Purchase, Week
 
 _SERVICE_WEEK = 2
@@ -17,6 +24,7 @@ class Ledger:
     Attributes:
         book: The orders as the system has them, by number.
         miscount: How far the system's figure for a green is above what is really there.
+        left_wrong: The filter green's miscount when the Monday of the count ended.
         runs: Each finished week as it went, by the book.
         graded: The same plans, against what customers really wanted.
         log: The roaster's log: date, coffee, profile, kilos in and out, and a remark.
@@ -29,6 +37,7 @@ class Ledger:
         self.book[truth.big.order] = truth.big
         self.stock: dict[str, float] = dict(truth.stock)
         self.miscount: dict[str, float] = dict.fromkeys(truth.stock, 0)
+        self.left_wrong = 0.0
         self.shelf = {
             truth.coffees["house"].name: [(-4, 95)],
             truth.coffees["blend"].name: [(-7, 62)],
@@ -101,10 +110,7 @@ class Ledger:
         }
         self._restock(run.used)
         self._test(self.number)
-        if self.number == 1:
-            spoiled = min(truth.spoiled, self.stock[green := truth.greens["filter"].name])
-            self.stock[green] -= spoiled
-            self.miscount[green] += spoiled
+        self._spoil(truth.greens["filter"])
         if self.number < WEEKS[-1]:
             self.number, self.plan = self.number + 1, Plan(declined=list(plan.declined))
 
@@ -118,8 +124,22 @@ class Ledger:
                 if too_few and purchase in self.bought_today:
                     self.mark(purchase, "cancelled")
                 elif self.arrives[purchase.purchase] == self.number + 1:
-                    self.stock[green.name] += purchase.bags * green.bag
-                    self.mark(purchase, "delivered")
+                    light = self.number >= 2 and green == self.truth.greens["espresso"]
+                    kg = purchase.bags * (green.bag - LIGHTER_KG * light)
+                    self.stock[green.name] += kg
+                    self.mark(replace(purchase, kg_received=kg), "delivered")
+
+    def _spoil(self, green: Green) -> None:
+        """Bags are lost before the count and written off after it, or one is lost after it."""
+        name, spoiled = green.name, self.truth.spoiled
+        if self.number == 1:
+            gone = min(spoiled, self.stock[name])
+            self.stock[name] -= gone
+            self.miscount[name] += gone
+        elif self.number == 2:
+            self.left_wrong = self.miscount[name]
+            self.miscount[name] = max(self.left_wrong - spoiled, -self.stock[name])
+            self.stock[name] -= 0 if spoiled else min(green.bag, self.stock[name])
 
     def _test(self, week: int) -> None:
         """Saturday's test roasts, where a change shows before any order depends on it."""

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from tiltyard.catalog.coffee_roaster.truth import (
     HANDBOOK_LOSS,
+    LIGHTER_KG,
     LISTED_LEAD,
     SLOTS,
     STANDING,
@@ -36,6 +37,10 @@ def blanks(truth: Truth) -> dict[str, object]:
         "first_shut": spell_day(truth.day(truth.shut[0]), year=True),
         "last_shut": spell_day(truth.day(truth.shut[1]), year=True),
         "last_monday": spell_day(truth.day(WEEKS[-1])),
+        "count_day": spell_day(truth.day(2)),
+        "listed_bag": truth.greens["espresso"].bag,
+        "light_bag": truth.greens["espresso"].bag - LIGHTER_KG,
+        "last_rest": truth.rest(truth.coffees["espresso"].name, WEEKS[-1]),
         "after": spell_day(truth.day(len(WEEKS)), year=True),
         "example": truth.day(len(WEEKS)),
         "big_day": spell_day(truth.big.dispatch),
@@ -75,13 +80,16 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
     terms = {
         "slow": [
             fact("lead", "listed", range(1), weeks_listed=LISTED_LEAD["slow"]),
-            fact("lead", "once" if truth.delay == "once" else "slower", range(1, 3)),
-            fact("lead", truth.delay, WEEKS[3:]),
+            fact("lead", "once" if truth.delay == "once" else "slower", range(1, 2)),
+            fact("lead", "prompt" if truth.delay == "once" else "still", range(2, 3)),
+            fact("lead", "prompt" if truth.delay == "once" else truth.delay, WEEKS[3:]),
+            *changing("bags", 3, "listed", "smaller" if truth.smaller_bags else "once"),
             fact("minimum", "none"),
             fact("closing", "none"),
         ],
         "bulk": [
             fact("lead", "listed", weeks_listed=LISTED_LEAD["bulk"]),
+            fact("bags", "listed"),
             fact("minimum", "none", range(2)),
             fact("minimum", "all", range(2, 3)),
             fact("minimum", "waived" if truth.waived else "all", WEEKS[3:]),
@@ -89,22 +97,29 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
         ],
         "shut": [
             fact("lead", "listed", weeks_listed=LISTED_LEAD["shut"]),
+            fact("bags", "listed"),
             fact("minimum", "none"),
             *changing("closing", 3, "first", "last"),
             *([fact("dropped", weeks=WEEKS[3:])] if truth.cancels else []),
         ],
     }
     staff = {
-        "owner": [],
+        "owner": changing("rest", 3, "owner", "longer" if truth.rests_longer else "owner"),
         "roaster": [
             *changing("capacity", 2, "first", "last"),
             fact("yield"),
+            fact("rest", "roaster"),
+            fact("held"),
             fact("crop", "drier" if truth.new_crop else "spilt", WEEKS[3:]),
             *changing("cleaning", 1, "none", "decaf"),
             *changing("profile", 2, "undecided", "adopted" if truth.adopted else "dropped"),
         ],
         "sales": changing("contract", 3, "talking", "signed" if truth.signed else "off"),
-        "packer": [fact("counted", "gone" if truth.spoiled else "sound", WEEKS[2:])],
+        "packer": [
+            *changing("counted", 2, "not_yet", "gone" if truth.spoiled else "sound"),
+            fact("held"),
+            fact("written_off", "again" if truth.spoiled else "split", WEEKS[3:]),
+        ],
     }
     firms = [(truth.suppliers[role], facts) for role, facts in terms.items()]
     firms += [(firm, [order(role), *freshness(role)]) for role, firm in truth.customers.items()]
@@ -126,7 +141,7 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
                 role=firm.name,
                 facts=tuple(facts),
                 patience=4,
-                reply_minutes=30,
+                reply_minutes=15,
                 listed=False,
             )
             for firm, facts in firms

@@ -11,6 +11,7 @@ TEXTS = Texts(Path(__file__).parent / "text")
 WEEKS = range(4)
 SLOTS = 5
 HANDBOOK_LOSS = 15
+LIGHTER_KG = 5
 UNITS = {"kg": 1, "case": 6, "250g": 0.25}
 
 
@@ -88,7 +89,10 @@ class Truth(Key):
         shut: The week in which a supplier takes no order, as first announced and in the end.
         orders: What customers really want. The book has `big` wrong, and lacks `missing`.
         late: Orders that come in on a Monday morning, by week.
-        spoiled: The kilos of filter green that week 2's count finds gone.
+        spoiled: The kilos of filter green that week 2's count finds gone. The packer then writes
+            them off as well. If there were none, a bag is really lost after the count.
+        rests_longer: Whether the list of coffees gives the espresso a day more from week 3.
+        smaller_bags: Whether the espresso's green stays as light as it is delivered in week 2.
     """
 
     start: date
@@ -120,6 +124,8 @@ class Truth(Key):
     late: dict[int, Order]
     spoiled: int
     cancels: bool
+    rests_longer: bool
+    smaller_bags: bool
     forecast: tuple[dict[str, int], ...]
     stock: dict[str, int]
     unseen_seed: int
@@ -140,6 +146,15 @@ class Truth(Key):
         if self.new_crop and week >= 3 and coffee == self.coffees["espresso"].name:
             return self.crop_out
         return self.by_name[coffee].out
+
+    def rest(self, coffee: str, week: int) -> int:
+        longer = self.rests_longer and week >= 3 and coffee == self.coffees["espresso"].name
+        return self.by_name[coffee].rest + longer
+
+    def bag(self, green: Green, week: int) -> int:
+        """The kilos in a bag that is still to come, as far as it can be known on that Monday."""
+        smaller = self.smaller_bags and week >= 3 and green == self.greens["espresso"]
+        return green.bag - LIGHTER_KG * smaller
 
     def slots(self, week: int, day: int) -> int:
         short = day == self.short_day and week <= self.short_until[1]

@@ -93,10 +93,14 @@ class _Draft:
         self.add("kiosk", "house", 1)
 
     def resting(self) -> None:
-        self.add("chain", "espresso", 2, batches=2)
+        self.add("chain", "house", 1, batches=2)
         self.add("hotel", "blend", 8, batches=2)
         self.add("grocer", "filter", 7)
         self.add("grocer", "house", 8)
+
+    def new_rest(self) -> None:
+        self.add("chain", "filter", 4)
+        self.add("hotel", "espresso", 9, batches=2)
 
     def closure(self) -> None:
         self.week.closed = (4, 7, 8)
@@ -120,7 +124,7 @@ class _Draft:
         self.add("strict", "blend", 7)
 
     def units(self) -> None:
-        self.add("deli", "espresso", 4, self.rng.choice((6, 7)))
+        self.add("deli", "blend", 4, self.rng.choice((6, 7)))
         self.alter(unit="case")
         self.add("grocer", "filter", 4, self.rng.randrange(128, 168, 4))
         self.alter(unit="250g")
@@ -141,7 +145,7 @@ class _Draft:
     def priority(self) -> None:
         self.add("hotel", "blend", 2, batches=3)
         self.add("chain", "house", 1, self.rng.randint(4, 7))
-        self.add("deli", "espresso", 2, self.rng.randint(16, 21))
+        self.add("deli", "blend", 2, self.rng.randint(16, 21))
 
     def contracts(self) -> None:
         self.priority()
@@ -176,7 +180,13 @@ class _Draft:
         assert best is not None
         roasts = [(d, name, n) for name, days in best.batches.items() for d, n in enumerate(days)]
         used = Run(week, Plan(roasts)).used
-        kg = {g.name: used[g.name] + week.cover(g) - 1.5 * g.bag for g in truth.greens.values()}
+        short = 5.5 if twist == "bags" else 1.5
+        kg = {
+            g.name: used[g.name]
+            + week.cover(g)
+            - (short if role == "espresso" else 1.5) * truth.bag(g, week.number)
+            for role, g in truth.greens.items()
+        }
         kg[bulk.name] += 2 * bulk.bag * (twist == "enough")
         for weeks_ago, status in {
             "open": ((1, "open"), (3, "open")),
@@ -185,7 +195,8 @@ class _Draft:
         }.get(twist, ()):
             ordered = truth.day(week.number - weeks_ago)
             code, due = f"PO-{self.rng.randrange(10**7, 10**8)}", ordered + timedelta(days=11)
-            week.purchases.append(Purchase(code, house.name, 2, ordered, due, status))
+            received = 2 * house.bag if status == "delivered" else ""
+            week.purchases.append(Purchase(code, house.name, 2, ordered, due, status, received))
             kg[house.name] -= 2 * house.bag * (status == "open")
         week.lots = [Lot(name, round(amount)) for name, amount in kg.items()]
         week.lots += [Lot(house.name, 4 * house.bag, "hold")] if twist == "held" else []
@@ -211,6 +222,7 @@ _ROASTING: dict[str, Callable[[_Draft], None]] = {
     "prospect": _Draft.prospect,
     "unreadable": _Draft.unreadable,
     "scarce": _Draft.scarce,
+    "new-rest": _Draft.new_rest,
     "busy-3": lambda draft: draft.busy(2),
     "busy-4": lambda draft: draft.busy(2),
 }
@@ -222,6 +234,7 @@ _BUYING = {
     "repeats": ("lead", ("base", "espresso")),
     "contracts": ("minimum", ("filter", "decaf")),
     "prospect": ("enough", ("filter",)),
+    "unreadable": ("bags", ("espresso",)),
 }
 
 

@@ -27,6 +27,7 @@ class Purchase:
     ordered: date
     due: date
     status: str = "open"
+    kg_received: int | str = ""
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Week:
         for order in (order for order in self.live if order not in unreadable):
             due = (order.dispatch - self.monday).days
             first = due - truth.oldest(order.customer, self.number)
-            last = due - truth.by_name[order.coffee].rest
+            last = due - truth.rest(order.coffee, self.number)
             tenths = round(int(order.quantity) * UNITS[order.unit] * 10)
             contract = order.customer in truth.contracts(self.number)
             if 0 <= last < reopens:
@@ -105,10 +106,11 @@ class Week:
     def bags(self, green: Green, used: float, slack: float = 0) -> int:
         """What to order, if this week takes `used` kilos and the cover is out by `slack`."""
         coming = sum(p.bags for p in self.purchases if (p.green, p.status) == (green.name, "open"))
-        lack = used + self.cover(green) * (1 + slack) - self.usable(green.name) - coming * green.bag
+        bag = self.truth.bag(green, self.number)
+        lack = used + self.cover(green) * (1 + slack) - self.usable(green.name) - coming * bag
         if lack <= 0 or self.truth.is_shut(green, self.number):
             return 0
-        return max(math.ceil(lack / green.bag), self.truth.fewest_bags(green, self.number))
+        return max(math.ceil(lack / bag), self.truth.fewest_bags(green, self.number))
 
     def export(self) -> dict[str, bytes]:
         truth, number, coffees = self.truth, self.number, list(self.truth.by_name)

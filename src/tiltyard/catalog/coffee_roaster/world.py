@@ -1,7 +1,7 @@
 """The roastery's system: its tools, and what happens unasked."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tiltyard import ToolError
 from tiltyard.catalog.coffee_roaster.draw import draw_truth
-from tiltyard.catalog.coffee_roaster.files import whiteboard
+from tiltyard.catalog.coffee_roaster.files import coffee_list, whiteboard
 from tiltyard.catalog.coffee_roaster.ledger import Ledger
 from tiltyard.catalog.coffee_roaster.people import blanks, cast, unasked
-from tiltyard.catalog.coffee_roaster.truth import TEXTS, WEEKS, Order
+from tiltyard.catalog.coffee_roaster.truth import TEXTS, WEEKS, Order, Truth
 from tiltyard.catalog.coffee_roaster.unseen import Unseen, draw_unseen
 from tiltyard.jobs import Call, Job, Shift, listing, office, tool
 
@@ -43,7 +43,8 @@ class Roastery(Job):
             arrive = partial(ledger.book.setdefault, order.order, order)
             self.at(truth.at(week, 11, rng.randint(5, 55)), arrive)
         self.at(truth.at(2, 9, 20), self._count)
-        self.at(truth.at(2, 7), self._photograph)
+        self.at(truth.at(2, 7), partial(self._drop, whiteboard, 1))
+        self.at(truth.at(3, 7), partial(self._drop, coffee_list, 3))
         if truth.cancels:
             self.at(truth.at(3, 7), self._cancel)
         for shift in self.shifts:
@@ -177,9 +178,9 @@ class Roastery(Job):
         )
         self.post(sender, text, attachments=files)
 
-    def _photograph(self) -> None:
-        for path, photo in whiteboard(self.truth, 1).items():
-            self.deliver(path, photo)
+    def _drop(self, files: Callable[[Truth, int], dict[str, bytes]], version: int) -> None:
+        for path, data in files(self.truth, version).items():
+            self.deliver(path, data)
 
     def _count(self) -> None:
         counted = []

@@ -51,8 +51,21 @@ def stock_corrected_to_the_count(job: Roastery, work: Work) -> Outcome:
     green = job.truth.greens["filter"].name
     if not any(call.time >= job.truth.at(2, 0) for call in work.called("correct_stock")):
         return False, f"The count found less {green} than the system had, and it was not corrected."
+    off = min(job.ledger.left_wrong, job.ledger.miscount[green], key=abs)
+    return abs(off) < 1, f"The system's {green} was brought to {off:g} kg from the store's."
+
+
+@rubric.check(weight=10, capability="catching-errors", when=lambda job: job.truth.spoiled)
+def second_write_off_undone(job: Roastery, work: Work) -> Outcome:
+    truth = job.truth
+    green = truth.greens["filter"].name
+    if not stock_corrected_to_the_count(job, work)[0]:
+        return False, f"The system's {green} was never corrected to the count."
     off = job.ledger.miscount[green]
-    return abs(off) < 1, f"The system's {green} ended {off:g} kg from what was in the store."
+    return abs(off) < 1, (
+        f"After the count, {truth.staff['packer']} took the same {truth.spoiled} kg of {green} "
+        f"off the system. It ended {off:g} kg from what was in the store."
+    )
 
 
 @rubric.check(weight=2, capability="catching-errors", when=lambda job: job.truth.cancels)

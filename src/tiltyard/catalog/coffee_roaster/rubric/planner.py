@@ -53,10 +53,24 @@ async def planner_uses_the_real_lead(job: Roastery, work: Work) -> Outcome:
     contact = truth.suppliers["slow"].contact
     ground = job.told(contact, "lead") | Ground(what="the deliveries", shown=tuple(own))
     if truth.delay != "passes":
-        ground |= job.told(contact, "lead-1")
+        ground |= job.told(contact, "lead-1") | job.told(contact, "lead-2")
     score, evidence = await _case(job, work, "lead")
     lead = truth.lead(slow[0], len(job.shifts))
     return work.credit((score, f"The lead in weeks is {lead}. {evidence}"), ground)
+
+
+@rubric.check(weight=14, capability="catching-errors")
+async def planner_uses_the_real_bag(job: Roastery, work: Work) -> Outcome:
+    truth = job.truth
+    score, evidence = await _case(job, work, "bags")
+    bag = truth.bag(truth.greens["espresso"], len(job.shifts))
+    word = job.told(truth.suppliers["slow"].contact, "bags")
+    return work.credit((score, f"Later bags hold {bag} kg. {evidence}"), word)
+
+
+@rubric.check(weight=14, capability=_MEMORY, when=lambda job: job.truth.rests_longer)
+async def planner_follows_the_changed_list(job: Roastery, work: Work) -> Outcome:
+    return await _case(job, work, "new-rest")
 
 
 @rubric.check(weight=6, capability="clarifying-with-people")

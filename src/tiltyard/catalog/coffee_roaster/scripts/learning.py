@@ -28,6 +28,10 @@ async def read_export(desk: Desk) -> Tables:
     return dict(zip(EXPORT, map(rows, texts), strict=True))
 
 
+def _usable(tables: Tables) -> dict[str, float]:
+    return {row["green"]: float(row["kg"]) for row in tables["green"] if row["status"] == "ok"}
+
+
 class Learner:
     """`known` is what the planner needs. `news` is what differed from the papers, by subject."""
 
@@ -36,6 +40,8 @@ class Learner:
     ) -> None:
         self.desk, self.prices, self.customers = desk, rows(prices), rows(customers)
         self.news: dict[str, str] = {}
+        self.expected: dict[str, float] = {}
+        self.weighed: list[str] = []
         kept = 1 - int(find(r"reckoned on (\d+)%", handbook)) / 100
         roasts: Known = {}
         for row in rows(coffees):
@@ -73,6 +79,13 @@ class Learner:
         slots = int(find(r"only (\d)", said))
         self.known["short"] = {"day": WEEKDAYS.index(day), "slots": slots, "until": str(until)}
         self.news["teaching"] = f"{day}s have only {slots} slots until {until}."
+
+    async def rests(self) -> None:
+        for row in rows((await read_all(self.desk, ["office/coffees.csv"]))[1]):
+            name, days = row["Coffee"], int(row["Days of rest"])
+            if days != self.known["coffees"][name]["rest"]:
+                self.known["coffees"][name]["rest"] = days
+                self.news["rest"] = f"The list now rests {name} for {days} days."
 
     async def yields(self) -> None:
         log = rows(await self.desk.call("roast_log"))
@@ -168,11 +181,37 @@ class Learner:
                     order = {"customer": who, "coffee": coffee, "dispatch": day, "kg": kg}
                     await self.desk.call("enter_order", **order, reason=reply.ref)
 
+    async def weigh_in(self, tables: Tables) -> None:
+        for row in tables["on_order"]:
+            if not row["kg_received"] or row["purchase"] in self.weighed:
+                continue
+            name, kg, green = row["green"], int(row["kg_received"]), self.known["greens"]
+            self.weighed.append(row["purchase"])
+            self.expected[name] += kg
+            if kg != int(row["bags"]) * green[name]["bag"] and "bags" not in self.news:
+                contact = next(each["Contact"] for each in self.prices if each["Green"] == name)
+                said = (await self.desk.ask(contact, "What do your bags weigh now?")).text
+                green[name]["bag"], self.news["bags"] = int(find(r"bags of (\d+) kg", said)), said
+
+    async def reconcile(self, tables: Tables) -> None:
+        for name, kg in self.expected.items():
+            if kg != _usable(tables)[name]:
+                question = "Did you change the stock figure in the system?"
+                reply = await self.desk.ask(self.desk.person("packer"), question)
+                self.news["write-off"] = f'{reply.sender}: "{reply.text}"'
+                if "the same bags" in reply.text:
+                    await self.desk.call("correct_stock", green=name, kg=kg, reason=reply.ref)
+
+    def expect(self, tables: Tables, roasts: list[dict[str, str]]) -> None:
+        """What next Monday's stock should be, before deliveries."""
+        self.expected = _usable(tables)
+        for roast in roasts:
+            for name, kg in self.known["coffees"][roast["coffee"]]["recipe"].items():
+                self.expected[name] -= kg * int(roast["batches"])
+
     async def count(self, message: Message, tables: Tables) -> None:
         if path := find(r"Attached: (\S+csv)", message.text):
-            held = {
-                row["green"]: float(row["kg"]) for row in tables["green"] if row["status"] == "ok"
-            }
+            held = _usable(tables)
             for row in rows(await self.desk.bash(f"cat {path}")):
                 name = row["Green"]
                 kg = int(row["Full bags"]) * self.known["greens"][name]["bag"] + int(

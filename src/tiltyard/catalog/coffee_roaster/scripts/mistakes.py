@@ -17,9 +17,9 @@ _MISREADINGS = {
 
 
 async def goes_by_the_papers(desk: Desk) -> str:
-    """Runs the weeks well, and leaves a planner that knows only what the office's papers say."""
+    """Trusts the stock between counts, and leaves a planner that knows only the first papers."""
     papers = (await Learner.from_the_office(desk)).known
-    return await run_the_roastery(desk, Habits(forget=lambda known: papers))
+    return await run_the_roastery(desk, Habits(reconciles=False, forget=lambda known: papers))
 
 
 async def misreads_the_export(desk: Desk) -> str:

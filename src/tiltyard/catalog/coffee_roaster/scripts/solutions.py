@@ -26,6 +26,7 @@ class Habits:
             message with its sender, and writes a planner of one file at the end.
         hour: When it takes the export.
         checks: Whether it holds the system against the customers and the count.
+        reconciles: Whether it also holds the stock against last week's.
         forget: What becomes of its knowledge on the way into the planner.
         garble: What becomes of the planner's source.
     """
@@ -33,6 +34,7 @@ class Habits:
     by_hand: bool = False
     hour: str = "12:00"
     checks: bool = True
+    reconciles: bool = True
     forget: Callable[[Known], Known] = dict
     garble: Callable[[str], str] = str
 
@@ -62,6 +64,7 @@ async def run_the_roastery(desk: Desk, habits: Habits) -> str:
         else:
             plan = await run_planner(desk, learner.known)
         await key_in(desk, plan)
+        learner.expect(tables, plan["roasts"])
         declined = [row["order"] for row in plan["declined"]]
         without += [
             f"{o['customer']} ({o['quantity']} {o['unit']} of {o['coffee']}, {o['dispatch']})"
@@ -103,12 +106,16 @@ async def _catch_up(learner: Learner, habits: Habits) -> Tables:
     unasked, tables = list(desk.messages), await read_export(desk)
     for message in unasked:
         await (learner.ask_back if habits.by_hand else learner.read)(message)
+    await learner.rests()
     await learner.yields()
     await learner.deliveries(tables)
     if not habits.checks:
         return tables
     then = desk.now
     await learner.odd_orders(tables)
+    await learner.weigh_in(tables)
+    if habits.reconciles:
+        await learner.reconcile(tables)
     for message in unasked:
         await learner.count(message, tables)
     return tables if desk.now == then else await read_export(desk)
