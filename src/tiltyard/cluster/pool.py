@@ -32,7 +32,9 @@ class Pool:
         self, orders: Orders, archive: bytes, places: int, new_line: Callable[[], Line]
     ) -> None:
         cloudpickle.register_pickle_by_value(actor)
-        self._kind = ray.remote(num_cpus=1, scheduling_strategy="SPREAD")(actor.TiltyardWorker)
+        # With task events, the head would keep a record of each batch of messages.
+        options = {"num_cpus": 1, "scheduling_strategy": "SPREAD", "enable_task_events": False}
+        self._kind = ray.remote(**options)(actor.TiltyardWorker)
         self._orders, self._archive = pickle.dumps(orders), ray.put(archive)
         self._edition, self._places, self._new_line = actor.edition(), places, new_line
         self._loads: dict[Line, int] = {}

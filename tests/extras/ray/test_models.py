@@ -71,9 +71,10 @@ def test_the_agent_and_the_judge_on_all_nodes_share_one_limit(provider, home):
     assert times[-1] - times[1] > 9
 
 
-def test_a_command_agent_gets_its_mount_and_its_model(provider, tmp_path):
-    shutil.copy(ROOT / "tests/agents/gateway/program.pl", tmp_path)
-    agent = ("--agent", "cmd:perl /opt/a/program.pl", "--mount", f"{tmp_path}:/opt/a")
+def test_a_command_agent_gets_its_mount_and_its_model(provider, home):
+    (program := home / "program").mkdir()
+    shutil.copy(ROOT / "tests/agents/gateway/program.pl", program)
+    agent = ("--agent", "cmd:perl /opt/a/program.pl", "--mount", f"{program}:/opt/a")
     (episode,) = same_run("wordcount", *agent, "--model", "openai/m", "--base-url", provider.url)
     assert episode["grade"]["reward"] == 1 and len(episode["trajectory"][1]["model_calls"]) == 2
 
