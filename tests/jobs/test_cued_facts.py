@@ -19,6 +19,7 @@ CLERK = Person(
         ("Is ZV-2 the same as QX-1?", ["zv-2"]),
         ("Which day suits you? Is ZV-2 paid?", ["day", "zv-2"]),
         ("QX-1 came. Which day suits you?", ["day"]),
+        ("What date would suit you for ZV-2?", ["day", "zv-2"]),
         ("qx-1, zv-2, day", []),
     ],
 )

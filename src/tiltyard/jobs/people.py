@@ -104,16 +104,16 @@ def questions_in(message: str) -> list[str]:
 
 
 def _cued(message: str, facts: Sequence[Fact], matched: Sequence[Fact]) -> list[Fact]:
-    """No more facts with cues than there are questions, so that a list of keywords gets nothing."""
+    """No more cues count than there are questions, so that a list of keywords gets nothing."""
     asked = len(questions_in(message)) or "?" in message  # A long one can defeat the grammar.
-    room = max(asked - sum(bool(fact.cue) for fact in matched), 0)
     places = {
         fact.id: found.start()
         for fact in facts
-        if fact.cue and fact not in matched
-        if (found := re.search(fact.cue, message, re.IGNORECASE))
+        if fact.cue and (found := re.search(fact.cue, message, re.IGNORECASE))
     }
-    return sorted((f for f in facts if f.id in places), key=lambda fact: places[fact.id])[:room]
+    room = max(asked - sum(fact.id in places for fact in matched), 0)
+    missed = (fact for fact in facts if fact.id in places and fact not in matched)
+    return sorted(missed, key=lambda fact: places[fact.id])[:room]
 
 
 def words_in(name: str) -> set[str]:
