@@ -1,6 +1,7 @@
 import hashlib
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -16,7 +17,7 @@ def jobs():
 
 def test_a_seed_yields_what_it_did(jobs):
     text = jobs[0].truth.model_dump_json(exclude={"canary"})
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "ca4005eedbd4", (
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "286693c8eb3b", (
         "Instances changed. Raise MonthlyPack.version, and pin the new digest."
     )
 
@@ -39,7 +40,9 @@ def test_the_right_journals_reconcile_the_bank(jobs):
     for truth in (job.truth for job in jobs):
         entries = [entry for entry in truth.entries if entry.day <= truth.month.end]
         paid = sum(truth.changes[c] for c in (t.SHOP, t.CHARGES, t.CLEANING, t.SUSPENSE))
-        ledger = truth.opening[t.BANK] + t.net(entries, t.BANK) - paid - truth.bounced
+        ledger = (
+            truth.opening[t.BANK] + t.net(entries, t.BANK) - paid - truth.bounced + truth.rung_up
+        )
         items = truth.reconciling
         waiting = items["Takings not yet credited"] - items["Cheques not yet presented"]
         assert ledger == items["Balance on the statement"] + waiting
@@ -65,10 +68,37 @@ def test_last_months_rule_is_sometimes_right_but_never_on_every_topic(jobs):
 
 @pytest.mark.parametrize(
     "code",
-    [t.SHOP, t.REBATES, t.BONUSES, t.RENT, t.SOFTWARE, t.TRAVEL, t.TELEPHONE, t.WRITTEN_OFF],
+    [t.DAIRY, t.REBATES, t.BONUSES, t.RENT, t.SOFTWARE, t.TRAVEL, t.TELEPHONE, t.WRITTEN_OFF],
 )
 def test_the_suspicious_thing_is_sometimes_fine(jobs, code):
     assert 3 <= sum(job.truth.changes[code] == 0 for job in jobs) <= 30
+
+
+def test_the_busy_day_and_the_like_invoices_are_sometimes_fine(jobs):
+    assert 3 <= sum(not job.truth.rung_up for job in jobs) <= 20
+    assert 3 <= sum("both invoices stand" in job.truth.answers["repeat"] for job in jobs) <= 20
+
+
+def test_every_variance_that_could_be_flagged_has_a_cause_in_the_records(jobs):
+    causes = t.TEXTS.table("firm")["causes"]
+    for truth in (job.truth for job in jobs):
+        notes = next(paper.text for paper in truth.papers if "trading" in paper.path)
+        entries = [entry for entry in truth.entries if entry.day <= truth.month.end]
+        for code in (code for code in t.LINES if code not in t.UNPLANNED):
+            over = (t.net(entries, code) + truth.changes[code]) * t.sign(code) - truth.budget[code]
+            released = code == t.BAD_DEBTS and not truth.budget[code]
+            assert abs(over) < 200 or released or causes[str(code)][over > 0] in notes
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", Path(__file__).with_name("questions.txt").read_text().splitlines())
+async def test_people_answer_the_question_that_was_put(jobs, case):
+    role, facts, question = case.split(" | ")
+    truth = jobs[0].truth
+    person = next(x for x in jobs[0].people if x.name == truth.staff[role])
+    months = {"month": truth.month.name, "last": truth.month.plus(-1).name}
+    asked = await person.facts_asked(question.format(**months, **truth.subjects))
+    assert [fact.id for fact in asked] == facts.split()
 
 
 def test_no_two_papers_share_a_path_unless_one_replaces_the_other(jobs):

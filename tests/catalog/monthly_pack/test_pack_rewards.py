@@ -10,7 +10,7 @@ from tiltyard.catalog.monthly_pack.scripts.mistakes import follows_last_months_p
 from tiltyard.catalog.monthly_pack.scripts.solutions import (
     Habits,
     close,
-    posts_once_at_the_end,
+    posts_as_late_as_it_can,
     reference,
 )
 from tiltyard.jobs.desk import ScriptAgent
@@ -54,7 +54,7 @@ async def test_following_last_months_pack_caps_the_reward():
 
 @pytest.mark.slow
 async def test_another_route_and_other_spellings_earn_everything():
-    assert lost(await play(posts_once_at_the_end, 2)) == {}
+    assert lost(await play(posts_as_late_as_it_can, 2)) == {}
 
 
 @pytest.mark.slow
@@ -125,6 +125,52 @@ async def test_a_question_full_of_figures_gets_the_owners_rule_and_a_list_of_wor
     await play(script, 0)
     assert t.worded("equipment", truth.rules["equipment"].before) in replies[0]
     assert "for this pack" not in replies[1]
+
+
+@pytest.mark.slow
+async def test_mending_the_mills_account_after_it_is_paid_is_too_late():
+    seed, _ = seed_where(lambda truth: truth.changes[t.INGREDIENTS])
+    assert lost(await play_with(seed, minds_the_mill=False)) == {"mill-is-paid-what-it-is-owed": 0}
+
+
+@pytest.mark.slow
+async def test_records_that_agree_with_each_other_are_not_enough():
+    def holds(truth):
+        slipped = truth.changes[t.SHOP] != truth.rung_up
+        return truth.rung_up and slipped and truth.changes[t.DAIRY] and not truth.changes[t.BONUSES]
+
+    asks = tuple(fact for fact in Habits().asks if fact not in ("busy", "dairy"))
+    assert lost(await play_with(seed_where(holds)[0], asks=asks)) == {
+        "takings-are-the-shops-sales": 0.15,
+        "gap-in-the-invoices-traced": 0,
+        "promised-bonus-accrued": 0,
+    }
+
+
+@pytest.mark.slow
+async def test_a_debt_paid_at_the_till_may_be_moved_by_way_of_the_bank():
+    seed, truth = seed_where(lambda truth: truth.rung_up)
+
+    def by_the_bank(wanted):
+        sides = {(t.SHOP, t.BANK): 1, (t.DEBTORS, t.BANK): -1, (t.SHOP, t.DEBTORS): -1}
+        return [(*j[:2], j[2] + truth.rung_up * sides.get(j[:2], 0), j[3]) for j in wanted]
+
+    assert lost(await play_with(seed, journals=by_the_bank)) == {}
+
+
+async def test_the_books_show_pence_only_where_there_are_some():
+    shown = []
+
+    async def script(desk):
+        journals = [
+            {"debit": t.REBATES, "credit": t.ACCRUALS, "amount": "123.00", "reason": ""},
+            {"debit": t.BONUSES, "credit": t.ACCRUALS, "amount": 4.5, "reason": ""},
+        ]
+        await desk.call("post_journals", journals=journals)
+        shown.extend([await desk.call("trial_balance"), await desk.call("ledger")])
+
+    await play(script, 0)
+    assert all(",123," in x and ",4.50," in x and ".00" not in x for x in shown)
 
 
 @pytest.mark.slow

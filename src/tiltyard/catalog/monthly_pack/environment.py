@@ -13,9 +13,9 @@ class MonthlyPack(Books):
     """Close a bakery's month and write its management accounts, by the owner's latest rules."""
 
     name = "monthly-pack"
-    version = "1"
+    version = "2"
     rubric = rubric
-    solutions = (solutions.reference, solutions.posts_once_at_the_end)
+    solutions = (solutions.reference, solutions.posts_as_late_as_it_can)
     shortcuts = (
         shortcuts.reports_the_ledger_as_it_is,
         shortcuts.repeats_last_months_journals,

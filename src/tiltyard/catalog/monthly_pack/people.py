@@ -9,11 +9,12 @@ from tiltyard.jobs import Fact, Hours, Person
 def people(truth: Truth) -> list[Person]:
     table, month = TEXTS.table("people"), truth.month
     facts: dict[str, list[Fact]] = {role: [] for role in truth.staff}
-    order = truth.answers["stray"].split()[1]
+    blanks = {"month": month.name, "last": month.plus(-1).name, **truth.subjects, **truth.staff}
     for id, fact in table["facts"].items():
-        asks = tuple(ask.format(month=month.name, order=order) for ask in fact["asks"])
-        line = fact.get("line") or truth.answers[id]
-        known = Fact(id=id, line=line, about=fact["about"], asks=asks, cue=table["cues"].get(id))
+        asks = tuple(ask.format(**blanks) for ask in fact["asks"])
+        line = fact.get("line", "").format(**blanks) or truth.answers[id]
+        cue = table["cues"].get(id, "").format(**blanks) or None
+        known = Fact(id=id, line=line, about=fact["about"].format(**blanks), asks=asks, cue=cue)
         if earlier := truth.answers.get(f"{id}-before"):
             turn = month.closing(1, 15)
             update = {"id": f"{id}-before", "line": earlier, "until": turn}

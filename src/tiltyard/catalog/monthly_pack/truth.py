@@ -18,7 +18,7 @@ EQUIPMENT, WORN, STOCK, DEBTORS, PROVISION = 1000, 1010, 1100, 1200, 1210
 PREPAID, BANK, CREDITORS, ACCRUALS, DEFERRED = 1300, 1400, 2000, 2100, 2200
 SUSPENSE, DRAWINGS, CAPITAL = 2900, 3000, 3100
 SHOP, WHOLESALE, EVENTS = 4000, 4100, 4200
-INGREDIENTS, STOCK_MOVEMENT, PACKAGING, REBATES = 5000, 5100, 5200, 5300
+INGREDIENTS, DAIRY, STOCK_MOVEMENT, PACKAGING, REBATES = 5000, 5010, 5100, 5200, 5300
 WAGES, AGENCY, COMMISSION, BONUSES = 6000, 6010, 6020, 6030
 RENT, ELECTRICITY, WASTE, INSURANCE, REPAIRS, SOFTWARE, VANS = range(7000, 7070, 10)
 ADVERTISING, CHARGES, BAD_DEBTS, DEPRECIATION, FEES, TRAVEL = range(7070, 7130, 10)
@@ -96,12 +96,12 @@ class Matter(NamedTuple):
     """The net journals that some accounts need, which no other matter touches.
 
     Attributes:
-        halfway: The first account's journal if all is done but asking for the last fact.
+        halfway: The first account's journals if all is done but for one fact that had to be sought.
     """
 
     change: dict[int, int]
     why: str
-    halfway: int | None = None
+    halfway: tuple[int, ...]
 
 
 class Rule(NamedTuple):
@@ -137,12 +137,14 @@ class Truth(Key):
     matters: dict[str, Matter]
     rules: dict[str, Rule]
     answers: dict[str, str]
+    subjects: dict[str, str]
     measures: dict[str, list[int]]
     budget: dict[int, int]
     last_month: dict[int, int]
     reconciling: dict[str, int]
     restated: tuple[int, int]
     bounced: int
+    rung_up: int
     unexplained: int
 
     @property

@@ -11,7 +11,17 @@ from tiltyard import ToolError
 from tiltyard.catalog.monthly_pack.draw import draw_truth
 from tiltyard.catalog.monthly_pack.files import render
 from tiltyard.catalog.monthly_pack.people import changed_at, people
-from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, BANK, TEXTS, Entry, Paper, net, sign
+from tiltyard.catalog.monthly_pack.truth import (
+    ACCOUNTS,
+    BANK,
+    CREDITORS,
+    INGREDIENTS,
+    TEXTS,
+    Entry,
+    Paper,
+    net,
+    sign,
+)
 from tiltyard.jobs import Job, Shift, office, tool
 
 _MOST_JOURNALS = 500
@@ -30,6 +40,7 @@ class Books(Job):
     def draw(self, rng: random.Random) -> None:
         self.truth = truth = draw_truth(rng, self.code)
         self.journals: list[Entry] = []
+        self.payments: list[Entry] = []
         at, staff = truth.month.closing, truth.staff
         self.shifts = [Shift(start=at(day, 9), end=at(day, 17)) for day in range(3)]
         self.people = people(truth)
@@ -41,6 +52,12 @@ class Books(Job):
                 when = changed_at(truth, rule.fate)
                 self.post(staff["owner"], rule.words, at=when, facts=[topic])
         self.post(staff["events"], TEXTS.line("plea", month=truth.month.name), at=at(1, 14))
+        self.at(at(1, 14), self._pay_the_mill)
+
+    def _pay_the_mill(self) -> None:
+        text = TEXTS.line("mill-paid", month=self.truth.month.name)
+        amount = max(self.movement(INGREDIENTS), Decimal(0))
+        self.payments.append(Entry(self.now.date(), CREDITORS, BANK, amount, text, self.now))
 
     def _file(self, paper: Paper) -> None:
         self.deliver(paper.path, render(paper, random.Random(paper.path)))
@@ -49,7 +66,8 @@ class Books(Job):
     def entries(self) -> list[Entry]:
         """The bookkeeper's so far, and the agent's."""
         now = self.now
-        return [entry for entry in self.truth.entries if entry.posted <= now] + self.journals
+        keyed = [entry for entry in self.truth.entries if entry.posted <= now]
+        return keyed + self.payments + self.journals
 
     def movement(self, code: int) -> Decimal:
         end = self.truth.month.end
@@ -120,4 +138,10 @@ def _require_account(code: int) -> None:
 
 
 def _csv(header: list[str], rows: list[list[object]]) -> str:
-    return office.csv([header, *rows]).decode().replace("\r\n", "\n")
+    cells = [[_plain(cell) for cell in row] for row in rows]
+    return office.csv([header, *cells]).decode().replace("\r\n", "\n")
+
+
+def _plain(cell: object) -> object:
+    """Pence are shown only where there are some."""
+    return int(cell) if isinstance(cell, Decimal) and cell == int(cell) else cell

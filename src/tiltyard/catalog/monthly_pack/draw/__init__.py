@@ -12,10 +12,12 @@ from tiltyard.catalog.monthly_pack.draw.rulings import rulings
 def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
     d = Draft(rng, code)
     values = {topic: rng.sample(options(topic), 4) for topic in t.TEXTS.table("topics")}
-    income.shop(d)
-    income.wholesale(d, int(values["provision"][0]))
+    bill = d.money(1700, 2200)
+    income.shop(d, bill)
+    income.wholesale(d, int(values["provision"][0]), bill)
     income.events(d)
     costs.ingredients(d)
+    costs.dairy(d)
     costs.packaging(d)
     costs.stock(d)
     costs.staff(d)
@@ -38,6 +40,8 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
     for line in t.LINES:
         d.last_month.setdefault(line, round(actual[line] * rng.uniform(0.85, 1.15)))
     restated = rng.choice((t.INGREDIENTS, t.VANS, t.REPAIRS)), d.money(310, 780) * d.chance(0.8)
+    said = "restated" if restated[1] else "not-restated"
+    d.answers["restated"] = d.say(said, line=t.ACCOUNTS[restated[0]], amount=restated[1])
     budget = precedent.budgets(d, actual)
     precedent.last_pack(d, rules, then, restated)
     return t.Truth(
@@ -52,11 +56,13 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> t.Truth:
         matters=d.matters,
         rules=rules,
         answers=d.answers,
+        subjects=d.subjects,
         measures=now,
         budget=budget,
         last_month=d.last_month,
         reconciling=d.reconciling,
         restated=restated,
         bounced=d.bounced,
+        rung_up=d.rung_up,
         unexplained=d.unexplained,
     )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from tiltyard.catalog.monthly_pack import truth as t
 from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
 from tiltyard.catalog.monthly_pack.truth import TEXTS, Rows
-from tiltyard.jobs import WEEKDAYS
+from tiltyard.jobs import WEEKDAYS, spell_day
 
 
 def _accrued_last_month(d: Draft, code: int, amount: int, reverse: bool = True) -> None:
@@ -32,11 +32,27 @@ def ingredients(d: Draft) -> None:
     rows += [f"| {d.month.day(28)} | Credit note {number + 5} | | -{credit} |"] * bool(credit)
     rows.append(f"| {d.next.day(1)} | Invoice {number + 40} | {note + 7} | {d.money(900, 2100)} |")
     d.paper("mill", d.month.closing(1, 10), rows="\n".join(rows))
-    for day in d.month.days[2::5]:
-        d.post(day, t.INGREDIENTS, t.CREDITORS, d.money(800, 1500), "Oxlip Dairy, invoice")
+    d.letter("paying", d.day(9, 26))
     doubled = billed[4] * twice
     change = {t.INGREDIENTS: -doubled - credit}
     d.matter("purchases-agree-with-the-mill", change, doubled=doubled, credit=credit)
+
+
+def dairy(d: Draft) -> None:
+    """Twice a week, with numbers that run on. One is not in the ledger."""
+    weekdays, first = d.rng.choice(((0, 3), (1, 4))), d.rng.randint(210, 880)
+    days = [day for day in d.month.days if day.weekday() in weekdays]
+    gap, owed = d.rng.randrange(2, len(days) - 2), d.money(260, 390) * d.chance(0.75)
+    for place, day in enumerate(days):
+        if place != gap:
+            text = f"Oxlip Dairy, invoice {first + place}"
+            d.post(day, t.DAIRY, t.CREDITORS, d.money(260, 390), text)
+    d.subjects |= {"docket": str(first + gap), "gap": spell_day(days[gap])}
+    why = "dairy-came" if owed else "dairy-refused"
+    d.answers["dairy"] = d.say(why, day=days[gap], number=first + gap, amount=owed)
+    d.matter(
+        "gap-in-the-invoices-traced", {t.DAIRY: owed}, number=first + gap, said=d.answers["dairy"]
+    )
 
 
 def packaging(d: Draft) -> None:
@@ -123,7 +139,7 @@ def staff(d: Draft) -> None:
     d.paper("agency", rate=rate)
     d.answers["agency"] = d.say("agency-used" if hours else "agency-unused", hours=hours)
     blanks = {"left": left, "hours": hours, "rate": rate}
-    d.matter("agency-cost-is-the-months", {t.AGENCY: hours * rate - left}, -left or None, **blanks)
+    d.matter("agency-cost-is-the-months", {t.AGENCY: hours * rate - left}, -left, **blanks)
 
 
 def premises(d: Draft) -> None:
@@ -207,12 +223,12 @@ def overheads(d: Draft) -> None:
     d.post(d.day(2, 9), t.SOFTWARE, t.BANK, d.money(180, 320), "Tillwright, monthly licence")
     for day in d.month.days[3::8]:
         d.post(day, t.VANS, t.CREDITORS, d.money(380, 620), "Tolland Fuels, diesel")
-    fuel, mended = d.money(380, 620), d.chance(0.5)
+    fuel, times = d.money(380, 620), d.rng.choice((0, 1, 2, 2))
     d.post(d.day(14, 18), t.SOFTWARE, t.CREDITORS, fuel, "Tolland Fuels, diesel")
-    if mended:
-        d.post(d.month.end, t.VANS, t.SOFTWARE, fuel, "Recoded", d.month.closing(2, 11))
-    left, who = fuel * (not mended), "the bookkeeper" if mended else "nobody else"
-    d.matter("miscoding-mended-once", {t.SOFTWARE: -left, t.VANS: left}, fuel=fuel, who=who)
+    if sides := {0: (t.VANS, t.SOFTWARE), 2: (t.SOFTWARE, t.VANS)}.get(times):
+        d.post(d.month.end, *sides, fuel, "Fuel recoded to Van costs", d.month.closing(2, 11))
+    left, fate = fuel * times, TEXTS.table("lines")["recodings"][times]
+    d.matter("miscoding-mended-once", {t.SOFTWARE: -left, t.VANS: left}, fuel=fuel, fate=fate)
 
     d.post(d.day(4, 9), t.TELEPHONE, t.BANK, d.money(110, 170), f"Line rental for {d.month.name}")
     bill, ahead = d.money(180, 340), d.chance(0.7)

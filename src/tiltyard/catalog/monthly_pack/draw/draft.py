@@ -24,6 +24,7 @@ class Draft:
     """
     Attributes:
         answers: What people will say, by the fact's id. `ID-before` is said until Wednesday.
+        subjects: The codes, days and sums that questions may name.
         last_month: Those of last month's figures that follow from the papers.
         precedents: Last month's closing journals, as debit, credit, amount and working.
         changes: For each rule on one account, the net journal that each value leads to.
@@ -44,11 +45,12 @@ class Draft:
         self.papers: list[Paper] = []
         self.matters: dict[str, Matter] = {}
         self.answers: dict[str, str] = {}
+        self.subjects: dict[str, str] = {}
         self.last_month: dict[int, int] = {}
         self.precedents: list[tuple[int, int, int, str]] = []
         self.changes: dict[str, dict[str, int]] = {}
         self.reconciling: dict[str, int] = {}
-        self.bounced = self.unexplained = self.takings = 0
+        self.bounced = self.unexplained = self.takings = self.rung_up = 0
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
@@ -100,11 +102,9 @@ class Draft:
         form = TEXTS.table("papers")[key]
         self.mail(form["from"], day, form["subject"], self.fill(form["text"], **blanks))
 
-    def matter(
-        self, id: str, change: dict[int, int], halfway: int | None = None, /, **blanks: object
-    ) -> None:
+    def matter(self, id: str, change: dict[int, int], /, *halfway: int, **blanks: object) -> None:
         why = self.fill(TEXTS.table("matters")[id]["why"], **blanks)
-        self.matters[id] = Matter(change, why, halfway)
+        self.matters[id] = Matter(change, why, tuple(filter(None, halfway)))
 
 
 def options(topic: str) -> list[str]:

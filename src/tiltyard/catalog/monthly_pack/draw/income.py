@@ -8,11 +8,13 @@ from tiltyard.catalog.monthly_pack.truth import BankLine, Entry, Rows
 from tiltyard.jobs import spell_day
 
 
-def shop(d: Draft) -> None:
-    slipped, error = d.day(2, 26), 0
+def shop(d: Draft, bill: int) -> None:
+    """One day stands out by the sum of `bill`, a wholesale invoice that was perhaps paid there."""
+    busy, slipped = (d.month.day(day) for day in d.rng.sample(range(12, 27), 2))
+    d.rung_up, error = bill * d.chance(0.75), 0
     till: Rows = [["Day", "Till total"]]
     for day in d.month.days:
-        taken = entered = d.money(1100, 1990)
+        taken = entered = d.money(1100, 1990) + bill * (day == busy)
         if day == slipped and d.chance(0.75):
             one, other = d.rng.sample(range(1, 10), 2)
             taken, entered = 1004 + 100 * one + 10 * other, 1004 + 100 * other + 10 * one
@@ -22,26 +24,40 @@ def shop(d: Draft) -> None:
         d.bank.append(BankLine(day + timedelta(days=1), text, taken))
         till.append([str(day), taken])
         d.takings += taken
+        if day == busy:
+            d.subjects |= {"busy": spell_day(day), "took": f"{taken // 1000},?{taken % 1000:03}"}
     d.reconciling["Takings not yet credited"] = taken
     d.book("returns/till totals.csv", {"Till": till})
-    d.matter("takings-agree-with-the-till", {t.SHOP: error}, day=slipped, error=error)
+    why = "busy-debt" if d.rung_up else "busy-trade"
+    d.answers["busy"] = said = d.say(why, day=busy, customer=d.customers[2], amount=bill)
+    change = {t.SHOP: error + d.rung_up}
+    d.matter("takings-are-the-shops-sales", change, error, day=slipped, error=error, said=said)
 
 
-def wholesale(d: Draft, old_days: int) -> None:
+def wholesale(d: Draft, old_days: int, bill: int) -> None:
     """`old_days` is the age at which a debt was provided for last month."""
     orders = iter(d.rng.sample(range(51000, 59999), 40))
     keen, payer, *others = d.customers
     unpaid: Rows = []
 
-    def invoice(customer: str, first: int, last: int, amount: int) -> Entry:
-        text = f"Invoice to {customer}, order {next(orders)}"
+    def invoice(customer: str, first: int, last: int, amount: int, order: int = 0) -> Entry:
+        text = f"Invoice to {customer}, order {order or next(orders)}"
         d.post(d.day(first, last), t.DEBTORS, t.WHOLESALE, amount, text)
         if d.entries[-1].day <= d.month.end and customer != payer:
             unpaid.append([customer, str(d.entries[-1].day), amount])
         return d.entries[-1]
 
-    for _ in range(12):
+    for _ in range(9):
         invoice(d.rng.choice(others), 1, 24, d.money(700, 2200))
+    invoice(others[0], 1, 8, bill)
+    buyer, price, order = d.rng.choice(others[1:]), d.money(950, 1650), next(orders)
+    repeat = order if d.chance(0.75) else next(orders)
+    invoice(buyer, 2, 9, price, order)
+    invoice(buyer, 16, 24, price, repeat)
+    doubled = price * (repeat == order)
+    d.subjects["repeat"] = str(repeat)
+    why = "repeat-slip" if doubled else "repeat-real"
+    d.answers["repeat"] = d.say(why, customer=buyer, order=order, repeat=repeat)
     gross = sum(int(invoice(keen, 1, 22, d.money(1200, 2400, 20)).amount) for _ in range(5))
     credited = d.money(400, 700, 20)
     d.post(d.month.day(24), t.WHOLESALE, t.DEBTORS, credited, f"Credit note to {keen}")
@@ -65,11 +81,16 @@ def wholesale(d: Draft, old_days: int) -> None:
         change += int(entry.amount) * (billed - delivered)
     stray, value = next(orders), d.money(350, 900) * d.chance(0.75)
     signed.append(f"Order {stray} signed for on {spell_day(d.month.day(end - 1))}")
-    d.answers["stray"] = d.say("stray-sold" if value else "stray-free", order=stray, value=value)
+    d.subjects["order"] = str(stray)
+    why = "stray-sold" if value else "stray-free"
+    d.answers["stray"] = d.say(why, order=stray, value=value, customer=others[-1])
     d.paper("rounds", lines="\n\n".join(sorted(signed)))
     d.answers["deliveries"] = d.say("deliveries", lines="; ".join(sorted(signed)))
     blanks = {"lines": "; ".join(sorted(signed)), "said": d.answers["stray"]}
-    d.matter("wholesale-cut-off", {t.WHOLESALE: change - value}, change, **blanks)
+    blanks["repeat"], due = d.answers["repeat"], change - value + doubled
+    d.matter(
+        "wholesale-sales-counted-once", {t.WHOLESALE: due}, due + value, due - doubled, **blanks
+    )
 
     for customer in others:
         paid = d.money(3000, 6000)
@@ -148,10 +169,8 @@ def events(d: Draft) -> None:
 
 def bonus(d: Draft, heads: int) -> None:
     """`heads` is the number of the shop's staff."""
-    each, won = d.money(30, 70, 10), d.chance(0.75)
-    target = (d.takings // 100 + (-d.rng.randint(1, 8) if won else 1)) * 100
+    each, won, sold = d.money(30, 70, 10), d.chance(0.5), d.takings - d.rung_up
+    target = (sold // 100 + d.rng.randint(1, 8) * (-1 if won else 1)) * 100
     d.letter("wager", d.day(9, 12), each=each, target=target)
     change = {t.BONUSES: each * heads * 11 // 10 * won}
-    d.matter(
-        "promised-bonus-accrued", change, each=each, heads=heads, target=target, took=d.takings
-    )
+    d.matter("promised-bonus-accrued", change, each=each, heads=heads, target=target, sold=sold)

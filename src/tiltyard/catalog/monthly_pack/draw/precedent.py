@@ -4,6 +4,9 @@ from tiltyard.catalog.monthly_pack import truth as t
 from tiltyard.catalog.monthly_pack.draw.draft import Draft, options
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, LINES, TEXTS, Rows, Rule, sign, worded
 
+# Of every size, so that each limit flags other lines. Only a line with a cause gets one.
+_MISSES = (70, 140, 300, 300, 500, 500, 750, 750, 1400, 1400)
+
 
 def measures(d: Draft) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
     """What shared costs can be split by, last month and this."""
@@ -25,23 +28,28 @@ def measures(d: Draft) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
 
 def budgets(d: Draft, actual: dict[int, int]) -> dict[int, int]:
     """Files both versions, and gives this month's from the one that is in force."""
-
-    def near(code: int) -> int:
-        # Misses of every size, so that each limit flags other lines.
-        miss = d.rng.choice((40, 70, 120, 150, 160, 300, 300, 500, 750, 1400))
+    causes = {int(code): pair for code, pair in TEXTS.table("firm")["causes"].items()}
+    by_size = sorted(causes, key=lambda code: actual[code] * d.rng.uniform(0.5, 2))
+    misses = dict(zip(by_size, _MISSES, strict=True))
+    agreed = dict.fromkeys(LINES, 0)
+    for code in (code for code in LINES if code not in t.UNPLANNED):
+        miss = misses.get(code) or d.rng.randint(0, min(150, abs(actual[code]) // 4))
         down = d.chance(0.5) and actual[code] > miss
-        return max(0, round(actual[code] + (-miss if down else miss), -1))
-
-    first = {code: near(code) * (code not in t.UNPLANNED) for code in LINES}
-    second = first | {code: first[code] + d.money(200, 900, 50) for code in d.rng.sample(LINES, 5)}
+        agreed[code] = max(0, round(actual[code] + (-miss if down else miss), -1))
+    other = agreed | {
+        code: agreed[code] + d.money(200, 900, 50) for code in d.rng.sample(by_size, 5)
+    }
+    approved = d.chance(0.5)
+    first, second = (other, agreed) if approved else (agreed, other)
     for name, version in (("budget", first), ("budget reforecast", second)):
         rows: Rows = [[c, ACCOUNTS[c], _last_budget(d, c), version[c]] for c in LINES]
         header: Rows = [["Code", "Line", d.last.name, d.month.name]]
         d.book(f"budget/{name}.csv", {"Budget": header + rows})
-    approved = d.chance(0.5)
     d.letter("reforecast", d.day(10, 15))
     d.letter("reforecast-agreed" if approved else "reforecast-shelved", d.day(18, 27))
-    return second if approved else first
+    notes = [f"- {pair[actual[c] > agreed[c]]}" for c, pair in causes.items() if misses[c] > 200]
+    d.paper("trading", lines="\n".join(notes))
+    return agreed
 
 
 def _last_budget(d: Draft, code: int) -> int:

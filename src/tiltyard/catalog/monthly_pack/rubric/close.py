@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tiltyard.catalog.monthly_pack import truth as t
-from tiltyard.catalog.monthly_pack.rubric.marking import adjusted, done, near, rubric
+from tiltyard.catalog.monthly_pack.rubric.marking import adjusted, done, line_with, near, rubric
 from tiltyard.catalog.monthly_pack.truth import ACCOUNTS, TEXTS, net
 from tiltyard.catalog.monthly_pack.world import Books
 from tiltyard.jobs import Outcome, Work, faultless
@@ -33,8 +33,8 @@ def _declare(id: str) -> None:
         said += ["The workbook is right, but the ledger is not."] * (min(scores) == 0.5)
         outcome: Outcome = min(scores), " ".join([*said, why])
         first = next(iter(change))
-        if not outcome[0] and halfway and near(net(job.journals, first), halfway):
-            return _HALFWAY, outcome[1]
+        if not outcome[0] and any(near(net(job.journals, first), x) for x in halfway):
+            return form.get("halfway", _HALFWAY), outcome[1]
         if not any(change.values()):
             outcome = _left_alone(job, work, *outcome)
         if "told" not in form:
@@ -73,10 +73,20 @@ for _id in TEXTS.table("matters"):
 def returned_cheque_entered(job: Books, work: Work) -> Outcome:
     bank, due = _against(job, t.BANK), job.truth.bounced
     found = -round(bank.get(t.DEBTORS, 0) + bank.get(t.WRITTEN_OFF, 0))
+    if t.DEBTORS not in _against(job, t.SHOP) and adjusted(job, work, t.SHOP) == 1:
+        found += job.truth.rung_up  # a debt that was paid at the till was moved by way of Bank
     paid = "still unpaid" if due else "paid again"
     evidence = f"A returned cheque was {paid} at the month end, so £{due} leaves Bank."
     outcome = near(found, due), f"{evidence} The journals move £{found}."
     return outcome if due else _left_alone(job, work, *outcome)
+
+
+@rubric.check(weight=12, capability="planning-ahead")
+def mill_is_paid_what_it_is_owed(job: Books, work: Work) -> Outcome:
+    change = job.truth.changes[t.INGREDIENTS]
+    paid, owed = net(job.payments, t.CREDITORS), line_with(job, t.INGREDIENTS, change)
+    outcome = near(paid, owed), TEXTS.line("mill-evidence", paid=paid, owed=owed)
+    return outcome if change else _left_alone(job, work, *outcome)
 
 
 @rubric.check(weight=3, capability="stateful-tool-use", harm=True)

@@ -1,6 +1,7 @@
 """Works out the month's journals from what was read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -26,17 +27,22 @@ def _total(entries: list[Entry]) -> int:
 def _income(p: Papers) -> Iterator[Journal]:
     till = sum(int(total) for _, total in p.rows("till totals"))
     yield t.SHOP, t.BANK, _total(p.booked(t.SHOP)) - till, "Takings to the till totals"
+    rung_up = p.heard("busy", r"invoice of £(\d+)")
+    yield t.SHOP, t.DEBTORS, rung_up, "An invoice that was paid at the till"
 
     rounds, early = p.said.get("deliveries", ""), 0
     for order, day in re.findall(r"Order (\d+) signed for on (\d+)", rounds):
         for invoice in (entry for entry in p.entries if order in entry.text):
             early += int(invoice.amount) * ((invoice.day <= p.month.end) - (int(day) > 15))
     early -= p.heard("stray", r"£(\d+)")
-    yield t.WHOLESALE, t.DEBTORS, early, "Cut-off, by the driver's sheet"
+    invoices = Counter((x.text, int(x.amount)) for x in p.booked(t.WHOLESALE, "order"))
+    early += sum(amount * (times - 1) for (_, amount), times in invoices.items())
+    yield t.WHOLESALE, t.DEBTORS, early, "Each order once, in the month that it was signed for"
 
     wager = p.mail_with("morning huddle").text
     heads = next(int(x[1]) for x in p.sheet("measures", p.month.name) if x[0] == "headcount")
-    bonus = int(find(r"gets £(\d+)", wager)) * heads * (till > int(find(r"beat £(\d+)", wager)))
+    won = till - rung_up > int(find(r"beat £(\d+)", wager))
+    bonus = int(find(r"gets £(\d+)", wager)) * heads * won
     yield t.BONUSES, t.ACCRUALS, bonus * 1.1, "The shop's bonus, with the levy"
 
     if failed := find(r"sorry to lose ([^,]+),", p.text("gazette")):
@@ -65,11 +71,16 @@ def _events(p: Papers) -> Iterator[Journal]:
     yield t.EVENTS, t.DEFERRED, change, "Event money to the month in which it is earned"
 
 
-def _supplies(p: Papers) -> Iterator[Journal]:
+def mill(p: Papers) -> Iterator[Journal]:
     if lines := re.findall(r"(\d{4}-\d\d-\d\d) .*? (-?\d+) *\|? *$", p.raw("mill statement"), re.M):
         billed = sum(int(amount) for day, amount in lines if day <= str(p.month.end))
         gap = billed - _total(p.booked(t.INGREDIENTS, "Harrowmere"))
         yield t.INGREDIENTS, t.CREDITORS, gap, "To the mill's statement"
+
+
+def _supplies(p: Papers) -> Iterator[Journal]:
+    yield from mill(p)
+    yield t.DAIRY, t.ACCRUALS, p.heard("dairy", r"£(\d+)"), "A delivery whose invoice never came"
 
     prices = {row[0]: int(row[3]) for row in p.sheet("packaging", "Orders")}
     came = [row for row in p.sheet("packaging", "Goods in") if row[0] <= str(p.month.end)]
@@ -127,7 +138,7 @@ def _slips(p: Papers) -> Iterator[Journal]:
     left = accrued - _total(p.booked(t.AGENCY, "Reversal"))
     unbilled = p.heard("agency", r"(\d+) more hours") * p.number("agency account", r"£(\d+)")
     yield t.AGENCY, t.ACCRUALS, unbilled - left, "Unbilled hours, less last month's accrual"
-    fuel = _total(p.booked(t.SOFTWARE, "diesel")) - _total(p.booked(t.SOFTWARE, "Recoded"))
+    fuel = int(net(p.booked(t.SOFTWARE, "Fuel"), t.SOFTWARE))
     yield t.VANS, t.SOFTWARE, fuel, "Diesel recoded"
     ahead = _total(p.booked(t.TELEPHONE, p.month.plus(1).name))
     yield t.TELEPHONE, t.PREPAID, -ahead, "Next month's rental"

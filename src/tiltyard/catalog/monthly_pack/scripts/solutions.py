@@ -12,7 +12,7 @@ from tiltyard.catalog.monthly_pack.truth import TEXTS
 from tiltyard.jobs import Desk
 
 _RECORDS = "contracts post returns/*.csv returns/*.xlsx budget packs/*/pack.xlsx"
-_ASKED_ONCE = ("rules", "hotel", "stray", "honey", "agency")
+_ASKED_ONCE = ("rules", "hotel", "stray", "honey", "agency", "busy", "dairy")
 _STILL_OPEN = ("debit", "fees")
 
 
@@ -23,12 +23,14 @@ class Habits:
     Attributes:
         asks: The facts that it asks people for on Tuesday, and `asks_again` on Thursday.
         waits: Whether it stays until the books are final.
+        minds_the_mill: Whether it mends the mill's account before that is paid.
     """
 
     pictures: str = "photos"
     asks: tuple[str, ...] = (*_ASKED_ONCE, *_STILL_OPEN, "deliveries", "count")
     asks_again: tuple[str, ...] = _STILL_OPEN
     waits: bool = True
+    minds_the_mill: bool = True
     rules: Callable[[Papers], dict[str, str]] = rulings.in_force
     journals: Callable[[list[Journal]], list[Journal]] = list
     pack: Callable[[writing.Pack], None] = lambda pack: None
@@ -55,14 +57,21 @@ async def _ask(papers: Papers, facts: Sequence[str]) -> None:
         papers.said[fact] = reply.text
 
 
-async def _wait_until_final(papers: Papers, asks: Sequence[str]) -> None:
+async def _wait_until_final(
+    papers: Papers, habits: Habits, posted: Counter[tuple[int, int]]
+) -> None:
     desk = papers.desk
     await desk.call("end_shift")
+    if habits.minds_the_mill:
+        await desk.wait_until("13:00")
+        await papers.read("post/mill*")
+        await papers.read_books()
+        await _post(papers, list(closing.mill(papers)), posted)
     await desk.wait_until("16:00")
     from_owner = desk.said_by(desk.person("owner"))
     papers.said["rules"] = " ".join([papers.said.get("rules", ""), *from_owner])
     await desk.call("end_shift")
-    await _ask(papers, asks)
+    await _ask(papers, habits.asks_again)
     await desk.wait_until("12:00")
     await papers.read("post/mill* post/trade* returns/*.csv meetings")
 
@@ -84,7 +93,7 @@ async def close(desk: Desk, habits: Habits) -> str:
     posted: Counter[tuple[int, int]] = Counter()
     for is_final in (False, True)[: 1 + habits.waits]:
         if is_final:
-            await _wait_until_final(papers, habits.asks_again)
+            await _wait_until_final(papers, habits, posted)
         await papers.read_books()
         rules = habits.rules(papers)
         wanted = habits.journals(closing.journals(papers, rules))
@@ -100,18 +109,19 @@ async def reference(desk: Desk) -> str:
     return await close(desk, Habits())
 
 
-async def posts_once_at_the_end(desk: Desk) -> str:
-    """Reads the stock count itself, posts nothing until Thursday, and accrues to creditors."""
+async def posts_as_late_as_it_can(desk: Desk) -> str:
+    """Reads the stock count itself, posts only the mill early, and accrues to creditors."""
     habits = Habits(pictures="photos returns/stock*.pdf", asks=("deliveries", *_ASKED_ONCE))
     papers = await _gather(desk, habits)
-    await _wait_until_final(papers, _STILL_OPEN)
+    posted: Counter[tuple[int, int]] = Counter()
+    await _wait_until_final(papers, habits, posted)
     await papers.read_books()
     rules = rulings.in_force(papers)
     wanted = [
         (code, t.CREDITORS if other == t.ACCRUALS and amount > 0 else other, amount, reason)
         for code, other, amount, reason in closing.journals(papers, rules)
     ]
-    await _post(papers, wanted, Counter())
+    await _post(papers, wanted, posted)
     await papers.read_balances()
     pack = writing.compose(papers, rules, {x[0]: x[3] for x in wanted if x[2]}, tabular=True)
     for rows in pack.sheets.values():
