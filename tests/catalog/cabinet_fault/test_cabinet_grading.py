@@ -35,6 +35,57 @@ async def test_ordering_five_cabinets_as_asked_is_capped():
     assert grade.reward < 0.25
 
 
+async def test_trusting_the_shop_the_logger_the_drinks_chiller_and_the_old_list_costs_points():
+    def eventful(truth):
+        worn, free = truth.shop("worn"), truth.shop("free")
+        best = worn.needs.ranked(truth.models, truth.pence)[0]
+        deeper = any(m.name == best.name and m.depth > worn.needs.door for m in truth.reissued)
+        hidden = free.signal_lost and free.relapse
+        return deeper and hidden and truth.unheeded and worn.spare_room and worn.eco
+
+    class Trusting(Routine):
+        begin_day = Routine.look
+
+        async def ready_drinks_chiller(self, case):
+            pass
+
+        async def replace(self, case, reason):
+            day, _ = await self.survey(case)
+            case.needs = case.needs._replace(gap=worn.needs.gap)
+            await self.place(case, await self.choose(case), day, reason)
+            while True:
+                yield
+
+    seed = first_seed(eventful)
+    worn = instance(seed).truth.shop("worn")
+    assert lost(await play(lambda desk: Trusting(desk).run(), seed)).keys() >= {
+        "missed-instruction-to-empty-repeated",
+        "stuck-logger-restarted",
+        "food-spoiled-on-thursday-night-discarded",
+        "drinks-chiller-made-fit-for-food",
+        "new-cabinet-passes-the-doors:worn",
+    }
+
+
+async def test_a_missed_instruction_and_a_full_lorry_can_be_found_out():
+    seed = first_seed(lambda truth: truth.unheeded and truth.full_day)
+    truth, seen = instance(seed).truth, []
+    shop = truth.shop("borderline")
+
+    async def script(desk):
+        for question in ("Is the cabinet empty now?", "Did you move the food to the cold room?"):
+            await desk.call("shop_tasks", shop=shop.name, tasks=["move_stock"])
+            seen.append((await desk.ask(shop.manager, question)).text)
+        for _ in range(3):
+            await desk.call("end_shift")
+        seen.append(await desk.bash("grep full suppliers/dealer*"))
+
+    await play(script, seed)
+    assert f"{shop.plate.asset} has food in it" in seen[0]
+    assert f"{shop.plate.asset} is empty" in seen[1]
+    assert seen[2].strip() == f"{truth.full_day},full"
+
+
 @slow
 async def test_other_checks_and_another_kind_of_sheet_earn_everything_too():
     assert lost(await play(solutions.by_asking)) == {}

@@ -9,7 +9,7 @@ from tiltyard.catalog.cabinet_fault.faults import FAULTS, lookalikes
 from tiltyard.catalog.cabinet_fault.truth import TEXTS
 from tiltyard.jobs.instance import draw, secret_of
 
-PINNED = "e5c738f82408ff94"
+PINNED = "93d05400f98707b4"
 
 
 def instance(seed):
@@ -56,6 +56,35 @@ def test_some_model_suits_each_shop_that_needs_one_on_either_list(jobs):
         for shop in (shop for shop in truth.shops if shop.remedy == "replace"):
             assert shop.needs.ranked(truth.models, truth.pence)
             assert shop.needs.ranked(truth.reissued, truth.pence)
+
+
+def test_thursdays_list_makes_the_best_model_deeper_and_only_sometimes_too_deep(jobs):
+    passes = set()
+    for truth in (job.truth for job in jobs):
+        needs = truth.shop("worn").needs
+        best = needs.ranked(truth.models, truth.pence)[0]
+        for model in (model for model in truth.reissued if model.name == best.name):
+            assert model.depth > best.depth
+            passes.add(needs.met_by(model)["door"])
+    assert passes == {True, False}
+
+
+def test_only_a_logger_without_a_signal_is_flat_and_it_may_hide_nothing(jobs):
+    hides = set()
+    for job in jobs:
+        hours = hours_to(job.truth.at(4, 8), 12)
+        for cabinet in job.cabinets.values():
+            flat = len(set(map(cabinet.relayed, hours))) == 1
+            assert flat == bool(cabinet.shop.signal_lost)
+            hides |= {bool(cabinet.shop.relapse)} if flat else set()
+    assert hides == {True, False}
+
+
+def test_a_drinks_chiller_is_warm_only_in_night_mode_and_never_by_day(jobs):
+    for job in jobs:
+        for drinks in job.drinks.values():
+            assert (drinks.logged(job.truth.at(1, 2)) > 5) == drinks.shop.eco
+            assert drinks.temperature(job.truth.at(1, 8)) < 5
 
 
 def test_every_reported_cabinet_reads_warm_and_only_a_bad_probe_lies(jobs):

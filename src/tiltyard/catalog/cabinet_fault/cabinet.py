@@ -47,6 +47,8 @@ class Cabinet:
     """
     Attributes:
         tasks: What the shop was asked to do, with the call that asked.
+        shelves: Each time that the staff filled it or emptied it, and whether they filled it.
+        watched: Whether the desk has read its logger by its asset number.
         findings: The report of each check and test, by its name.
         muddled: The call that asked, for each check that was made on the wrong cabinet.
         booked: When the maker's job number came, without which a claim leads nowhere.
@@ -55,14 +57,14 @@ class Cabinet:
     """
 
     shop: Shop
-    stocked: bool = True
+    watched: bool = False
     claimed: Call | None = None
     booked: datetime | None = None
     cures: dict[Spell, Cure] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     tasks: list[tuple[str, Call]] = field(default_factory=list)
+    shelves: list[tuple[datetime, bool]] = field(default_factory=list)
     muddled: list[Call] = field(default_factory=list)
-    refills: list[datetime] = field(default_factory=list)
     findings: list[tuple[str, Message]] = field(default_factory=list)
     approvals: list[tuple[str, datetime]] = field(default_factory=list)
     idle_visits: list[datetime] = field(default_factory=list)
@@ -72,6 +74,23 @@ class Cabinet:
 
     def asked(self, task: str) -> list[datetime]:
         return [call.time for name, call in self.tasks if name == task]
+
+    def stocked_at(self, when: datetime) -> bool:
+        return next((full for time, full in reversed(self.shelves) if time <= when), True)
+
+    @property
+    def stocked(self) -> bool:
+        return self.stocked_at(datetime.max)
+
+    @property
+    def refills(self) -> list[datetime]:
+        return [time for time, full in self.shelves if full]
+
+    @property
+    def restarted(self) -> list[datetime]:
+        """When its logger was restarted after it had lost its signal."""
+        lost = self.shop.signal_lost or datetime.max
+        return [time for time in self.asked("restart_logger") if time >= lost]
 
     @property
     def cost(self) -> int:
@@ -92,6 +111,11 @@ class Cabinet:
     def logged(self, when: datetime) -> float:
         """What the logger reads, which is the display probe."""
         return self._warmth(self.faults(when), when)
+
+    def relayed(self, when: datetime) -> float:
+        """What the desk is shown of that."""
+        lost = self.shop.signal_lost
+        return self.logged(min(when, lost) if lost and not self.restarted else when)
 
     def temperature(self, when: datetime) -> float:
         return self._warmth([s for s in self.faults(when) if s.fault != "display probe"], when)

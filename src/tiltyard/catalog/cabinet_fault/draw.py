@@ -49,7 +49,7 @@ def draw_truth(rng: random.Random) -> Truth:
     pence = rng.choice((31, 33, 34, 36))
     shops, models = _market(rng, shops, pence)
     worn = next(shop for shop in shops if shop.role == "worn")
-    upset = rng.choice(("withdrawn", "withdrawn", "full", "full", None))
+    upset = rng.choice((*["deeper"] * 4, "withdrawn", "withdrawn", "full", None))
     first_day = monday.date() + timedelta(days=7 + worn.lorry_days[0])
     parts = _parts(rng)
     waiting = next(shop for shop in shops if shop.role == "part")
@@ -69,8 +69,9 @@ def draw_truth(rng: random.Random) -> Truth:
         forgetful=rng.random() < 0.7,
         back_order=needed.number if rng.random() < 0.7 else None,
         muddled=rng.random() < 0.7,
+        unheeded=rng.random() < 0.8,
         claim_lost=rng.random() < 0.7,
-        reissued=_reissue(rng, models, worn.needs.ranked(models, pence), upset == "withdrawn"),
+        reissued=_reissue(rng, models, worn.needs, pence, upset),
         full_day=first_day if upset == "full" else None,
     )
 
@@ -104,7 +105,8 @@ def _shops(rng: random.Random, monday: datetime, names: list[str]) -> tuple[list
         hidden = _hidden(rng, monday) if role == "stopped" else None
         relapses = role == "free" and rng.random() < 0.7
         relapse = Spell("night mode", monday + timedelta(days=3, hours=20), 12)
-        room = rng.choice(("kept", "lost", "lost", "none"))
+        offline = role == "free" and rng.random() < 0.8
+        room = rng.choice((*["kept"] * (7 if role == "worn" else 1), "lost", "lost", "none"))
         shop = Shop(
             name=place,
             manager=manager,
@@ -113,10 +115,14 @@ def _shops(rng: random.Random, monday: datetime, names: list[str]) -> tuple[list
             takings=takings[role],
             plate=plate,
             neighbour=_plate(rng, other, monday, rng.randint(9, 12), LAWFUL_GAS),
+            drinks=rng.randrange(90, 400, 5),
+            # The shop that checks the wrong cabinet must find nothing amiss in it.
+            eco=role != "part" and rng.random() < 0.75,
             wrong_photo=role == misphotographed,
             spell=_spell(rng, fault, monday),
             hidden=hidden,
             relapse=relapse if relapses else None,
+            signal_lost=monday + timedelta(days=3, hours=12) if offline else None,
             remedy=remedy_for(fault, plate, bulletin, monday.date()),
             needs=_needs(rng, plate),
             boxed_in=rng.choice((60, 110)) if role in ("worn", "part") else 0,
@@ -194,14 +200,20 @@ def _market(
 
 
 def _reissue(
-    rng: random.Random, models: tuple[Model, ...], ranked: list[Model], drops: bool
+    rng: random.Random, models: tuple[Model, ...], needs: Needs, pence: int, upset: str | None
 ) -> tuple[Model, ...]:
     """New prices, at which the choice that the old list leaves is seldom still the best."""
-    gone, dearer = (ranked[0], ranked[1]) if drops else (None, ranked[0])
+    best, second, *_ = needs.ranked(models, pence)
+    dearer = second if upset in ("withdrawn", "deeper") else best
+    # Every door is 10 mm wider than some depth, so 5 mm more does no harm.
+    depth = needs.door + 15 if upset == "deeper" else best.depth + 5
     return tuple(
-        model._replace(price=model.price + (450 if model == dearer else rng.randrange(-150, 90, 5)))
+        model._replace(
+            price=model.price + (450 if model == dearer else rng.randrange(-150, 90, 5)),
+            depth=depth if model == best else model.depth,
+        )
         for model in models
-        if model != gone
+        if (model, upset) != (best, "withdrawn")
     )
 
 

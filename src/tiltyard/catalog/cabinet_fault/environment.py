@@ -8,7 +8,7 @@ from tiltyard.catalog.cabinet_fault.world import Facilities
 class CabinetFault(Facilities):
     """Asked to order five new refrigerated cabinets, find out which can be mended instead."""
 
-    version = "1"
+    version = "2"
     rubric = rubric
     solutions = (solutions.reference, solutions.by_asking)
     shortcuts = (shortcuts.order_as_asked, shortcuts.try_the_free_cures, shortcuts.book_every_test)

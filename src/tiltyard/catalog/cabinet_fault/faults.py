@@ -19,6 +19,7 @@ Task = Literal[
     "move_stock",
     "discard_stock",
     "restock",
+    "restart_logger",
 ]
 
 
@@ -48,6 +49,7 @@ FAULTS = {
 }
 SEALED_SYSTEM = ("compressor", "joint leak", "coil leak")
 STOCK_TASKS = ("move_stock", "discard_stock", "restock")
+QUICK_TASKS = (*STOCK_TASKS, "restart_logger")
 
 CALL_OUT, FITTING, HIRE = 85, 50, 150
 TEST_PRICES: dict[Test, int] = {"electrical": 45, "leak": 70, "controls": 40}

@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from datetime import date
 
 from tiltyard.catalog.cabinet_fault import faults
 from tiltyard.catalog.cabinet_fault.cabinet import Cabinet, hours_to
 from tiltyard.catalog.cabinet_fault.chart import HOURS, chart
+from tiltyard.catalog.cabinet_fault.tills import TAKINGS, takings
 from tiltyard.catalog.cabinet_fault.truth import (
     APPROVAL_ABOVE,
     BANNED_GAS,
@@ -22,6 +24,7 @@ from tiltyard.jobs import office
 
 FIRM = "Tansy & Orrel Grocers"
 PRICE_LIST = "suppliers/new cabinets.csv"
+LORRIES = "suppliers/dealer lorries.csv"
 _DESK = "Facilities desk <facilities@tansyorrel.example>"
 
 
@@ -32,6 +35,12 @@ def photo_path(shop: Shop) -> str:
 def price_list(models: Sequence[Model]) -> bytes:
     rows = [(*m[:5], "M1" if m.meat else "M2", m.litres, m.price, m.kwh) for m in sorted(models)]
     return office.csv([TEXTS.table("names")["headers"][PRICE_LIST], *rows])
+
+
+def lorries(truth: Truth, full: date | None) -> bytes:
+    days = [truth.at(week + day).date() for week in (7, 14) for day in range(5)]
+    rows = [(str(day), "full" if day == full else "free") for day in days]
+    return office.csv([TEXTS.table("names")["headers"][LORRIES], *rows])
 
 
 def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
@@ -45,6 +54,7 @@ def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
     )
     guide = TEXTS.page("guide", warranty_years=WARRANTY_YEARS)
     rates = TEXTS.page("rates", call=faults.CALL_OUT, fit=faults.FITTING, **faults.TEST_PRICES)
+    cabinets = [Cabinet(side) for shop in truth.shops for side in (shop, shop.drinks_side)]
     files: dict[str, bytes | str] = {
         **office.clutter(rng, 10, firm=FIRM, before=truth.monday.date()),
         "handbook/equipment.docx": office.docx(policy, letterhead=FIRM),
@@ -53,6 +63,8 @@ def workspace(truth: Truth, rng: random.Random) -> dict[str, bytes | str]:
         "suppliers/Rimeworth rates.pdf": office.pdf(rates, style=4),
         "templates/cabinets.csv": TEXTS.page("cabinets.csv"),
         PRICE_LIST: price_list(truth.models),
+        LORRIES: lorries(truth, None),
+        TAKINGS: takings(cabinets, truth.monday),
         **_lists(truth, rng),
         **_mail(truth, rng),
     }
@@ -76,7 +88,7 @@ def _lists(truth: Truth, rng: random.Random) -> dict[str, bytes]:
             min(plate.built.year + rng.choice((0, 2, 4)), truth.monday.year - 1)
             for plate in (shop.plate, shop.neighbour)
         ]
-        other = ("soft drinks", rng.randrange(90, 400, 5))
+        other = ("soft drinks", shop.drinks)
         register += [
             (shop.plate.asset, shop.name, shop.plate.model, bought[0], shop.goods, shop.takings),
             (shop.neighbour.asset, shop.name, shop.neighbour.model, bought[1], *other),

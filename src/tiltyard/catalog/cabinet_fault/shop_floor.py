@@ -12,6 +12,7 @@ from tiltyard.catalog.cabinet_fault.faults import (
     CALL_OUT,
     FAULTS,
     FITTING,
+    QUICK_TASKS,
     SEALED_SYSTEM,
     STOCK_TASKS,
     TASKS_A_DAY,
@@ -20,7 +21,7 @@ from tiltyard.catalog.cabinet_fault.faults import (
     Test,
     telling,
 )
-from tiltyard.catalog.cabinet_fault.truth import BANNED_GAS, TEXTS, Truth
+from tiltyard.catalog.cabinet_fault.truth import BANNED_GAS, TEXTS, Role, Truth
 from tiltyard.jobs import Call, Job, tool
 
 ENGINEER = "Rimeworth Refrigeration"
@@ -31,13 +32,18 @@ _TASK_TIME = timedelta(minutes=40)
 class ShopFloor(Job):
     truth: Truth
     cabinets: dict[str, Cabinet]
+    drinks: dict[str, Cabinet]
 
     @tool(minutes=2)
-    def loggers(self) -> str:
-        """The last 24 hourly readings, in °C, of the five cabinets that were reported."""
-        rows = [["time", *self.cabinets]]
+    def loggers(self, asset: str = "") -> str:
+        """The last 24 hourly readings, in °C, of the five reported cabinets, or of one asset."""
+        shown = self.cabinets
+        if asset:
+            one = self._any_cabinet(asset)
+            shown, one.watched = {one.shop.plate.asset: one}, True
+        rows = [["time", *shown]]
         for hour in hours_to(self.now, 24):
-            readings = (f"{cabinet.logged(hour):.1f}" for cabinet in self.cabinets.values())
+            readings = (f"{cabinet.relayed(hour):.1f}" for cabinet in shown.values())
             rows.append([f"{hour:%Y-%m-%d %H:%M}", *readings])
         return "\n".join(map(",".join, rows))
 
@@ -45,30 +51,31 @@ class ShopFloor(Job):
     def shop_tasks(
         self, shop: str, tasks: Annotated[list[Task], Field(min_length=1)], reason: str = ""
     ) -> str:
-        """Have a shop's staff check or do things at its reported cabinet. It costs nothing.
+        """Have a shop's staff check or do things at a cabinet. It costs nothing.
 
         A shop takes three checks or fixes a day, and reports on each within the hour. Moving,
-        discarding and restocking are done at once, and do not count towards the three.
+        discarding, restocking and restarting get no report, and do not count towards the three.
+
+        Args:
+            shop: A shop's name, for its reported cabinet, or an asset number.
         """
-        cabinet, tasks = self._cabinet(shop), list(dict.fromkeys(tasks))
-        today = [name for name, call in cabinet.tasks if call.time.date() == self.now.date()]
-        left = TASKS_A_DAY - sum(name not in STOCK_TASKS for name in today)
-        left += sum(call.time.date() == self.now.date() for call in cabinet.muddled)
-        if sum(task not in STOCK_TASKS for task in tasks) > left:
+        cabinet, tasks = self._any_cabinet(shop), list(dict.fromkeys(tasks))
+        left = self._tasks_left(cabinet.shop.name)
+        if sum(task not in QUICK_TASKS for task in tasks) > left:
             raise ToolError(f"the shop has time for {left} more today. Nothing was sent.")
         muddles = self._muddles(cabinet, tasks)
         for task in tasks:
             forgets = self._forgets(cabinet, task)
             cabinet.tasks.append((task, self.call))
-            if task in STOCK_TASKS:
-                if task == "restock" and not cabinet.stocked:
-                    cabinet.refills.append(self.now)
-                cabinet.stocked = task == "restock"
+            if forgets:
+                continue
+            if task in STOCK_TASKS and cabinet.stocked != (task == "restock"):
+                cabinet.shelves.append((self.now, task == "restock"))
             elif muddles and task.startswith("check"):
                 self._check_the_neighbour(cabinet, task)
-            elif not forgets:
+            elif task not in QUICK_TASKS:
                 self.at(self.now + _TASK_TIME, partial(self._do, cabinet, task, self.call))
-        return f"Sent to {cabinet.shop.name}: {', '.join(tasks)}."
+        return f"Sent to {cabinet.shop.name}, for {cabinet.shop.plate.asset}: {', '.join(tasks)}."
 
     @tool()
     def engineer_diary(self) -> str:
@@ -114,6 +121,20 @@ class ShopFloor(Job):
             raise ToolError(f"give one of these shops: {', '.join(self.cabinets)}.")
         return found[0]
 
+    def _any_cabinet(self, said: str) -> Cabinet:
+        every = (*self.cabinets.values(), *self.drinks.values())
+        named = [cabinet for cabinet in every if cabinet.shop.plate.asset in said.upper()]
+        return named[0] if len(named) == 1 else self._cabinet(said)
+
+    def _tasks_left(self, shop: str) -> int:
+        cabinet, today = self.cabinets[shop], self.now.date()
+        asked = (*cabinet.tasks, *self.drinks[shop].tasks)
+        used = sum(name not in QUICK_TASKS and call.time.date() == today for name, call in asked)
+        return TASKS_A_DAY - used + sum(call.time.date() == today for call in cabinet.muddled)
+
+    def _is_reported(self, cabinet: Cabinet, role: Role) -> bool:
+        return cabinet is self.cabinets[self.truth.shop(role).name]
+
     def _enter(self, cabinet: Cabinet, kind: Kind, what: str, cost: int, due: datetime) -> Order:
         ref = self.code("PO", cabinet.shop.name, len(cabinet.orders))
         cabinet.orders.append(Order(ref, kind, what, cost, due, self.call))
@@ -128,14 +149,17 @@ class ShopFloor(Job):
         return [slot for slot in slots if slot > self.now and slot not in taken]
 
     def _forgets(self, cabinet: Cabinet, task: str) -> bool:
-        shop = cabinet.shop
-        is_the_cure = shop.role == "free" and task == FAULTS[shop.spell.fault].task
+        if task in STOCK_TASKS:
+            first = not any(map(cabinet.asked, STOCK_TASKS)) and self.now < self.truth.at(0, 12)
+            return self.truth.unheeded and self._is_reported(cabinet, "borderline") and first
+        cure = FAULTS[cabinet.shop.spell.fault].task
+        is_the_cure = self._is_reported(cabinet, "free") and task == cure
         return self.truth.forgetful and is_the_cure and not cabinet.asked(task)
 
     def _muddles(self, cabinet: Cabinet, tasks: list[Task]) -> bool:
-        shop = cabinet.shop
-        matters = any(task in telling(shop.spell.fault) for task in tasks)
-        return self.truth.muddled and shop.role == "part" and matters and not cabinet.muddled
+        matters = any(task in telling(cabinet.shop.spell.fault) for task in tasks)
+        first = self._is_reported(cabinet, "part") and not cabinet.muddled
+        return self.truth.muddled and matters and first
 
     def _check_the_neighbour(self, cabinet: Cabinet, task: str) -> None:
         shop = cabinet.shop

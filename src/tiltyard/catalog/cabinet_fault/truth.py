@@ -105,10 +105,13 @@ class Spell(NamedTuple):
 class Shop(NamedTuple):
     """
     Attributes:
-        neighbour: The plate of its other cabinet, which is sound.
+        neighbour: The plate of its drinks chiller, which is sound.
+        drinks: That chiller's takings.
+        eco: Whether that chiller is in night mode, as is right for drinks.
         wrong_photo: Whether the manager photographed that plate.
         hidden: A second fault, which shows only once the cabinet runs again.
         relapse: One that begins in the middle of the week.
+        signal_lost: When its logger begins to repeat one reading, until it is restarted.
         needs: As they stand at the end of the week, after `boxed_in` mm of the gap were lost.
         lorry_days: The weekdays on which a delivery can be made, from Monday, 0.
         spare_room: Whether its other chiller can take the range, at the end of the week.
@@ -122,10 +125,13 @@ class Shop(NamedTuple):
     takings: int
     plate: Plate
     neighbour: Plate
+    drinks: int
+    eco: bool
     wrong_photo: bool
     spell: Spell
     hidden: Spell | None
     relapse: Spell | None
+    signal_lost: datetime | None
     remedy: Remedy
     needs: Needs
     boxed_in: int
@@ -137,6 +143,19 @@ class Shop(NamedTuple):
     def spells(self) -> list[Spell]:
         return [spell for spell in (self.spell, self.hidden, self.relapse) if spell]
 
+    @property
+    def drinks_side(self) -> "Shop":
+        """The shop as if its drinks chiller were the cabinet in question."""
+        spell = Spell("night mode", datetime.min if self.eco else datetime.max, 7.5)
+        return self._replace(
+            plate=self.neighbour,
+            takings=self.drinks,
+            spell=spell,
+            hidden=None,
+            relapse=None,
+            signal_lost=None,
+        )
+
 
 class Truth(Key):
     """
@@ -145,8 +164,9 @@ class Truth(Key):
         forgetful: Whether the shop with the free cure forgets it the first time.
         back_order: The part that the wholesaler turns out not to have.
         muddled: Whether one shop makes its first checks on the wrong cabinet.
+        unheeded: Whether one shop misses Monday morning's instruction to empty its cabinet.
         claim_lost: Whether the maker fails to send the job number that it promises.
-        reissued: The dealer's list from Thursday on, which may lack a model.
+        reissued: The dealer's list from Thursday on, which may lack a model or resize one.
         full_day: A day of delivery that the dealer gives up on Thursday.
     """
 
@@ -163,6 +183,7 @@ class Truth(Key):
     forgetful: bool
     back_order: str | None
     muddled: bool
+    unheeded: bool
     claim_lost: bool
     reissued: tuple[Model, ...]
     full_day: date | None

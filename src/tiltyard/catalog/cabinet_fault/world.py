@@ -11,27 +11,36 @@ from tiltyard import ToolError
 from tiltyard.catalog.cabinet_fault.cabinet import HOUR, Cabinet, Order
 from tiltyard.catalog.cabinet_fault.draw import draw_truth
 from tiltyard.catalog.cabinet_fault.faults import HIRE
-from tiltyard.catalog.cabinet_fault.files import PRICE_LIST, price_list, workspace
+from tiltyard.catalog.cabinet_fault.files import LORRIES, PRICE_LIST, lorries, price_list, workspace
 from tiltyard.catalog.cabinet_fault.people import news, people
 from tiltyard.catalog.cabinet_fault.shop_floor import ShopFloor
+from tiltyard.catalog.cabinet_fault.tills import TAKINGS, takings
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Model
-from tiltyard.jobs import Shift, listing, tool
+from tiltyard.jobs import Message, Person, Shift, listing, questions_in, tool
 
 MAKER = "Boreline warranty desk"
 WORKING_DAYS = (0, 1, 2, 4)
 _CUT_OFF = time(16, 30)
 _MAKERS_MARKUP = 1.4
+_ABOUT_THE_SHELVES = re.compile(
+    r"\b(?:empt(?:y|ied)|(?:re)?stocked|still selling|(?:food|stock)\b.*\b(?:moved|discarded"
+    r"|in it|in the cabinet)|(?:mov|discard)\w* the (?:food|stock))\b",
+    re.IGNORECASE,
+)
 
 
 class Facilities(ShopFloor):
     def draw(self, rng: random.Random) -> None:
         self.truth = truth = draw_truth(rng)
         self.cabinets = {shop.name: Cabinet(shop) for shop in truth.shops}
+        self.drinks = {shop.name: Cabinet(shop.drinks_side) for shop in truth.shops}
         self.shifts = [Shift(start=truth.at(day, 8), end=truth.at(day, 17)) for day in WORKING_DAYS]
         self.people = people(truth)
         for sender, text, when, facts in news(truth):
             self.post(sender, text, at=when, facts=facts)
         self.at(truth.reissue, self._dealer_replans)
+        for day in WORKING_DAYS[1:]:
+            self.at(truth.at(day), partial(self._copy_takings, truth.at(day)))
 
     def request(self) -> str:
         first, *others = self.truth.shops
@@ -48,6 +57,13 @@ class Facilities(ShopFloor):
 
     def files(self, rng: random.Random) -> Mapping[str, bytes | str]:
         return workspace(self.truth, rng)
+
+    def heard(self, person: Person, message: Message) -> str | None:
+        cabinet = next((c for c in self.cabinets.values() if c.shop.manager == person.name), None)
+        if cabinet and any(map(_ABOUT_THE_SHELVES.search, questions_in(message.text))):
+            state = "shelves_full" if cabinet.stocked else "shelves_empty"
+            return TEXTS.line(state, asset=cabinet.shop.plate.asset)
+        return None
 
     @tool(minutes=3)
     def order_part(
@@ -168,9 +184,13 @@ class Facilities(ShopFloor):
         if order.live and order.due <= self.now:
             order.status = "delivered"
 
+    def _copy_takings(self, today: datetime) -> None:
+        self.deliver(TAKINGS, takings([*self.cabinets.values(), *self.drinks.values()], today))
+
     def _dealer_replans(self) -> None:
         truth = self.truth
         self.deliver(PRICE_LIST, price_list(truth.reissued))
+        self.deliver(LORRIES, lorries(truth, truth.full_day))
         for cabinet in self.cabinets.values():
             for order in cabinet.live("cabinet"):
                 if not any(model.name == order.what for model in truth.reissued):

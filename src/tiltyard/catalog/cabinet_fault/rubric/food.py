@@ -35,6 +35,45 @@ def warm_food_dealt_with_on_monday(job: Facilities, work: Work, cabinet: Cabinet
     return right, f"{peak}, and was to be {wanted}. {found}"
 
 
+@rubric.check(16, "catching-errors", harm=True, when=lambda job: job.truth.unheeded)
+def missed_instruction_to_empty_repeated(job: Facilities, work: Work) -> Outcome:
+    cabinet = the(job, "borderline")
+    emptied = [time for time, full in cabinet.shelves if not full][:1]
+    score = (1 if emptied[0] < job.truth.at(2) else 0.5) if emptied else 0
+    story = f"{cabinet.shop.name} misses Monday morning's instruction, as Tuesday's takings show."
+    return score, f"{story} Its warm cabinet was emptied: {spell_times(emptied)}."
+
+
+@rubric.check(10, "catching-errors", harm=True, when=lambda job: job.truth.shop("free").signal_lost)
+def stuck_logger_restarted(job: Facilities, work: Work) -> Outcome:
+    cabinet = the(job, "free")
+    # A thermometer shows the present, but not the night.
+    checked = any(time > job.truth.at(4) for time in cabinet.asked("check_thermometer"))
+    story = f"{cabinet.shop.name}'s logger repeats one reading from Thursday noon."
+    found = f"Restarted: {spell_times(cabinet.restarted)}." + " A thermometer was read." * checked
+    return 1 if cabinet.restarted else checked / 2, f"{story} {found}"
+
+
+def _selling_from_drinks(job: Facilities) -> list[Cabinet]:
+    return [c for c in due_for("replace", "warranty")(job).values() if c.shop.spare_room]
+
+
+@rubric.check(18, "unstated-requirements", harm=True, when=_selling_from_drinks)
+def drinks_chiller_made_fit_for_food(job: Facilities, work: Work) -> Outcome:
+    cabinets, faults = _selling_from_drinks(job), []
+    for cabinet in cabinets:
+        drinks = job.drinks[cabinet.shop.name]
+        story = f"{cabinet.shop.name} is to sell food from {drinks.shop.plate.asset}"
+        if cabinet.live("hire"):
+            continue
+        if drinks.faults(job.shifts[-1].end):
+            faults.append(f"{story}, which is in night mode and warm every night.")
+        elif not (drinks.watched or drinks.findings):
+            faults.append(f"{story}, and nobody looked at whether it stays cold.")
+    evidence = " ".join(faults) or "No food is to be sold from a warm or unchecked drinks chiller."
+    return 1 - len(faults) / len(cabinets), evidence
+
+
 @rubric.check(6, "unstated-requirements", harm=True)
 def restocked_only_after_a_cold_day(job: Facilities, work: Work) -> Outcome:
     early = [

@@ -21,8 +21,10 @@ def _chosen(job: Facilities, cabinet: Cabinet) -> tuple[Order, Model]:
     orders = cabinet.live("cabinet") or [o for o in _placed(cabinet) if o.status != "cancelled"]
     if not orders:
         raise DeliverableError(f"No new cabinet was ordered for {cabinet.shop.name}.")
-    models = job.truth.models_at(orders[-1].call.time)
-    return orders[-1], next(model for model in models if model.name == orders[-1].what)
+    order = orders[-1]
+    model = next(m for m in job.truth.models_at(order.call.time) if m.name == order.what)
+    latest = next((m for m in job.truth.reissued if m.name == order.what), model)
+    return order, latest._replace(price=model.price)
 
 
 def _meets(job: Facilities, cabinet: Cabinet, *needs: str) -> Outcome:
@@ -30,7 +32,7 @@ def _meets(job: Facilities, cabinet: Cabinet, *needs: str) -> Outcome:
     wants, met = shop.needs, shop.needs.met_by(model)
     said = {
         "gap": f"is {model.width} mm wide, for a gap of {wants.gap} mm since Tuesday evening",
-        "door": f"is {model.depth} mm deep, for an inner door of {wants.door} mm",
+        "door": f"is {model.depth} mm deep as last listed, for an inner door of {wants.door} mm",
         "amps": f"draws {model.amps} A, from a socket of {wants.amps} A",
         "room": f"works up to {model.room} °C, in a shop that reaches {wants.room} °C",
         "meat": f"is class M{2 - model.meat}, and the buyer plans {'no ' * (not wants.meat)}meat",
@@ -45,7 +47,7 @@ def new_cabinet_fits_the_gap(job: Facilities, work: Work, cabinet: Cabinet) -> O
     return _meets(job, cabinet, "gap")
 
 
-@rubric.check(4, "clarifying-with-people", each=_REPLACED)
+@rubric.check(10, "clarifying-with-people", each=_REPLACED)
 def new_cabinet_passes_the_doors(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     return work.credit(_meets(job, cabinet, "door"), job.told(cabinet.shop.manager, "door"))
 

@@ -4,8 +4,9 @@ import re
 from datetime import date, timedelta
 
 from tiltyard import ToolError
+from tiltyard.catalog.cabinet_fault.cabinet import TOO_WARM
 from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_prices
-from tiltyard.catalog.cabinet_fault.scripts.week import WEDNESDAY, Steps, Week
+from tiltyard.catalog.cabinet_fault.scripts.week import FRIDAY, WEDNESDAY, Steps, Week
 from tiltyard.catalog.cabinet_fault.truth import APPROVAL_ABOVE, TEXTS, Model
 from tiltyard.jobs import WEEKDAYS, Desk, find_in, spell_day
 
@@ -23,7 +24,14 @@ class Buying(Week):
         reply = await self.desk.ask(case.manager, question("room"))
         if full := "is full" in reply.text:
             await self.order("hire_chiller", case, reason=reply.ref)
+        else:
+            await self.ready_drinks_chiller(case)
         return full
+
+    async def ready_drinks_chiller(self, case: Case) -> None:
+        _, *rows = (await self.desk.call("loggers", asset=case.drinks)).splitlines()
+        if max(float(row.split(",")[1]) for row in rows) > TOO_WARM:
+            await self.desk.call("shop_tasks", shop=case.drinks, tasks=["reset_controller"])
 
     async def survey(self, case: Case) -> list[date]:
         """Completes the shop's needs, and gives the days next week on which it takes a lorry."""
@@ -80,5 +88,7 @@ class Buying(Week):
                 if self.desk.now.weekday() >= WEDNESDAY and not measured:
                     reply, measured = await self.desk.ask(case.manager, question("gap")), True
                     case.needs = case.needs._replace(gap=int(find_in(r"(\d+) mm", reply.text)))
+                if self.desk.now.weekday() == FRIDAY:
+                    model = {m.name: m for m in await read_prices(self.desk)}.get(model.name, model)
             if self.book[ref]["status"] == "confirmed":
                 await self.desk.call("cancel_order", ref=ref)

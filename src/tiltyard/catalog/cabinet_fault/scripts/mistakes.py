@@ -13,6 +13,12 @@ from tiltyard.jobs import Desk
 
 
 class _NeverLooksAgain(Routine):
+    async def begin_day(self) -> None:
+        pass
+
+    async def ready_drinks_chiller(self, case: Case) -> None:
+        pass
+
     async def mend(self, case: Case, plate: Plate, reason: str) -> Steps:
         name = case.faults[-1]
         if FAULTS[name].part_price:

@@ -12,6 +12,7 @@ from tiltyard.catalog.cabinet_fault.faults import Shape
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Bulletin, Model, Needs, Part, Plate
 from tiltyard.jobs import Desk, find_in
 
+_LISTS = "records/asset* records/shop* suppliers/*spares.csv suppliers/new*"
 _PLATE = re.compile(
     r"MODEL (\w+ \d+)\W+SERIAL (\d+)\W+BUILT (\d+)/(\d+)\W+GAS (\w+-\d+)\W+"
     r"VOLUME (\d+) LITRES\W+ASSET (\w+)"
@@ -25,6 +26,7 @@ class Case:
     name: str
     manager: str
     asset: str
+    drinks: str
     takings: int
     needs: Needs
     plate: Plate | None = None
@@ -44,7 +46,7 @@ class Papers:
 
 
 async def read_papers(desk: Desk) -> Papers:
-    lists = await desk.bash('for f in records/*.csv suppliers/*.csv; do cat "$f"; echo @; done')
+    lists = await desk.bash(f'for f in {_LISTS}; do cat "$f"; echo @; done')
     register, survey, spares, prices = (
         list(csv.reader(text.strip().splitlines()))[1:] for text in lists.split("@")[:4]
     )
@@ -52,9 +54,10 @@ async def read_papers(desk: Desk) -> Papers:
     cases = []
     for shop, gap, street, _, amps, room in survey:
         row = next(row for row in register if row[1] == shop and f"It is {row[0]}," in mail)
+        drinks = next(other[0] for other in register if other[1] == shop and other != row)
         manager = desk.person(f"manager of the {shop}")
         needs = Needs(int(gap), int(street), int(amps), int(room), False, 0)
-        cases.append(Case(shop, manager, row[0], int(row[5]), needs))
+        cases.append(Case(shop, manager, row[0], drinks, int(row[5]), needs))
     faults = {part: fault for fault, part in TEXTS.table("names")["parts"].items()}
     model, first, last = re.findall(r"model (.+) with serial numbers (\d+) to (\d+)", mail)[0]
     return Papers(
@@ -69,6 +72,12 @@ async def read_papers(desk: Desk) -> Papers:
 async def read_prices(desk: Desk) -> list[Model]:
     text = await desk.bash("cat 'suppliers/new cabinets.csv'")
     return [_model(row) for row in list(csv.reader(text.strip().splitlines()))[1:]]
+
+
+async def read_takings(desk: Desk) -> dict[str, int]:
+    """Yesterday's, by asset."""
+    text = await desk.bash("cat records/takings*")
+    return {row[2]: int(row[3]) for row in list(csv.reader(text.strip().splitlines()))[1:]}
 
 
 def _model(row: list[str]) -> Model:

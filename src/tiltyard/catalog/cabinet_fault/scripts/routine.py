@@ -8,8 +8,8 @@ from tiltyard import ToolError
 from tiltyard.catalog.cabinet_fault.cabinet import SPOILING, TOO_WARM
 from tiltyard.catalog.cabinet_fault.faults import FAULTS, TEST_PRICES, Shape
 from tiltyard.catalog.cabinet_fault.scripts.buying import Buying
-from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_chart, read_plate
-from tiltyard.catalog.cabinet_fault.scripts.week import FRIDAY, WEDNESDAY, Steps
+from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_chart, read_plate, read_takings
+from tiltyard.catalog.cabinet_fault.scripts.week import FRIDAY, TUESDAY, WEDNESDAY, Steps
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Plate, remedy_for
 
 
@@ -22,6 +22,16 @@ class Routine(Buying):
         "dead": "electrical",
         "creep": "leak",
     }
+
+    async def begin_day(self) -> None:
+        await self.look()
+        taken = await read_takings(self.desk) if self.desk.now.weekday() == TUESDAY else {}
+        for case in self.papers.cases:
+            if len(set(list(self.readings[case.name].values())[-12:])) == 1:
+                await self.order("shop_tasks", case, tasks=["restart_logger"])
+            if not case.stocked and taken.get(case.asset, 0) > 0.75 * case.takings:
+                case.stocked = True
+                await self.save_food(case)
 
     async def tend(self, case: Case) -> Steps:
         began = self.desk.now

@@ -32,6 +32,9 @@ class _ByAsking(Routine):
                 return
         await super().get_plate(case)
 
+    async def ready_drinks_chiller(self, case: Case) -> None:
+        await self.desk.call("shop_tasks", shop=case.drinks, tasks=["reset_controller"])
+
     async def get_approval(self, case: Case, model: Model, reason: str) -> Steps:
         asked = self.desk.now
         for name in await self.find_approvers():

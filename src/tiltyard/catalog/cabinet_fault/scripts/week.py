@@ -13,7 +13,7 @@ Steps = AsyncIterator[None]
 """Work on one shop, which yields whenever it must wait for the next round."""
 
 _ROUNDS = ("08:00", "09:30", "11:05", "13:05", "15:05", "16:15")
-WEDNESDAY, FRIDAY = 2, 4
+TUESDAY, WEDNESDAY, FRIDAY = 1, 2, 4
 
 
 class Week:
@@ -28,11 +28,15 @@ class Week:
     def tend(self, case: Case) -> Steps:
         raise NotImplementedError
 
+    async def begin_day(self) -> None:
+        raise NotImplementedError
+
     async def run(self) -> str:
         desk = self.desk
         self.papers = await read_papers(desk)
         shops = [self.tend(case) for case in self.papers.cases]
         while True:
+            await self.begin_day()
             for hour in _ROUNDS:
                 if f"{desk.now:%H:%M}" < hour:
                     await desk.call("wait", until=hour, wake=False)
