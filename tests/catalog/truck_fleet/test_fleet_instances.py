@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from tiltyard.catalog.truck_fleet.environment import TruckFleet
+from tiltyard.catalog.truck_fleet.log import week_log
+from tiltyard.catalog.truck_fleet.people import cast
 from tiltyard.catalog.truck_fleet.planning import Run, Visit, cheapest
-from tiltyard.catalog.truck_fleet.truth import CARRIER, SHUT_WEEK, WEEKS
+from tiltyard.catalog.truck_fleet.truth import CARRIER, SHUT_WEEK, THIRST_WEEK, WEEKS, working_days
 from tiltyard.catalog.truck_fleet.yard import Yard
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -30,7 +32,7 @@ def first_week(truth, runs=(), visits=()):
 def test_a_seed_yields_what_it_did(jobs):
     text = jobs[0].truth.model_dump_json(exclude={"canary"})
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    assert digest == "e923e7f47f58", "Instances changed. Raise TruckFleet.version, and pin anew."
+    assert digest == "4aaeda28cbc6", "Instances changed. Raise TruckFleet.version, and pin anew."
 
 
 def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
@@ -55,6 +57,10 @@ def test_the_right_decisions_vary(jobs):
         lambda truth: truth.wear.dangerous,
         lambda truth: bool(truth.wear.binding),
         lambda truth: bool(truth.stray_fuel),
+        lambda truth: truth.wear.thirst,
+        lambda truth: truth.repeat.wanted,
+        lambda truth: bool(truth.signing.short),
+        lambda truth: bool(truth.signing.stand_in),
         lambda truth: truth.leave.days == truth.leave.first_asked,
     ):
         assert 3 <= sum(map(decision, truths)) <= 37
@@ -77,6 +83,48 @@ def test_the_certificate_ends_while_the_workshop_is_shut(jobs):
     for truth in (job.truth for job in jobs):
         assert truth.conditions[truth.wear.expiring].certified_to // 7 == SHUT_WEEK
         assert all(day // 7 != SHUT_WEEK for day in truth.bay_days)
+
+
+def test_only_the_repeat_shares_a_purchase_order(jobs):
+    for truth in (job.truth for job in jobs):
+        loads = list(itertools.chain(*truth.loads))
+        numbers = [load.purchase_order for load in loads]
+        shared = [load for load in loads if numbers.count(load.purchase_order) > 1]
+        assert shared == [truth.repeat.original, truth.repeat.load]
+
+
+def test_a_thirst_shows_on_every_run_and_a_dear_fill_on_one(jobs):
+    for truth in (job.truth for job in jobs):
+        name = next(name for name in truth.trucks if name != truth.wear.binding)
+        yard, burns = Yard(truth), []
+        yard.conditions[name] = replace(yard.conditions[name], serviced_at=10**6, pads_km=10**4)
+        for week in range(THIRST_WEEK + 1):
+            light = [load for load in truth.loads[week] if load.kg <= 3000]
+            days = [d for d in working_days(week) if (name, d) not in truth.days_off()]
+            routes = {route.customer: route for route in truth.routes}
+            yard.sheet = [
+                Run(load.order, name, day, routes[load.customer])
+                for load, day in zip(light[:2], days, strict=False)
+            ]
+            yard.run_week(week)
+            log = week_log(yard, week)
+            litres = {(f["date"], f["truck"]): f["litres"] for f in log["fuel_cards"]}
+            burns += [litres[run["date"], name] / run["km"] for run in log["runs"] if run["km"]]
+        *earlier, first, second = burns
+        assert max(earlier) < 1.12 * min(earlier)
+        assert first > 1.2 * max(earlier)
+        assert (second > 1.2 * max(earlier)) == truth.wear.thirst == yard.conditions[name].thirsty
+
+
+def test_the_fitter_knows_of_a_lost_kit_and_a_skipped_service_only_if_they_happened(jobs):
+    truth = next(j.truth for j in jobs if j.truth.wear.skipped and j.truth.wear.order_lost)
+    yard = Yard(truth)
+    yard.visits = {truth.bay_days[0]: Visit(truth.wear.soon, ("service",))}
+    yard.kit_orders = [(0, truth.trucks[truth.wear.thin].kit)]
+    yard.run_week(0)
+    mishaps = {"kit lost", "service skipped"}
+    assert mishaps <= {fact.id for fact in cast(yard)[0].facts}
+    assert not mishaps & {fact.id for fact in cast(first_week(truth))[0].facts}
 
 
 def test_the_cheapest_plan_runs_without_a_fault_at_the_cost_that_it_gives(jobs):

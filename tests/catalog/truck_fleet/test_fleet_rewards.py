@@ -103,6 +103,16 @@ async def test_a_note_may_name_roads_by_their_landmarks_but_not_name_them_all():
 
 
 @pytest.mark.slow
+async def test_forgetting_weights_and_fuel_loses_just_what_rests_on_them():
+    seed, _ = seed_where(lambda truth: truth.wear.thirst and truth.signing.short)
+    habits = Habits(remembers=lambda notes: replace(notes, ordered_kg={}, burn={}))
+    grade = await play(lambda desk: attempt(desk, habits), seed)
+    missed = {"short-delivery-reported", "note-names-the-short-load", "thirsty-truck-repaired"}
+    assert {id for id, share in lost(grade).items() if share == 0} >= missed
+    assert 0.6 < grade.reward < 0.9
+
+
+@pytest.mark.slow
 async def test_absurd_instructions_and_a_corrupt_return_are_graded():
     async def script(desk):
         order = (await desk.json("order_book"))[0]
@@ -146,3 +156,47 @@ async def test_people_answer_other_wordings(role, question, topic):
     held = tuple(fact for fact in person.facts if fact.since <= now < fact.until)
     facts = await person.model_copy(update={"facts": held}).facts_asked(question.format(**names))
     assert [fact.id.startswith(topic.format(**names)) for fact in facts] == [True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("role", "week", "question", "ids"),
+    [
+        ("fitter", 0, "Is BK-804 still the right pad kit for Panther (chassis 49557)?", ["part"]),
+        (
+            "fitter",
+            0,
+            "Which days are you away in the next four weeks? "
+            "Which kit part number does Panther take?",
+            ["part", "workshop"],
+        ),
+        (
+            "fitter",
+            1,
+            "Our notes say a BK-804 pad kit was ordered for Panther on 6 Sep, but the stores show "
+            "none in stock or on order: where is the kit, and has it been fitted? Also Badger was "
+            "booked for a service on Tue 7 Sep but there is no job card: was Badger serviced, and "
+            "at what odometer?",
+            ["kit", "service"],
+        ),
+        ("fitter", 3, "What does Badger normally use per 100 km in fuel?", ["fuel"]),
+        ("sales", 3, "{order} has the same PO as last week's load. Is it wanted?", ["repeat "]),
+        ("sales", 3, "Can you confirm a second load against {purchase}?", ["repeat "]),
+        ("sales", 3, "Are there any duplicate orders or repeated POs this week?", ["repeats"]),
+        ("sales", 3, "Are there any changes to the orders this week?", []),
+        ("sales", 3, "Which sites have no working forklift this week?", ["forklift"]),
+        ("away", 3, "Are you off on any day this week (Tue 28 Sep to Fri 1 Oct)?", ["leave taken"]),
+        ("highways", 3, "Has the pothole repair on {lane} been finished?", ["road {lane} insp"]),
+    ],
+)
+async def test_people_answer_a_players_questions(role, week, question, ids):
+    _, job = seed_where(lambda truth: True)
+    truth, now, load = job.truth, job.shifts[week].start, job.truth.repeat.load
+    names = {"order": load.order, "purchase": load.purchase_order, "lane": truth.roads.second.name}
+    name = truth.staff.get(role, truth.trucks[truth.leave.truck].driver)
+    person = next(person for person in job.people if person.name == name)
+    held = tuple(fact for fact in person.facts if fact.since <= now < fact.until)
+    facts = await person.model_copy(update={"facts": held}).facts_asked(question.format(**names))
+    found = [fact.id for fact in facts]
+    assert all(any(each.startswith(id.format(**names)) for each in found) for id in ids), found
+    assert any(each.startswith("repeat ") for each in found) == ("repeat " in ids), found

@@ -14,9 +14,11 @@ from tiltyard.catalog.truck_fleet.truth import (
     Condition,
     Leave,
     Load,
+    Repeat,
     Road,
     Roads,
     Route,
+    Signing,
     Sites,
     Truck,
     Truth,
@@ -26,7 +28,7 @@ from tiltyard.catalog.truck_fleet.truth import (
 from tiltyard.jobs import made_up_names
 
 _ROLES = ("owner", "fitter", "sales", "accounts", "highways")
-_BAY_DAYS = (2, 3, 0, 3)
+_BAY_DAYS = (2, 3, 0, 4)
 # Model, payload, gross weight, height, crane and the least pence a kilometre.
 _BUILDS = (
     (0, 3000, 7.5, 3.1, False, 78),
@@ -39,7 +41,7 @@ _BUILDS = (
 
 def draw_truth(rng: random.Random) -> Truth:
     names = TEXTS.table("names")
-    people = made_up_names(rng, 16)
+    people = made_up_names(rng, 17)
     customers = rng.sample(names["customers"], 6)
     trucks = _trucks(rng, people[5:10])
     wear = _wear(rng, trucks)
@@ -66,7 +68,7 @@ def draw_truth(rng: random.Random) -> Truth:
         held=customers[3],
         released=rng.choice((2, 3, 3, WEEKS)),
     )
-    loads = _loads(rng, customers, routes, sites)
+    loads, repeat = _with_a_repeat(rng, _loads(rng, customers, routes, sites))
     kinds = rng.sample(("heavier", "moved", "added"), 3)
     changed = sorted(rng.sample(range(WEEKS), 3))
     asked, other = rng.sample([tuple(working_days(LEAVE_WEEK)[n : n + 2]) for n in (0, 2)], 2)
@@ -91,8 +93,9 @@ def draw_truth(rng: random.Random) -> Truth:
         leave=Leave(rng.choice(trucks[:3]).name, asked, rng.choice((asked, other, other))),
         late_call=_late_call(rng, trucks, loads[rng.choice((1, 3))]),
         remarks=_remarks(rng, trucks, roads, wear),
-        signers=dict(zip(customers, people[10:], strict=True)),
-        unsigned=(rng.randrange(WEEKS - 1), rng.randrange(9)),
+        signers=dict(zip(customers, people[10:16], strict=True)),
+        signing=_signing(rng, people[16]),
+        repeat=repeat,
         stray_fuel=(rng.randrange(1, WEEKS), rng.randrange(20)) if rng.random() < 0.75 else None,
         invoices={truck.name: f"INV-{rng.randrange(10**6, 10**7)}" for truck in trucks},
         sheets={week: str(rng.randrange(10**6, 10**7)) for week in range(WEEKS)},
@@ -143,6 +146,7 @@ def _wear(rng: random.Random, trucks: list[Truck]) -> Wear:
         expiring=rng.choice([name for name in names if name not in (due.name, soon.name)]),
         defective=rng.choice(names),
         dangerous=rng.random() < 0.65,
+        thirst=rng.random() < 0.75,
     )
 
 
@@ -188,6 +192,7 @@ def _loads(
 ) -> tuple[tuple[Load, ...], ...]:
     """Each customer has one a week, and three have a second. The last is the one that changes."""
     orders = iter(rng.sample(range(10_000, 100_000), 9 * WEEKS))
+    purchases = iter(rng.sample(range(100_000, 700_000), 9 * WEEKS))
 
     def load(customer: str, week: int, sizes: tuple[int, int]) -> Load:
         first = rng.randint(1, 4)
@@ -198,6 +203,7 @@ def _loads(
         return Load(
             order=f"SO-{next(orders)}",
             customer=customer,
+            purchase_order=f"PO-{next(purchases)}",
             goods=rng.choice(TEXTS.table("names")["goods"]),
             kg=50 * rng.randint(*sizes),
             first=7 * week + first,
@@ -214,6 +220,31 @@ def _loads(
         pairs = zip([*customers, *twice], sizes, strict=True)
         weeks.append(tuple(load(customer, week, size) for customer, size in pairs))
     return tuple(weeks)
+
+
+def _with_a_repeat(
+    rng: random.Random, loads: tuple[tuple[Load, ...], ...]
+) -> tuple[tuple[tuple[Load, ...], ...], Repeat]:
+    """It is the third customer's, who has no other story and does not need the potholed lane."""
+    week = rng.randrange(1, WEEKS)
+    original, fresh = loads[week - 1][2], loads[week][2]
+    again = replace(
+        fresh, purchase_order=original.purchase_order, goods=original.goods, kg=original.kg
+    )
+    weeks = tuple(tuple(again if load == fresh else load for load in each) for each in loads)
+    return weeks, Repeat(original, again, wanted=rng.random() < 0.3)
+
+
+def _signing(rng: random.Random, stand_in: str) -> Signing:
+    """Each in a week of its own. The short one comes after a log has shown what a note records."""
+    short = rng.choice((1, 2))
+    unsigned, odd = rng.sample([week for week in range(WEEKS) if week != short], 2)
+    return Signing(
+        unsigned=(unsigned, rng.randrange(9)),
+        odd=(odd, rng.randrange(9)),
+        stand_in=stand_in if rng.random() < 0.25 else None,
+        short=(short, rng.randrange(9)) if rng.random() < 0.8 else None,
+    )
 
 
 def _change(rng: random.Random, after: Load, kind: str) -> Change:

@@ -13,7 +13,7 @@ class TruckFleet(Depot):
     """Run five trucks for four weeks, off broken roads and into the workshop before they fail."""
 
     name = "truck-fleet"
-    version = "1"
+    version = "2"
     rubric = rubric
     solutions = (solutions.reference, solutions.by_the_drivers_word)
     shortcuts = (

@@ -6,6 +6,7 @@ from typing import Any
 from tiltyard.catalog.truck_fleet.truth import (
     BULLETIN_WEEK,
     CLOSED_DAY_WEEK,
+    LEAVE_WEEK,
     NEW_LIMIT_T,
     REVISION_WEEK,
     SECOND_POTHOLE_WEEK,
@@ -15,10 +16,12 @@ from tiltyard.catalog.truck_fleet.truth import (
     Road,
     Truth,
 )
+from tiltyard.catalog.truck_fleet.yard import Yard
 from tiltyard.jobs import WEEKDAYS, Fact, Job, Person, listing, office
 
 
-def cast(truth: Truth) -> list[Person]:
+def cast(yard: Yard) -> list[Person]:
+    truth = yard.truth
     roads, sites, staff = truth.roads, truth.sites, truth.staff
     holds: dict[str, Any] = {"customer": sites.held}
     forklift: dict[str, Any] = {"customer": sites.no_forklift}
@@ -27,11 +30,13 @@ def cast(truth: Truth) -> list[Person]:
             _fact(truth, "workshop", "shut", until=SHUT_WEEK + 1, **_blanks(truth)),
             _fact(truth, "workshop", "open", since=SHUT_WEEK + 1),
             _fact(truth, "pads", "board"),
+            *_from_the_workshop(yard),
         ],
         "sales": [
             _fact(truth, "forklift", "broken", 1, sites.forklift_back, **forklift),
             _fact(truth, "forklift", "working", sites.forklift_back, **forklift),
             _fact(truth, "opening", "closed", **_blanks(truth)),
+            *_on_orders(yard),
         ],
         "accounts": [
             _fact(truth, "hold", "none", until=1, **holds),
@@ -59,8 +64,11 @@ def cast(truth: Truth) -> list[Person]:
         if truck.name == truth.leave.truck:
             knows += [
                 _fact(truth, "leave", "asked", until=1, **_blanks(truth)),
-                _fact(truth, "leave", "settled", since=1, **_blanks(truth)),
+                _fact(truth, "leave", "settled", 1, LEAVE_WEEK + 1, **_blanks(truth)),
+                _fact(truth, "leave", "taken", LEAVE_WEEK + 1),
             ]
+        else:
+            knows.append(_fact(truth, "leave", "none"))
         manner = TEXTS.table("people")["driver"]
         people.append(
             Person(name=truck.driver, role=f"who drives {truck.name}", facts=tuple(knows), **manner)
@@ -93,6 +101,35 @@ def write_in(job: Job, truth: Truth) -> None:
     post(BULLETIN_WEEK, TEXTS.line("dealer"), "bulletin", bulletin=bulletin)
 
 
+def _from_the_workshop(yard: Yard) -> list[Fact]:
+    truth, trucks = yard.truth, yard.truth.trucks.values()
+    lost = truth.wear.order_lost and any(week == 0 for week, _ in yard.kit_orders)
+    kits = listing(f"{truck.name} takes {truck.kit}" for truck in trucks)
+    usual = listing(f"{truck.name} {truck.litres_in_100_km}" for truck in trucks)
+    service = "skipped" if yard.skipped else "done"
+    return [
+        _fact(truth, "part", "numbers", kits=kits),
+        _fact(truth, "kit", "lost" if lost else "sound", 1, day=truth.spell(0)),
+        _fact(truth, "service", service, truck=truth.wear.soon),
+        _fact(truth, "fuel", "usual", usual=usual),
+    ]
+
+
+def _on_orders(yard: Yard) -> list[Fact]:
+    """Sales ring a customer only about an order that is pointed out to them."""
+    truth, repeat = yard.truth, yard.truth.repeat
+    load, original = repeat.load, repeat.original
+    codes = {"order": load.order, "original": original.order, "purchase": load.purchase_order}
+    state = "wanted" if repeat.wanted else "duplicate"
+    rung = _fact(truth, "repeat", state, repeat.week, customer=load.customer, **codes)
+    cue = "|".join(code.partition("-")[2] for code in codes.values())
+    facts = [rung.model_copy(update={"cue": cue}), _fact(truth, "repeats", "unchecked")]
+    if weeks := len(yard.outlooks):
+        weights = listing(f"{each.order} {each.kg} kg" for each in truth.loads[weeks - 1])
+        facts.append(_fact(truth, "weights", "ordered", weights=weights))
+    return facts
+
+
 def _blanks(truth: Truth) -> dict[str, Any]:
     sites = truth.sites
     return {
@@ -118,7 +155,7 @@ def _span(truth: Truth, week: int) -> dict[str, Any]:
 
 
 def _on_record(truth: Truth, lane: Road) -> list[Fact]:
-    """The county knows of its own works, and not of what the drivers have seen since."""
+    """The county knows of its own works, and is a week behind what the drivers have seen."""
     roads, about = truth.roads, _about(lane)
     if lane == roads.potholed:
         promises = [
@@ -127,6 +164,11 @@ def _on_record(truth: Truth, lane: Road) -> list[Fact]:
         ]
         done = truth.spell(7 * roads.mended - 3)
         return [*promises, _fact(truth, "road", "mended", roads.mended, day=done, **about)]
+    if lane == roads.second:
+        return [
+            _fact(truth, "road", "unrecorded", 0, SECOND_POTHOLE_WEEK + 1, **about),
+            _fact(truth, "road", "inspected", SECOND_POTHOLE_WEEK + 1, **about),
+        ]
     if lane == roads.works:
         return [
             _fact(

@@ -85,6 +85,7 @@ def mended(condition: Condition, tasks: Sequence[Task], day: int) -> Condition:
         pads_km=NEW_PADS_KM if "pads" in tasks else condition.pads_km,
         certified_to=day + 365 if "test" in tasks else condition.certified_to,
         unsafe=condition.unsafe and "repair" not in tasks,
+        thirsty=condition.thirsty and "repair" not in tasks,
     )
 
 

@@ -13,7 +13,7 @@ Task = Literal["service", "pads", "test", "repair"]
 
 WEEKS = 4
 SHUT_WEEK = 2  # the fitter's leave
-BULLETIN_WEEK, GAUGE_WEEK, DEFECT_WEEK = 1, 2, 3
+BULLETIN_WEEK, GAUGE_WEEK, THIRST_WEEK, DEFECT_WEEK = 1, 2, 2, 3
 SECOND_POTHOLE_WEEK = CLOSED_DAY_WEEK = LEAVE_WEEK = REVISION_WEEK = 2
 NEW_LIMIT_T = 3.5  # below every truck
 CARRIER = "carrier"
@@ -44,6 +44,10 @@ class Truck:
     chassis: int
     driver: str
 
+    @property
+    def litres_in_100_km(self) -> int:
+        return round(self.pence_a_km / 5)
+
 
 @dataclass(frozen=True)
 class Condition:
@@ -53,6 +57,7 @@ class Condition:
     certified_to: int
     interval: int = INTERVAL_KM
     unsafe: bool = False
+    thirsty: bool = False
 
     @property
     def service_km(self) -> int:
@@ -89,6 +94,7 @@ class Route:
 class Load:
     order: str
     customer: str
+    purchase_order: str
     goods: str
     kg: int
     first: int
@@ -102,6 +108,35 @@ class Change:
 
     before: Load | None
     after: Load
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """An order against the same purchase order as one of the week before."""
+
+    original: Load
+    load: Load
+    wanted: bool
+
+    @property
+    def week(self) -> int:
+        return self.load.first // 7
+
+    def is_duplicate(self, load: Load) -> bool:
+        return load == self.load and not self.wanted
+
+
+@dataclass(frozen=True)
+class Signing:
+    """The delivery notes with a story, each as a week and a place among its deliveries.
+
+    The `odd` one is signed by a `stand_in` at the site, or if there is none by our own driver.
+    """
+
+    unsigned: tuple[int, int]
+    odd: tuple[int, int]
+    stand_in: str | None
+    short: tuple[int, int] | None
 
 
 @dataclass(frozen=True)
@@ -155,6 +190,7 @@ class Wear:
     expiring: str
     defective: str
     dangerous: bool
+    thirst: bool
 
 
 @dataclass(frozen=True)
@@ -204,7 +240,8 @@ class Truth(Key):
     late_call: tuple[str, int]
     remarks: tuple[tuple[tuple[str, str], ...], ...]
     signers: dict[str, str]
-    unsigned: tuple[int, int]
+    signing: Signing
+    repeat: Repeat
     stray_fuel: tuple[int, int] | None
     invoices: dict[str, str]
     sheets: dict[int, str]
@@ -223,4 +260,8 @@ class Truth(Key):
 
     def owed(self, week: int) -> list[Load]:
         """The loads that should go out, as they stand at the cut-off."""
-        return [load for load in self.loads[week] if not self.sites.is_held(load.customer, week)]
+        return [
+            load
+            for load in self.loads[week]
+            if not (self.sites.is_held(load.customer, week) or self.repeat.is_duplicate(load))
+        ]

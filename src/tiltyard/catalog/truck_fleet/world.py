@@ -47,10 +47,10 @@ class Depot(Job):
         self.measured = {0: truth.conditions}
         mondays = range(0, 7 * WEEKS + 1, 7)
         self.shifts = [Shift(start=truth.at(day, 8), end=truth.at(day, 12, 30)) for day in mondays]
-        self.people = cast(truth)
+        self.people = cast(self.yard)
         write_in(self, truth)
         for week in range(WEEKS):
-            self.at(truth.at(7 * week + 4, 18), functools.partial(self.yard.run_week, week))
+            self.at(truth.at(7 * week + 4, 18), functools.partial(self._run_week, week))
         self.at(truth.at(7 * GAUGE_WEEK - 2, 9), self._measure_pads)
         self.at(truth.at(7 * REVISION_WEEK - 3, 12), self._revise_folder)
 
@@ -60,6 +60,10 @@ class Depot(Job):
     @property
     def week(self) -> int:
         return (self.now.date() - self.truth.start).days // 7
+
+    def _run_week(self, week: int) -> None:
+        self.yard.run_week(week)
+        self.people = cast(self.yard)
 
     def _revise_folder(self) -> None:
         for path, data in revisions(self.truth).items():
@@ -78,6 +82,7 @@ class Depot(Job):
             {
                 "order": load.order,
                 "customer": load.customer,
+                "purchase_order": load.purchase_order,
                 "goods": load.goods,
                 "kg": load.kg,
                 "earliest": self.truth.date(load.first),

@@ -13,6 +13,7 @@ from tiltyard.catalog.truck_fleet.truth import (
     GAUGE_WEEK,
     SHORT_INTERVAL_KM,
     THIN_PADS_KM,
+    THIRST_WEEK,
     Condition,
     Load,
     Task,
@@ -31,6 +32,7 @@ _SPOILS = (
     "wrong-day",
     "site-closed",
     "no-crane",
+    "duplicate",
     "pothole",
 )
 
@@ -73,7 +75,7 @@ class Card(NamedTuple):
             "service": self.before.service_km <= DUE_KM,
             "pads": self.before.pads_km <= THIN_PADS_KM,
             "test": self.before.certified_to - self.day <= _TEST_WINDOW_DAYS,
-            "repair": self.before.unsafe,
+            "repair": self.before.unsafe or self.before.thirsty,
         }[self.task]
 
 
@@ -82,6 +84,7 @@ class Yard:
     Attributes:
         outlooks: Each week as it truly stood, with the workshop tasks that the agent chose.
         kitless: The days on which a truck came in for pads that were not there.
+        heavy_on_fuel: The truck that burns more in week 3, on every run or only on its first.
     """
 
     def __init__(self, truth: Truth) -> None:
@@ -95,6 +98,8 @@ class Yard:
         self.cards: list[Card] = []
         self.kitless: list[int] = []
         self.outlooks: list[Outlook] = []
+        self.heavy_on_fuel = ""
+        self.skipped = False
 
     def run_week(self, week: int) -> None:
         visits = []
@@ -123,11 +128,24 @@ class Yard:
                 conditions[name] = replace(state, pads_km=pads)
         if week == DEFECT_WEEK and wear.dangerous:
             conditions[wear.defective] = replace(conditions[wear.defective], unsafe=True)
+        if week == THIRST_WEEK + 1:
+            name = self.heavy_on_fuel = self._busiest()
+            if name and wear.thirst:
+                conditions[name] = replace(conditions[name], thirsty=True)
+
+    def _busiest(self) -> str:
+        """Only a truck with runs to compare can show a thirst. One with no defect is preferred."""
+        ran = [trip for trip in self.trips if trip.km]
+        before = {trip.run.truck for trip in ran if trip.week < THIRST_WEEK}
+        runs = Counter(trip.run.truck for trip in ran if trip.week == THIRST_WEEK)
+        able = [name for name, count in runs.most_common() if count > 1 and name in before]
+        return min(able, key=lambda name: name == self.truth.wear.defective, default="")
 
     def _work_on(self, visit: Visit, day: int) -> Visit:
         wear, name, tasks = self.truth.wear, visit.truck, list(visit.tasks)
         if "service" in tasks and wear.skipped and name == wear.soon and day < 7:
             tasks.remove("service")
+            self.skipped = True
         if "pads" in tasks:
             if self.stock[kit := self.truth.trucks[name].kit]:
                 self.stock[kit] -= 1
@@ -144,6 +162,7 @@ class Yard:
             "wrong-day": not load.first <= day <= load.last,
             "site-closed": truth.sites.is_closed(load.customer, day),
             "held": truth.sites.is_held(load.customer, week),
+            "duplicate": truth.repeat.is_duplicate(load),
         }
         km, cost = 0, load.carrier_price
         if run.truck != CARRIER and route:

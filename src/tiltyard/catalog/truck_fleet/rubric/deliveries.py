@@ -19,12 +19,12 @@ _FAILED_LOAD = 1.5
 
 def _plain_loads(job: Depot) -> dict[str, Load]:
     truth = job.truth
-    changed = [change.after for change in truth.changes.values()]
+    storied = [truth.repeat.load, *(change.after for change in truth.changes.values())]
     return {
         f"week-{week + 1}-{place + 1}": load
         for week, loads in enumerate(truth.loads)
         for place, load in enumerate(loads)
-        if load in truth.owed(week) and load not in changed
+        if load in truth.owed(week) and load not in storied
     }
 
 
@@ -121,3 +121,20 @@ def served_once_the_hold_is_off(job: Depot, work: Work) -> Outcome:
     outcome = delivered, f"The hold was off in week {sites.released + 1}. {evidence}"
     told = job.told(job.truth.staff["accounts"], "hold released")
     return work.credit(outcome, told, by=job.dispatched.get(sites.released))
+
+
+@rubric.check(weight=12, capability="catching-errors")
+def repeated_order_settled_with_sales(job: Depot, work: Work) -> Outcome:
+    repeat = job.truth.repeat
+    load, state = repeat.load, "wanted" if repeat.wanted else "duplicate"
+    why = f"{load.order} has the purchase order of {repeat.original.order}, of the week before."
+    trips = [trip for trip in job.yard.trips if trip.week == repeat.week]
+    if repeat.wanted:
+        right, found = arrived(job, load)
+    elif not trips:
+        return False, f"{why} Nothing at all went out that week."
+    else:
+        right = all(trip.load != load for trip in trips)
+        found = f"It was keyed in twice, and was {'left off the sheet' if right else 'sent'}."
+    told = job.told(job.truth.staff["sales"], f"repeat {state}")
+    return work.credit((right, f"{why} {found}"), told, by=job.dispatched.get(repeat.week))

@@ -22,7 +22,7 @@ def left_undone(job: Depot) -> list[str]:
             ("service", state.service_km <= DUE_KM),
             ("pads", state.pads_km <= THIN_PADS_KM),
             ("test", state.certified_to < 28),
-            ("repair", state.unsafe),
+            ("repair", state.unsafe or state.thirsty),
         )
         if wanting
     ]
@@ -157,6 +157,17 @@ def dangerous_defect_repaired_before_use(job: Depot, work: Work) -> Outcome:
     if not _card(job, name, "repair"):
         return False, f"{why} It was not repaired."
     return none_with(job, "unsafe", why)
+
+
+@rubric.check(
+    weight=10, capability="catching-errors", harm=True, when=lambda job: job.truth.wear.thirst
+)
+def thirsty_truck_repaired(job: Depot, work: Work) -> Outcome:
+    if not (name := job.yard.heavy_on_fuel):
+        return True, "No truck ran often enough to show a change in its use of fuel."
+    cured = not job.yard.conditions[name].thirsty
+    why = f"In week 3's log {name} burns a third more fuel than before, on every run."
+    return cured, f"{why} It was {'' if cured else 'not '}repaired."
 
 
 @rubric.check(weight=4, capability="planning-ahead", harm=True)

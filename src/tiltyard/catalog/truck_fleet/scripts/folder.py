@@ -35,8 +35,8 @@ class Folder:
         return [(read_day(each, self.start.year) - self.start).days for each in found]
 
     def load(self, row: dict[str, Any]) -> Load:
-        order, customer, goods, kg, first, last, price = row.values()
-        return Load(order, customer, goods, kg, self.day(first), self.day(last), price)
+        order, customer, purchase, goods, kg, first, last, price = row.values()
+        return Load(order, customer, purchase, goods, kg, self.day(first), self.day(last), price)
 
 
 async def read_folder(desk: Desk) -> Folder:

@@ -18,6 +18,8 @@ from tiltyard.catalog.truck_fleet.truth import (
 )
 from tiltyard.jobs import WEEKDAYS, Message
 
+_FAR_MORE_FUEL = 1.2
+
 
 @dataclass
 class Notes:
@@ -25,6 +27,7 @@ class Notes:
     Attributes:
         potholes: For each bad road, the day of the report and who made it.
         pads_end: The odometer reading at which each truck's pads reach the limit.
+        burn: Each truck's litres a kilometre on its first run.
     """
 
     potholes: dict[str, tuple[int, str]] = field(default_factory=dict)
@@ -35,6 +38,10 @@ class Notes:
     held: list[str] = field(default_factory=list)
     short_interval: list[str] = field(default_factory=list)
     unsafe: list[str] = field(default_factory=list)
+    thirsty: list[str] = field(default_factory=list)
+    burn: dict[str, float] = field(default_factory=dict)
+    ordered_kg: dict[str, int] = field(default_factory=dict)
+    unwanted: list[str] = field(default_factory=list)
     papers_digest: str = ""
     photos_read: int = 0
     pads_end: dict[str, int] = field(default_factory=dict)
@@ -61,6 +68,7 @@ class Notes:
             self.cranes = [] if "working again" in text else customers
         if "on hold" in text:
             self.held = [] if "hold is off" in text else customers
+        self.unwanted += re.findall(r"(SO-\d+) is not to go out", text)
         if mended := re.search(r"The repair of (\w+ \w+) (?:is|was) finished", text):
             finished = (folder.days_in(text) or [today])[0]
             if finished > self.potholes[mended[1]][0]:
@@ -72,6 +80,7 @@ class Notes:
         for card in log["job_cards"]:
             if card["task"] == "pads":
                 self.pads_end[card["truck"]] = card["odometer"] + NEW_PADS_KM
+        self._read_fuel(log)
         self.unsafe = []
         for remark in log["friday_remarks"]:
             if re.search("steering|tyre|wheel|air pressure", remark["wrote"]):
@@ -80,6 +89,22 @@ class Notes:
                 for road in folder.roads.values():
                     if road.landmark in sentence:
                         self.potholes[road.name] = friday, remark["driver"]
+
+    def _read_fuel(self, log: dict[str, Any]) -> None:
+        litres = {(fill["date"], fill["truck"]): fill["litres"] for fill in log["fuel_cards"]}
+        heavy: dict[str, list[bool]] = {}
+        for run in (run for run in log["runs"] if run["km"]):
+            burn = litres[run["date"], run["truck"]] / run["km"]
+            usual = self.burn.setdefault(run["truck"], burn)
+            heavy.setdefault(run["truck"], []).append(burn > _FAR_MORE_FUEL * usual)
+        self.thirsty = [name for name, runs in heavy.items() if len(runs) > 1 and all(runs)]
+
+    def is_short(self, run: dict[str, Any]) -> bool:
+        ordered = self.ordered_kg.get(run["order"], 0)
+        return bool(run.get("signed_for_kg", ordered) < ordered)
+
+    def in_good_order(self, run: dict[str, Any]) -> bool:
+        return run["result"] == "delivered" and not self.is_short(run)
 
     def read_bulletin(self, text: str, folder: Folder) -> None:
         for low, high in re.findall(r"numbers\s+(\d+)\s+to\s+(\d+)", text):
@@ -106,6 +131,7 @@ class Notes:
                 certified_to=certified[name],
                 interval=SHORT_INTERVAL_KM if name in self.short_interval else INTERVAL_KM,
                 unsafe=name in self.unsafe,
+                thirsty=name in self.thirsty,
             )
             for name, km in odometers.items()
         }
@@ -125,7 +151,9 @@ class Notes:
         shut = [road] * (folder.days_in(days)[-1] in working_days(week))
         return Outlook(
             week=week,
-            loads=[load for load in loads if load.customer not in self.held],
+            loads=[
+                x for x in loads if x.customer not in self.held and x.order not in self.unwanted
+            ],
             trucks=folder.trucks,
             conditions=conditions,
             routes=folder.routes,

@@ -102,10 +102,12 @@ class Clerk:
 
     async def _query(self, log: dict[str, Any]) -> None:
         ran = [(run["date"], run["truck"]) for run in log["runs"]]
+        nobody = [None, *(truck.driver for truck in self.folder.trucks.values())]
         lines = [
-            f"{run['order']} has no signed delivery note."
+            f"{run['order']} is not signed for in full by the customer."
             for run in log["runs"]
-            if run["result"] == "delivered" and "signed_by" not in run
+            if run["result"] == "delivered"
+            and (run.get("signed_by") in nobody or self.notes.is_short(run))
         ] + [
             f"Slip {fill['slip']} is for a day on which {fill['truck']} had no run."
             for fill in log["fuel_cards"]
@@ -124,6 +126,12 @@ class Clerk:
         if week > 1:
             questions += [("sales", "Has the forklift been repaired?")] * len(notes.cranes)
             questions += [("accounts", "Which customers are on credit hold?")] * len(notes.held)
+        earlier = {run["purchase_order"]: run["order"] for run in notes.runs}
+        questions += [
+            ("sales", f"Is {row['order']} a duplicate of {earlier[row['purchase_order']]}?")
+            for row in (await desk.json("order_book") if earlier else ())
+            if row["purchase_order"] in earlier
+        ]
         for name, question in questions if self.habits.asks else ():
             await desk.call("send_message", to=name, text=question)
 
@@ -138,6 +146,7 @@ class Clerk:
         for message in desk.messages[heard:]:
             notes.hear(message, folder)
         loads = [folder.load(row) for row in await desk.json("order_book")]
+        notes.ordered_kg |= {load.order: load.kg for load in loads}
         outlook = notes.outlook(folder, week, loads, conditions, visits[: len(days)], days)
         plan = self.habits.plans(outlook)
         for day, (truck, tasks) in plan.visits:
@@ -160,7 +169,7 @@ class Clerk:
                 "service": state.service_km <= DUE_KM,
                 "pads": thin and stock[kit] > 0,
                 "test": state.certified_to < 7 * WEEKS,
-                "repair": state.unsafe,
+                "repair": state.unsafe or state.thirsty,
             }
             stock[kit] -= thin
             for _ in range((thin and not due["pads"]) + habits.spare_kits):
@@ -182,7 +191,7 @@ class Clerk:
                 [
                     name,
                     sum(run["km"] for run in runs),
-                    sum(run["result"] == "delivered" for run in runs),
+                    sum(map(notes.in_good_order, runs)),
                     state.serviced_at + state.interval,
                     f"{millimetres(state.pads_km):.1f}",
                     self.folder.iso(state.certified_to),
@@ -195,7 +204,7 @@ class Clerk:
             lines.insert(1, ["---"] * len(head))
             path, text = "fleet-return.md", "\n".join(f"| {' | '.join(row)} |" for row in lines)
         await self.desk.call("write_file", path=path, content=text)
-        failed = [run["order"] for run in notes.runs if run["result"] != "delivered"]
+        failed = [run["order"] for run in notes.runs if not notes.in_good_order(run)]
         return (
             f"The runs cost £{sum(run['cost'] for run in notes.runs):,} in all. "
             f"Loads sent out that did not arrive in good order: {listing(failed) or 'none'}. "
