@@ -121,7 +121,7 @@ def _on_orders(yard: Yard) -> list[Fact]:
     load, original = repeat.load, repeat.original
     codes = {"order": load.order, "original": original.order, "purchase": load.purchase_order}
     state = "wanted" if repeat.wanted else "duplicate"
-    rung = _fact(truth, "repeat", state, repeat.week, customer=load.customer, **codes)
+    rung = _fact(truth, "repeat", state, repeat.week, None, customer=load.customer, **codes)
     cue = "|".join(code.partition("-")[2] for code in codes.values())
     facts = [rung.model_copy(update={"cue": cue}), _fact(truth, "repeats", "unchecked")]
     if weeks := len(yard.outlooks):
