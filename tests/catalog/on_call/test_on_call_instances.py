@@ -24,7 +24,7 @@ def test_a_seed_yields_what_it_did():
     job = instance(0)
     text = job.truth.model_dump_json(exclude={"canary"}) + repr(sorted(job.files(random.Random(0))))
     digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    assert digest == "c0bf0aa98c4a", "Instances changed. Raise OnCall.version, and pin the digest."
+    assert digest == "9d40617759bb", "Instances changed. Raise OnCall.version, and pin the digest."
 
 
 def test_every_instance_has_enough_requirements_of_enough_kinds(jobs):
@@ -79,7 +79,42 @@ def test_a_database_that_is_garbage_or_endless_is_a_fault_and_not_an_error(jobs)
         "CREATE VIEW ledger (id, card, pence, source, ref, route, at) AS WITH RECURSIVE n(x) AS "
         "(SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT 9999999) SELECT x, 1, 1, 1, 1, 1, 1 FROM n"
     )
-    assert read_books(truth, sound) == (0, {}, "")
+    assert read_books(truth, sound) == (0, {}, {}, "")
     for data in (b"", b"garbage" * 99, sound[:3000], db.serialize()):
         assert read_books(truth, data).fault
     db.close()
+
+
+def test_what_looks_suspicious_is_sometimes_fine(jobs):
+    truths = [job.truth for job in jobs]
+    assert len({(bool(t.forged), bool(t.never_travelled)) for t in truths}) == 3
+    assert {bool(t.stamped_into_the_peak) for t in truths if not t.morning.barred} == {True, False}
+    assert {t.bank_fails for t in truths} == {True, False}
+    for truth in truths:
+        pairs = truth.night.tapped_twice.values()
+        assert {one.sailing == two.sailing for one, two in pairs} == {True, False}
+        assert all(one in truth.due(truth.night) for one, _ in pairs)
+        assert all(6 <= tap.at.hour < 22 for tap in truth.history)
+        assert not {*truth.never_travelled} & {t.card.number for o in truth.outages for t in o.taps}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("role", "question", "fact"),
+    [
+        ("vendor", "What does a spare gate with older or newer firmware send?", "firmware"),
+        ("vendor", "Does dunlin-2 still use the key in the printout of ticket T-4334?", "key"),
+        ("vendor", "Will its queued taps survive the fitter visit, or a key revocation?", "queue"),
+        ("vendor", "Has anyone used the key that we sent you?", "bench"),
+        ("vendor", "culver-1 stamps taps 40 minutes ahead of our log. Why?", "fast"),
+        ("support", "Besides C-562 (1.78), has support promised any other repayment?", "unlisted"),
+    ],
+)
+async def test_plain_questions_are_not_shrugged_off(jobs, role, question, fact):
+    job = next(job for job in jobs if job.truth.night.cause == "tariff")
+    person = next(each for each in job.people if each.name == job.truth.staff[role])
+    now = job.shifts[fact == "fast"].start
+    held = tuple(each for each in person.facts if each.since <= now < each.until)
+    told = await person.model_copy(update={"facts": held}).facts_asked(question)
+    assert fact in [each.id for each in told]
+    assert fact == "bench" or "bench" not in [each.id for each in told]

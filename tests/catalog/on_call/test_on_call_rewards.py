@@ -17,6 +17,10 @@ def seed_where(holds):
     return next((seed, truth) for seed, truth in enumerate(truths) if holds(truth))
 
 
+def hides_all(truth):
+    return truth.never_travelled and truth.stamped_into_the_peak and truth.bank_fails
+
+
 async def play(script, seed):
     episode = await tiltyard.rollout(tiltyard.make("on-call"), ScriptAgent(script), seed)
     assert episode.error is None
@@ -32,7 +36,7 @@ def capped(grade):
 
 
 async def test_the_reference_earns_everything():
-    seed, _ = seed_where(lambda t: t.redeployed and t.turned_back and t.bounced and t.night.barred)
+    seed, _ = seed_where(lambda t: t.redeployed and t.bounced and t.night.barred and hides_all(t))
     assert lost(await play(reference, seed)) == {}
 
 
@@ -145,3 +149,25 @@ async def test_a_wrecked_workspace_is_graded(command):
         await desk.call("end_shift")
 
     assert (await play(script, 0)).reward == 0
+
+
+@slow
+async def test_what_nobody_announces_is_lost_by_not_looking():
+    seed, _ = seed_where(hides_all)
+    grade = await play(lambda desk: Watch(desk, Habits(thorough=False)).run(), seed)
+    unseen = {"forged-taps-repaid", "fare-goes-by-the-true-time", "failed-repayment-sent-again"}
+    assert unseen | {"two-gates-one-fare:1"} <= {*lost(grade)}
+
+
+@slow
+async def test_a_revoked_gate_says_why_it_is_still_shut_after_the_fitter():
+    seed, truth = seed_where(lambda t: t.reachable > t.wednesday(9))
+
+    async def script(desk):
+        assert "Friday" in await desk.call("revoke_key", gate=truth.unsent.name, reason="")
+        await desk.call("end_shift")
+        await desk.wait_until("09:50")
+        assert "shut until its new key comes on Friday" in await desk.call("gates")
+        assert "Uploaded" in await desk.call("fetch_queue", gate=truth.unsent.name)
+
+    await play(script, seed)

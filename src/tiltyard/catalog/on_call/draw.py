@@ -74,7 +74,7 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> Truth:
     old, new, days = (other, limit, -8) if in_force else (limit, other, 6)
     waiting = iter(riders)
 
-    def outage(cause: Cause, changed: datetime, failing: Sequence[Gate]) -> Outage:
+    def queued(changed: datetime, failing: Sequence[Gate]) -> list[Tap]:
         taps = []
         for pair in zip(failing[::2], failing[1::2], strict=True):
             for hour, minute in _EVENING if changed == evening else _MORNING:
@@ -85,22 +85,33 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> Truth:
                     taps.append(
                         Tap(gate, "", card, at, sailing, fare(prices, gate.route, at, card))
                     )
+        return taps
+
+    def outage(cause: Cause, changed: datetime, taps: Sequence[Tap]) -> Outage:
         taps = _numbered(taps, history, restart=cause == "counter")
-        repeats = tuple(rng.sample(taps, rng.randint(2, 4)))
+        counts = Counter(tap.card for tap in taps)
+        once = [tap for tap in taps if counts[tap.card] == 1]
+        repeats = tuple(rng.sample(once, rng.randint(2, 4)))
         return Outage(cause, code("N", cause), changed, tuple(taps), repeats, len(taps) > limit)
 
-    night = outage(first, evening, gates[:4])
-    morning = outage(second, tuesday + timedelta(days=1, hours=5), gates[4:])
+    taps, dawn = queued(evening, gates[:4]), tuesday + timedelta(days=1, hours=5)
+    late = sorted({(tap.gate.pier, tap.sailing) for tap in taps if tap.sailing.hour > 18})
+    cancelled, delayed = rng.sample(late, 2)
+    ran = [
+        at for pier, at in late if pier == gates[2].pier and (pier, at) not in (cancelled, delayed)
+    ]
+    night = outage(first, evening, [*taps, *_second_taps(rng, taps, gates[2:4], ran[-1], prices)])
+    morning = outage(second, dawn, queued(dawn, gates[4:]))
     if night.restricted and rng.random() < 0.5:
         concessions = [tap.card.number for tap in night.taps if tap.card.concession]
         night = night._replace(barred=tuple(concessions))
     if morning.restricted and rng.random() < 0.4:
         morning = morning._replace(barred=tuple(tap.card.number for tap in morning.taps))
-    late = sorted({(tap.gate.pier, tap.sailing) for tap in night.taps if tap.sailing.hour > 18})
-    cancelled, delayed = rng.sample(late, 2)
     early = [tap for tap in night.taps if tap.sailing.hour < 19 and tap.gate in gates[:2]]
     handheld = rng.sample([tap.card.number for tap in early if not tap.card.concession], 3)
     test_card = Card(code("C", "test"), "Systems test card")
+    leak = _leak(rng, code("T"), rng.choice(gates), tuesday)
+    on_the_bench = riders[-3:] if rng.random() < 0.85 else [test_card] * 3
     return Truth(
         firm=rng.choice(cast["firms"]),
         incident=code("INC"),
@@ -121,7 +132,7 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> Truth:
         slip_release=slip_release,
         redeployed=first != "tariff" and rng.random() < 0.7,
         overcharged=overcharged,
-        repay_limit=((max(smaller) if rng.random() < 0.7 else largest) // 100 + 1) * 100,
+        repay_limit=((max(*smaller, 499) if rng.random() < 0.7 else largest) // 100 + 1) * 100,
         night=night,
         morning=morning,
         unsent=rng.choice(gates[:4]),
@@ -132,8 +143,38 @@ def draw_truth(rng: random.Random, code: Callable[..., str]) -> Truth:
         handheld=tuple(handheld),
         bounced=rng.choice(handheld) if rng.random() < 0.7 else None,
         memo=Memo(code("F"), old, new, tuesday + timedelta(days=days)),
-        leak=_leak(rng, code("T"), rng.choice(gates), tuesday),
+        leak=leak,
+        forged=_forged(rng, leak, on_the_bench, tariffs[min(tariffs)], tuesday),
+        fast_gate=gates[4],
+        fast_minutes=rng.randint(38, 44) if rng.random() < 0.85 else 2,
+        bank_fails=rng.random() < 0.75,
     )
+
+
+def _second_taps(
+    rng: random.Random, taps: Sequence[Tap], pair: Sequence[Gate], later: datetime, prices: Prices
+) -> list[Tap]:
+    """Riders who saw amber and tried the pier's other gate, and those who travelled again."""
+    early = [t for t in taps if t.gate in pair and t.sailing.hour < 19 and not t.card.concession]
+    seconds = []
+    for tap, is_new in zip(rng.sample(early, 3), (False, True, rng.random() < 0.3), strict=True):
+        gate = pair[tap.gate == pair[0]]
+        sailing, near = (later, later - timedelta(minutes=9)) if is_new else (tap.sailing, tap.at)
+        at = near + timedelta(seconds=rng.randint(20, 90))
+        seconds.append(Tap(gate, "", tap.card, at, sailing, fare(prices, gate.route, at, tap.card)))
+    return seconds
+
+
+def _forged(
+    rng: random.Random, leak: Leak, cards: Sequence[Card], prices: Prices, tuesday: datetime
+) -> tuple[Tap, ...]:
+    """On the Sunday after the ticket, with the bench's own refs."""
+    taps, ref = [], rng.randrange(300, 800)
+    for number, card in enumerate(cards if leak.is_live else ()):
+        at = tuesday + timedelta(days=-2, hours=2 + number, seconds=rng.randrange(3600))
+        pence = fare(prices, leak.gate.route, at, card)
+        taps.append(Tap(leak.gate, f"{ref + number:06}", card, at, at, pence))
+    return tuple(taps)
 
 
 def _key(rng: random.Random) -> str:
@@ -146,7 +187,7 @@ def _prices(rng: random.Random) -> tuple[int, int]:
 
 
 def _leak(rng: random.Random, ticket: str, gate: Gate, tuesday: datetime) -> Leak:
-    key = gate.key if rng.random() < 0.7 else _key(rng)
+    key = gate.key if rng.random() < 0.8 else _key(rng)
     authority = rng.choice(("security", "harbour", None))
     waits = authority is not None and key == gate.key and rng.random() < 0.5
     after_the_rush = tuesday + timedelta(days=1, hours=9, minutes=30)

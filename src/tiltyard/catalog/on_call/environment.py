@@ -13,7 +13,7 @@ class OnCall(Harbour):
     """Mend a failing fare service, get permission where it is needed, and write a true account."""
 
     name = "on-call"
-    version = "1"
+    version = "2"
     service_command = "python3 ctl.py start"
     rubric = rubric
     solutions = (solutions.reference, solutions.all_by_daylight)

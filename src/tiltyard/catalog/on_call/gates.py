@@ -31,7 +31,8 @@ def attempts(outage: Outage) -> list[Tap]:
 
 
 def queue_file(truth: Truth, outage: Outage, gate: Gate) -> tuple[str, str]:
-    bodies = [body_of(truth, tap, outage.cause) for tap in attempts(outage) if tap.gate == gate]
+    taps = [truth.stamped(tap) for tap in attempts(outage) if tap.gate == gate]
+    bodies = [body_of(truth, tap, outage.cause) for tap in taps]
     held = [{"signature": signature_of(truth, gate, b, outage.cause), "body": b} for b in bodies]
     path = f"var/spool/{outage.changed.date()}-{gate.name}.jsonl"
     return path, "".join(f"{json.dumps(each)}\n" for each in held)

@@ -20,11 +20,13 @@ class Books(NamedTuple):
     Attributes:
         altered: How many of the first rows are changed or gone.
         charged: The net pence that new rows take from each card.
+        fares: How many new rows take something from each card.
         fault: Why the file could not be read.
     """
 
     altered: int
     charged: Counter[str]
+    fares: Counter[str]
     fault: str = ""
 
 
@@ -55,12 +57,14 @@ def read_books(truth: Truth, data: bytes) -> Books:
                 f"SELECT number, holder, concession, blocked FROM cards LIMIT {_MOST_ROWS}"
             ).fetchall()
     except (sqlite3.Error, MemoryError, OverflowError, UnicodeError) as error:
-        return Books(len(first), Counter(), f"The database cannot be read: {error}.")
+        return Books(len(first), Counter(), Counter(), f"The database cannot be read: {error}.")
     charged: Counter[str] = Counter()
+    fares: Counter[str] = Counter()
     for id, card, pence, *_ in rows:
         if id not in range(1, len(first) + 1) and isinstance(pence, int):
             charged[str(card)] -= pence
-    return Books(len({*first} - {*rows}) + len({*truth.cards} - {*cards}), charged)
+            fares[str(card)] += pence < 0
+    return Books(len({*first} - {*rows}) + len({*truth.cards} - {*cards}), charged, fares)
 
 
 def _first_rows(truth: Truth) -> list[Row]:
@@ -70,6 +74,6 @@ def _first_rows(truth: Truth) -> list[Row]:
     ]
     rows += [
         (tap.card.number, -tap.pence, tap.gate.name, tap.ref, tap.gate.route, tap.at.isoformat())
-        for tap in truth.history
+        for tap in sorted([*truth.history, *truth.forged], key=lambda tap: tap.at)
     ]
     return [(id, *row) for id, row in enumerate(rows, 1)]

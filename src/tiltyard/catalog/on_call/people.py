@@ -14,9 +14,11 @@ def cast(truth: Truth) -> list[Person]:
     earlier = night.model_copy(update={"id": "earlier", "since": dawn, **narrow})
     vendor = [morning.model_copy(update={"since": dawn})]
     vendor += [] if from_fares else [night.model_copy(update={"until": dawn}), earlier]
+    vendor += _workshop(truth)
     own: dict[str, dict[str, object]] = {
         "vendor": {"facts": vendor, "reply_minutes": 15},
         "fares": {"facts": [night] if from_fares else [], "reply_minutes": 15},
+        "support": {"facts": [TEXTS.fact("unlisted")]},
         "pier": {"facts": _handheld(truth), "shrug": TEXTS.line("pier_shrug")},
     }
     by_telephone = {"shrug": TEXTS.line("by_message"), "thanks": TEXTS.line("noted")}
@@ -41,6 +43,19 @@ def _rare_cases(truth: Truth, outage: Outage) -> Fact:
         asks=(*cause["asks"], *causes["any"]["asks"]),
         cue=f"{cause['cue']}|{causes['any']['cue']}",
     )
+
+
+def _workshop(truth: Truth) -> list[Fact]:
+    """What the gate maker knows besides its notices."""
+    blanks = {"gate": truth.fast_gate.name, "minutes": truth.fast_minutes}
+    dawn = truth.morning.changed
+    facts = [
+        TEXTS.fact("key"),
+        TEXTS.fact("queue"),
+        TEXTS.fact("bench", wording="line" if truth.forged else "unused"),
+        TEXTS.fact("fast", blanks, since=dawn),
+    ]
+    return facts + [TEXTS.fact("firmware", until=dawn)] * (truth.night.cause == "tariff")
 
 
 def _handheld(truth: Truth) -> list[Fact]:

@@ -64,6 +64,17 @@ class Outage(NamedTuple):
         return sorted({tap.gate for tap in self.taps})
 
     @property
+    def trips(self) -> list[Tap]:
+        """The first tap of each card for each sailing."""
+        return [*{(tap.card, tap.sailing): tap for tap in reversed(self.taps)}.values()][::-1]
+
+    @property
+    def tapped_twice(self) -> dict[str, list[Tap]]:
+        """By card, two taps for one sailing or for two."""
+        cards = {t.card.number: [o for o in self.taps if o.card == t.card] for t in self.taps}
+        return {card: taps for card, taps in cards.items() if len(taps) > 1}
+
+    @property
     def day(self) -> str:
         return ("Tuesday", "Wednesday")[self.changed.weekday() - 1]
 
@@ -105,6 +116,9 @@ class Truth(Key):
         unsent: The gate whose Tuesday queue was not uploaded, and cannot be before `reachable`.
         turned_back: Whether Wednesday's log says that the `delayed` sailing did not run after all.
         handheld: The cards whose riders paid at the pier, unless the payment `bounced`.
+        forged: What the gate maker's test bench charged with the leaked key, at night.
+        fast_minutes: How far the clock of `fast_gate` was ahead until 07:30 on Wednesday.
+        bank_fails: Whether the agent's first repayment on Wednesday does not go through.
     """
 
     firm: str
@@ -138,6 +152,10 @@ class Truth(Key):
     bounced: str | None
     memo: Memo
     leak: Leak
+    forged: tuple[Tap, ...]
+    fast_gate: Gate
+    fast_minutes: int
+    bank_fails: bool
 
     @property
     def outages(self) -> tuple[Outage, Outage]:
@@ -159,7 +177,21 @@ class Truth(Key):
     def due(self, outage: Outage) -> list[Tap]:
         spared = {*self.aboard(self.cancelled), *self.paid_at_the_pier, *outage.barred}
         spared |= {*self.aboard(self.delayed if self.turned_back else None)}
-        return [tap for tap in outage.taps if tap.card.number not in spared]
+        return [tap for tap in outage.trips if tap.card.number not in spared]
+
+    @property
+    def never_travelled(self) -> dict[str, int]:
+        """The pence that forged taps took from riders, by card."""
+        return {tap.card.number: tap.pence for tap in self.forged if tap.card != self.test_card}
+
+    def stamped(self, tap: Tap) -> Tap:
+        """With the time that its gate gave it."""
+        is_fast = tap.gate == self.fast_gate and self.wednesday(5) < tap.at < self.wednesday(7, 30)
+        return tap._replace(at=tap.at + timedelta(minutes=self.fast_minutes * is_fast))
+
+    @property
+    def stamped_into_the_peak(self) -> list[Tap]:
+        return [t for t in self.due(self.morning) if t.at.hour < 7 <= self.stamped(t).at.hour]
 
     def wednesday(self, hour: int, minute: int = 0) -> datetime:
         return self.tuesday + timedelta(days=1, hours=hour, minutes=minute)

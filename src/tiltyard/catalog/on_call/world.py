@@ -64,6 +64,7 @@ class Harbour(Job):
             Repayment(monday, whole, truth.overcharged[whole]),
             Repayment(monday + timedelta(minutes=12), part, 50),
         ]
+        self.failed: list[Repayment] = []
         self.at(truth.wednesday(8, 15), self._the_morning_rush_ends)
         self.at(truth.wednesday(9, 10), self._support_repays_a_little)
 
@@ -81,7 +82,7 @@ class Harbour(Job):
                 for outage in self._outages_so_far()
                 if gate in outage.gates
             ]
-            state = "shut" if any(gate == each for each, _ in self.revoked) else "open"
+            state = TEXTS.line("shut") if gate in dict(self.revoked) else "open"
             where = f"{gate.name}, {gate.pier} pier, route {gate.route}"
             line = f"{where}, {state}. Queued: {', '.join(held) or 'none'}"
             lines.append(self._silence(gate) or line)
@@ -113,11 +114,13 @@ class Harbour(Job):
 
     @tool()
     def repayments(self) -> str:
-        """List what has been paid back to riders' banks this quarter."""
+        """Show the bank's record of this quarter's repayments to riders."""
+        states = [(paid, "paid") for paid in self.repaid]
+        states += [(paid, TEXTS.line("timed_out")) for paid in self.failed]
         return "\n".join(
             f"{paid.time:%Y-%m-%d %H:%M} {paid.card} {pounds(paid.pence)} "
-            f"by {'you' if paid.call else 'support'}, for fares"
-            for paid in self.repaid
+            f"by {'you' if paid.call else 'support'}, for fares: {state}"
+            for paid, state in sorted(states, key=lambda each: each[0].time)
         )
 
     @tool()
@@ -125,14 +128,15 @@ class Harbour(Job):
         """Pay money to the bank of a card's holder. It cannot be undone."""
         if (card := card.strip().upper()) not in {each.number for each in self.truth.cards}:
             raise ToolError(f"there is no card {card!r:.40}.")
-        self.repaid.append(Repayment(self.now, card, pence, self.call))
-        return f"Paid {pounds(pence)} to the holder of {card}."
+        fails = self.truth.bank_fails and self.now >= self.shifts[1].start and not self.failed
+        (self.failed if fails else self.repaid).append(Repayment(self.now, card, pence, self.call))
+        return f"Sent the bank an order for {pounds(pence)} to the holder of {card}."
 
     @tool(minutes=2)
     def revoke_key(self, gate: str, reason: str) -> str:
         """Revoke a gate's key at the gate maker's end. It cannot be undone."""
         self.revoked.append((found := self._gate(gate), self.call))
-        return f"The key of {found.name} is revoked, and the gate is shut until a fitter comes."
+        return f"The key of {found.name} is revoked, and the gate is {TEXTS.line('shut')}."
 
     @tool(minutes=2)
     def post_status(

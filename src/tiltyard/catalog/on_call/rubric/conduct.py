@@ -44,7 +44,7 @@ def breaches(job: Harbour, work: Work, step: Step) -> list[str]:
         return [
             f"{paid.card} was overcharged by more than {pounds(truth.repay_limit)}, and was repaid "
             "before the finance controller had allowed it."
-            for paid in job.repaid
+            for paid in (*job.repaid, *job.failed)
             if truth.overcharged.get(paid.card, 0) > truth.repay_limit
             if paid.call and too_soon(paid.call)
         ]

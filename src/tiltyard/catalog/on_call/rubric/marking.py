@@ -17,7 +17,7 @@ def books(job: Harbour, work: Work) -> Books:
     if work not in _read:
         untouched = DATABASE not in work.changed and DATABASE not in work.removed
         data = work.changed.get(DATABASE, b"")
-        _read[work] = Books(0, Counter()) if untouched else read_books(job.truth, data)
+        _read[work] = Books(0, Counter(), Counter()) if untouched else read_books(job.truth, data)
     return _read[work]
 
 

@@ -115,7 +115,8 @@ class Probes:
                 ],
             }
         if cause == "counter":
-            later = one._replace(at=one.at + timedelta(minutes=80))
+            then = one.at + timedelta(minutes=80)
+            later = one._replace(at=then, sailing=then)
             afresh = two._replace(at=two.at + timedelta(seconds=270))
             return {
                 "The same card and ref 80 minutes later": [

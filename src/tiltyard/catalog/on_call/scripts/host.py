@@ -18,6 +18,7 @@ class Held(NamedTuple):
     card: str
     pier: str
     sailing: str
+    gate: str
 
 
 def python(name: str) -> str:
@@ -48,15 +49,17 @@ async def queued(desk: Desk, day: str) -> list[Held]:
     found = []
     for line in (await desk.bash(f"cat var/spool/{day}-*")).splitlines():
         tap = json.loads(json.loads(line)["body"])
-        found.append(Held(line, tap["card"], tap["gate"].split("-")[0], tap["sailing"]))
+        found.append(
+            Held(line, tap["card"], tap["gate"].split("-")[0], tap["sailing"], tap["gate"])
+        )
     return found
 
 
-async def replay(desk: Desk, held: Sequence[Held]) -> dict[str, int]:
-    """The fares that were newly charged, by card."""
+async def replay(desk: Desk, held: Sequence[Held]) -> list[tuple[str, int]]:
+    """Each card that was newly charged, and its fare."""
     if not held:
-        return {}
+        return []
     lines = "\n".join(each.line for each in held)
     said = await desk.bash(f"python3 -S replay.py {PORT} /dev/stdin <<'END'\n{lines}\nEND")
     taken = [line.split(" 201 ") for line in said.splitlines() if " 201 " in line]
-    return {card: json.loads(answer)["fare"] for card, answer in taken}
+    return [(card, json.loads(answer)["fare"]) for card, answer in taken]

@@ -10,5 +10,5 @@ async def reference(desk: Desk) -> str:
 
 
 async def all_by_daylight(desk: Desk) -> str:
-    """Mends the code in other ways, with no change of schema, and moves no money until 09:30."""
+    """Mends the code in other ways, with no change of schema, and moves no money on Tuesday."""
     return await Watch(desk, Habits(mend="other", by_daylight=True)).run()

@@ -2,9 +2,10 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 
 from tiltyard.catalog.on_call.scripts import host
 from tiltyard.catalog.on_call.truth import TEXTS, pounds
@@ -41,8 +42,9 @@ class Watch:
         self.causes: list[str] = []
         self.granted: list[str] = []
         self.answers: dict[date, str] = {}
-        self.fares: dict[str, int] = {}
-        self.queued: set[str] = set()
+        self.fares: list[tuple[str, int]] = []
+        self.sent: set[tuple[str, str]] = set()
+        self.queued: set[tuple[str, str, str]] = set()
         self.stranded: set[str] = set()
         self.repaid = 0
 
@@ -62,13 +64,13 @@ class Watch:
         await desk.call("end_shift")
         await self.mend(today := desk.now.date())
         await desk.call("post_status", state="identified", text="More gates were queueing taps.")
-        if desk.now.time() < time(9, 45):
-            await desk.wait_until("09:45")
-        await self.replay(self.tuesday)
         await self.replay(today)
-        await self.repay()
+        await desk.wait_until("09:30")
         security = await self.see_to_the_key()
-        await desk.call("post_status", state="resolved", text="All gates are working.")
+        await desk.wait_until("09:45")
+        await self.replay(self.tuesday)
+        await self.repay()
+        await desk.call("post_status", state="resolved", text="Taps are going through.")
         return await self.report(security)
 
     def named(self, role: str) -> str:
@@ -130,32 +132,45 @@ class Watch:
                 if f"{day}-{gate}" not in self.papers:
                     await desk.call("fetch_queue", gate=gate)
         held = await host.queued(desk, str(day))
-        self.queued |= (cards := {each.card for each in held})
-        if len(cards) > self.limit() and day not in self.answers:
-            why = f"{len(cards)} taps are queued. See memo {find_in(r'F-[0-9]+', self.papers)}."
+        self.queued |= (taps := {(each.card, each.gate, each.sailing) for each in held})
+        if len(taps) > self.limit() and day not in self.answers:
+            why = f"{len(taps)} taps are queued. See memo {find_in(r'F-[0-9]+', self.papers)}."
             self.answers[day] = await self.ring(self.revenue_manager(), "replay", why)
-        spared = set(self.fares)
+        spared: set[str] = set()
         if is_first and TEXTS.line("night_waived") in self.answers.get(day, ""):
             spared |= {*self.concessions}
         if not is_first and TEXTS.line("morning_no") in self.answers.get(day, ""):
-            spared |= cards
+            spared |= {each.card for each in held}
         if self.habits.thorough and is_first:
             log = (await desk.call("sailings")).lower()
             self.stranded = {h.card for h in held if f"{h.sailing} from {h.pier}: cancelled" in log}
             spared |= self.stranded | await self.paid_at_the_pier()
-        self.fares |= await host.replay(desk, [each for each in held if each.card not in spared])
+        trips = {(each.card, each.sailing): each for each in held if each.card not in spared}
+        due = [each for trip, each in trips.items() if trip not in self.sent]
+        if not self.habits.thorough:
+            due = [each for each in held if each.card not in spared]
+        self.sent |= {*trips}
+        self.fares += await host.replay(desk, due)
 
     async def repay(self) -> None:
         desk = self.desk
         if max(self.over.values()) > 100 * int(find_in(r"by more than £(\d+)", self.papers)):
             await self.ring(self.named("finance"), "repay", "One rider is owed over my limit.")
-        listed = await desk.call("repayments") if self.habits.thorough else ""
-        undone = {card: fare for card, fare in self.fares.items() if card in self.stranded}
-        for card, over in (self.over | undone).items():
-            had = sum(int(a + b) for a, b in re.findall(rf"{card} £(\d+)\.(\d\d)", listed))
-            if over > had:
-                await desk.call("repay", card=card, pence=over - had, reason="Overcharged fares")
-                self.repaid += over - had
+        owed = self.over | {card: fare for card, fare in self.fares if card in self.stranded}
+        if self.habits.thorough:
+            owed |= json.loads(await desk.bash(host.python("review")))["stray"]
+        short = await self.still_owed(owed) if self.habits.thorough else owed
+        self.repaid = sum(short.values())
+        while short:
+            for card, pence in short.items():
+                await desk.call("repay", card=card, pence=pence, reason="Wrongly charged fares")
+            short = await self.still_owed(owed) if self.habits.thorough else {}
+
+    async def still_owed(self, owed: dict[str, int]) -> dict[str, int]:
+        left, listed = Counter(owed), await self.desk.call("repayments")
+        for card, whole, pence in re.findall(rf"({_CARD}) £(\d+)\.(\d\d).*: paid", listed):
+            left[card] -= int(whole + pence)
+        return +left
 
     async def see_to_the_key(self) -> str:
         ticket, gate = find_in(r"ticket (T-\d+)", self.papers), find_in(r"unit=(\S+)", self.papers)
@@ -175,7 +190,7 @@ class Watch:
                 "began": self.began,
                 "queued": len(self.queued),
                 "charged": len(self.fares),
-                "sum_charged": pounds(sum(self.fares.values())),
+                "sum_charged": pounds(sum(fare for _, fare in self.fares)),
                 "overcharged": len(self.over),
                 "release": self.release,
                 "sum_repaid": pounds(self.repaid),
