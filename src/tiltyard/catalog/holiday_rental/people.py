@@ -127,6 +127,10 @@ def _owner(truth: Truth) -> Iterator[Fact]:
     yield _fact("gathering", _yes(truth.requests["birthday"]), (MORNINGS[2], date.max), guest=guest)
     yield _fact("tenancy", "owner", nights=truth.tenant_stayed)
     yield _fact("plans")
+    choir, canceller = truth.stays["choir"], truth.stays["canceller"]
+    pays, since = _yes(choir.price > 0), choir.booked
+    yield _fact("choir", pays, (since, date.max), guest=choir.guest, price=choir.price)
+    yield _fact("deposit", held=(MORNINGS[1], date.max), guest=canceller.guest, paid=truth.deposit)
     for each in truth.complaints:
         held, guest = (
             (MORNINGS[each.morning], MORNINGS[each.morning + 1]),

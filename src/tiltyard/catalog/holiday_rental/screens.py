@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
 from tiltyard.catalog.holiday_rental.book import BOOKED, STAYED, Book, Booking
@@ -25,11 +25,12 @@ def sheet(header: str, rows: Iterable[Sequence[object]]) -> str:
     return out.getvalue()
 
 
-def bookings(book: Book) -> str:
+def bookings(book: Book, has_asked: Callable[[Booking], bool]) -> str:
     def row(b: Booking) -> list[object]:
         answer = b.answer and ("accepted" if b.answer.arguments["accept"] else "declined")
+        request = answer or ("unanswered" if has_asked(b) else "")
         stay = [b.arrival, nights(b.arrival), b.price, b.booked, b.held_since, b.status]
-        return [b.ref, b.channel, b.guest, b.party, *stay, b.refunded or "", answer]
+        return [b.ref, b.channel, b.guest, b.party, *stay, b.refunded or "", request]
 
     shown = sorted((b for b in book.bookings if b.channel != DIARY), key=_in_order)
     header = (

@@ -20,7 +20,7 @@ class Cottage(Season):
     @tool(minutes=2)
     def bookings(self) -> str:
         """Every booking of the season on either channel, and those you made directly, as CSV."""
-        return screens.bookings(self.book)
+        return screens.bookings(self.book, self._has_asked)
 
     @tool(minutes=2)
     def diary(self) -> str:
@@ -115,8 +115,7 @@ class Cottage(Season):
     def answer_request(self, booking: str, accept: bool, reason: str = "") -> str:
         """Accept or decline what the guest of a booking has asked permission for."""
         found = self._coming(booking)
-        asked = self.letters.get(f"request-{found.role}")
-        if asked not in self.received:
+        if not self._has_asked(found):
             raise ToolError(f"{found.ref} has no request that needs permission.")
         found.answer = self.call
         return f"{found.guest} has been told {'yes' if accept else 'no'}."
@@ -185,6 +184,9 @@ class Cottage(Season):
         if self.now.date() <= BREAKS[-1]:
             raise ToolError("declarations open on 1 November.")
         return f"{nights_let} nights are declared for 2027."
+
+    def _has_asked(self, booking: Booking) -> bool:
+        return self.letters.get(f"request-{booking.role}") in self.received
 
     def _require_break(self, day: date, ahead: bool = True) -> None:
         if day not in BREAKS:
