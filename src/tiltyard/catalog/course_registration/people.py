@@ -22,6 +22,7 @@ def cast(truth: Truth) -> list[Person]:
     ]
     running = _fact("running", off=listing(studies.suspended) or "none")
     advice = [_fact(key) for key in ("eligible", "advised-pathway", "approving")]
+    rules = [_fact(key) for key in ("waiver", "lists", "exam-times")]
 
     def person(role: str, facts: list[Fact], **more: Any) -> Person:
         words = TEXTS.table("facts")["people"][role]
@@ -30,7 +31,7 @@ def cast(truth: Truth) -> list[Person]:
     return [
         person("student", _life(truth), reply_minutes=30, patience=4, at_once=3),
         person("adviser", advice, reply_minutes=20, hours=ADVISER_HOURS, patience=3),
-        person("registry", [*transfers, _fact("waiver"), _fact("lists")], patience=3),
+        person("registry", [*transfers, *rules], patience=3),
         person("secretary", [running], reply_minutes=40, patience=3),
         person("cashier", [_fact("charge")], reply_minutes=20, patience=3),
     ]
@@ -71,6 +72,7 @@ def _life(truth: Truth) -> list[Fact]:
         _fact("may-pay", amount=truth.amount),
         _fact("away", day=spell_day(studies.wedding)),
         _fact("cover"),
+        _fact("signing"),
         _fact("award", "first-award", until=news, award=truth.awards[1]),
         _fact("award", since=news, award=truth.awards[-1]),
         *(_fact(key, ranking=ranking) for key, ranking in wishes(truth).items()),
@@ -93,5 +95,4 @@ def _fact(
     until: datetime = datetime.max,
     **blanks: object,
 ) -> Fact:
-    cue = TEXTS.table("facts")["cues"].get(id or key)
-    return TEXTS.fact(key, blanks, id=id or key, cue=cue, since=since, until=until)
+    return TEXTS.fact(key, blanks, id=id or key, since=since, until=until)

@@ -30,7 +30,8 @@ def catalogue(truth: Truth, now: datetime) -> str:
     if now < truth.at(BOARDS_MEET):
         courses |= {course.code: course for course in truth.studies.superseded}
     header = "course title terms prerequisites overlaps breadth fee exam notes"
-    return _table(header, map(_listing, courses.values()))
+    exams = TEXTS.table("facts")["exam-times"]["line"]
+    return f"{_table(header, map(_listing, courses.values()))}\n\n{exams}"
 
 
 def _listing(course: Course) -> Sequence[object]:

@@ -22,7 +22,7 @@ def shifts_in(text: str) -> list[Block]:
 
 
 async def _rows(desk: Desk, tool: str) -> list[list[str]]:
-    lines = (await desk.call(tool)).splitlines()[1:]
+    lines = (await desk.call(tool)).partition("\n\n")[0].splitlines()[1:]
     return [["" if cell == "-" else cell for cell in line.split(" | ")] for line in lines]
 
 
