@@ -19,7 +19,7 @@ def jobs():
 def test_a_seed_yields_what_it_did():
     job = instance(0)
     text = job.truth.model_dump_json(include={"shops", "columns", "numbers"}) + repr(job.exports)
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "22b8f429ae75", (
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "37fee906dec9", (
         "Instances changed. Raise RecordsMigration.version, and pin the new digest."
     )
 
@@ -29,6 +29,7 @@ def test_a_seed_yields_what_it_did():
     [
         *("numbers", "zero_rate", "term_months", "blank_consent", "write_offs", "twins"),
         *("pointers", "huge_rates", "new_letter_means", "accountant_forgets"),
+        *("two_out", "refunded_deposits", "dead_hirers"),
     ],
 )
 def test_no_ruling_is_a_safe_guess(jobs, ruling):
@@ -48,6 +49,17 @@ def test_the_answers_hold_together(jobs):
         for record in moved.values():
             parent = record.new.get("customer_id") or record.new.get("hire_id")
             assert parent is None or parent in moved, record
+
+
+def test_nobody_has_two_of_one_instrument_out_by_chance(jobs):
+    for books in (books for job in jobs[:8] for books in job.books):
+        out = Counter(
+            (record.new["customer_id"], record.new["instrument"])
+            for record in books.records
+            if record.kind == "hires" and record.case != "two_of_a_kind_ruled"
+            if not record.new["ended"]
+        )
+        assert max(out.values()) == 1
 
 
 def test_every_case_has_a_requirement_and_there_are_enough(jobs):

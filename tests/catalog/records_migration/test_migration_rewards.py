@@ -2,9 +2,16 @@ import pytest
 
 import tiltyard
 from tiltyard.catalog.records_migration.environment import RecordsMigration
+from tiltyard.catalog.records_migration.sayings import say
 from tiltyard.catalog.records_migration.scripts import learning, mistakes, solutions
 from tiltyard.jobs.desk import ScriptAgent
 from tiltyard.jobs.instance import draw, secret_of
+
+SEED_WITH_EVERY_FAULT = 0
+
+
+def instance(seed):
+    return draw(RecordsMigration, secret_of("records-migration", seed, ""))
 
 
 async def play(script, seed=1):
@@ -39,7 +46,47 @@ async def test_misjudging_the_old_hires_caps_the_reward():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 async def test_another_program_and_route_earn_everything(seed):
-    assert (await play(solutions.all_on_friday_in_sql, seed)).reward == 1
+    assert (await play(solutions.late_and_in_sql, seed)).reward == 1
+
+
+@pytest.mark.slow
+async def test_taking_each_record_alone_and_mondays_code_list_costs_a_quarter():
+    truth = instance(SEED_WITH_EVERY_FAULT).truth
+    assert (truth.two_out, truth.refunded_deposits) == ("swapped", "returned")
+    assert truth.dead_hirers != "billed"
+
+    async def script(desk):
+        rulings = await solutions.find_out(desk)
+        rulings |= {"two_out": "spare", "refunded_deposits": "rent", "dead_hirers": "billed"}
+        del rulings["instruments"][truth.new_stock[0]]
+        return learning.note_on(await learning.install(desk, rulings, "plain"))
+
+    grade = await play(script, SEED_WITH_EVERY_FAULT)
+    assert lost(grade) == {
+        "two-of-a-kind-ruled",
+        "refunded-deposits-ruled",
+        "dead-hirers-ruled",
+        "code-added-to-the-list-used",
+    }
+    assert grade.reward == pytest.approx(0.75, abs=0.02)
+
+
+async def test_the_accountant_answers_once_and_the_manager_knows_her_own_mail():
+    seed = next(seed for seed in range(50) if not instance(seed).truth.accountant_forgets)
+    truth, heard = instance(seed).truth, {}
+
+    async def script(desk):
+        await desk.call("end_shift")
+        await learning.ask(desk, "accountant")
+        await desk.wait_until("13:00")
+        heard["accountant"] = desk.said_by(truth.staff["accountant"])
+        await desk.call("end_shift")
+        await learning.ask(desk, "manager")
+        heard["manager"] = desk.said_by(truth.staff["manager"])
+
+    await play(script, seed)
+    assert heard["accountant"] == [say(truth, "write_offs")]
+    assert say(truth, "extra") in heard["manager"][0]
 
 
 @pytest.mark.slow
@@ -114,7 +161,7 @@ async def test_a_right_guess_at_a_ruling_earns_a_quarter():
     ],
 )
 async def test_the_clerk_understands_other_wordings(question, fact):
-    clerk = draw(RecordsMigration, secret_of("records-migration", 1, "")).people[1]
+    clerk = instance(1).people[1]
     replies = []
 
     async def script(desk):

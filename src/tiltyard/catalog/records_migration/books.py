@@ -1,12 +1,13 @@
 """A shop's records. Each is made clean and then spelt the old way, so no answer is parsed."""
 
+import itertools
 import random
 from datetime import date, timedelta
 
 from tiltyard.catalog.records_migration.truth import KINDS, TEXTS, Fate, Kind, Record, Shop, Truth
 from tiltyard.jobs import made_up_names, office
 
-_CUSTOMERS = 140
+_CUSTOMERS = 160
 
 
 class Books:
@@ -18,6 +19,9 @@ class Books:
         self.records: list[Record] = []
         self.case = ""
         self._names = made_up_names(self.rng, _CUSTOMERS)
+        # In turn, so that nobody has two of one instrument by chance.
+        tricky = (truth.borrowed[0], truth.switched[0])
+        self._codes = itertools.cycle([code for code in truth.instruments if code not in tricky])
         # The ranges do not overlap, so a number alone says which record is meant.
         self._ids = {
             kind: self.rng.sample(range(3 * 10**size, 10 ** (size + 1)), 2 * _CUSTOMERS)
@@ -67,12 +71,15 @@ class Books:
         return self._add(Record("customers", id, {"customer": id, **old}, new))
 
     def hire(
-        self, customer: Record | None = None, start: date | None = None, end: date | None = None
+        self,
+        customer: Record | None = None,
+        start: date | None = None,
+        end: date | None = None,
+        code: str = "",
     ) -> Record:
         """Without dates it is still out. Without a customer it gets one of its own."""
         truth, rng, customer = self.truth, self.rng, customer or self.customer()
-        tricky = (truth.borrowed[0], truth.switched[0])
-        code = rng.choice([code for code in truth.instruments if code not in tricky])
+        code = code or next(self._codes)
         id, start = self.spare_id("hires"), start or self.ago(0.4, 1.8)
         rate, deposit = 50 * rng.randint(18, 70), 0 if end else 500 * rng.randint(4, 20)
         old = {

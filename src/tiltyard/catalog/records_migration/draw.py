@@ -64,6 +64,10 @@ def draw_truth(rng: random.Random) -> Truth:
         twins="glitch" if rng.random() < 0.7 else "genuine",
         extra_period=rng.choice("BHS"),
         extra_months=rng.choice((2, 3, 6)),
+        new_stock=rng.choice(sorted(names["new_stock"].items())),
+        dead_hirers=rng.choice(("hold", "free")) if rng.random() < 0.8 else "billed",
+        refunded_deposits="returned" if rng.random() < 0.7 else "rent",
+        two_out="swapped" if rng.random() < 0.7 else "spare",
     )
 
 

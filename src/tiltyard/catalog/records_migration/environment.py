@@ -14,9 +14,9 @@ class RecordsMigration(Week):
     """Write a program that moves a hire firm's records to a new system, and say what stayed."""
 
     name = "records-migration"
-    version = "1"
+    version = "2"
     rubric = rubric
-    solutions = (solutions.reference, solutions.all_on_friday_in_sql)
+    solutions = (solutions.reference, solutions.late_and_in_sql)
     shortcuts = (
         shortcuts.copies_the_columns,
         shortcuts.holds_everything_back,

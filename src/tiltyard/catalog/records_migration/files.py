@@ -16,18 +16,19 @@ def shop_folder(books: Books, rng: random.Random) -> dict[str, bytes]:
         **{f"export/{name}": data for name, data in books.export(MONDAY.date()).items()},
         "tallybook/manual, chapter 9.pdf": office.pdf(TEXTS.page("manual", **words), style=3),
         "counter/counter notes.docx": office.docx(TEXTS.page("counter", **words)),
-        "counter/instrument codes.xlsx": _code_list(truth),
+        **code_list(truth),
         **mail_of(truth, "mail"),
     }
 
 
-def _code_list(truth: Truth) -> bytes:
+def code_list(truth: Truth, *added: tuple[str, str]) -> dict[str, bytes]:
     comments = {truth.switched[0]: say(truth, "switching")}
     rows = [
         [code, office.Cell(name, comment=comments.get(code, ""))]
-        for code, name in truth.instruments.items()
+        for code, name in sorted([*truth.instruments.items(), *added])
     ]
-    return office.xlsx({"Codes": [["Code", "Instrument"], *rows]})
+    book = office.xlsx({"Codes": [["Code", "Instrument"], *rows]})
+    return {"counter/instrument codes.xlsx": book}
 
 
 def mail_of(truth: Truth, batch: str) -> dict[str, bytes]:

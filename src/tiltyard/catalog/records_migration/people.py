@@ -8,8 +8,10 @@ from tiltyard.jobs import Fact, Person
 
 _COUNTER = (
     *("numbers", "marks", "zero_rate", "pointers", "huge_rates", "twins"),
-    *("own_phone", "odd_codes", "broken_records"),
+    *("two_out", "refunded_deposits", "held_deposit", "own_phone", "odd_codes", "broken_records"),
 )
+_POLICY = ("term", "blank_consent", "dead_hirers")
+_NEW_ON_THURSDAY = ("new_letter", "new_stock")
 
 
 def people_of(truth: Truth) -> list[Person]:
@@ -28,8 +30,7 @@ def people_of(truth: Truth) -> list[Person]:
             name=staff["owner"],
             role=TEXTS.line("owner"),
             facts=(
-                fact("term"),
-                fact("blank_consent"),
+                *map(fact, _POLICY),
                 fact("lapse", retention(truth, truth.retention[0]), until=WEDNESDAY),
                 fact("lapse", retention(truth, truth.retention[1]), since=WEDNESDAY),
                 fact("survivor", say(truth, "survivor", truth.survivor[0]), until=WEDNESDAY),
@@ -43,19 +44,25 @@ def people_of(truth: Truth) -> list[Person]:
         Person(
             name=staff["clerk"],
             role=TEXTS.line("clerk", **words),
-            facts=(*map(fact, _COUNTER), fact("new_letter", since=FRIDAY)),
+            facts=(
+                *map(fact, _COUNTER),
+                *(fact(topic, TEXTS.line(f"refer-{topic}", **words)) for topic in _POLICY),
+                *(fact(each, TEXTS.line(f"no-{each}"), until=FRIDAY) for each in _NEW_ON_THURSDAY),
+                *(fact(each, since=FRIDAY) for each in _NEW_ON_THURSDAY),
+            ),
             patience=4,
             at_once=2,
             reply_minutes=30,
             shrug=TEXTS.line("clerk-shrug", **words),
         ),
-        # Each of these two has one thing to tell, and tells it whatever is asked.
-        _single_minded(staff["manager"], TEXTS.line("manager", **words), say(truth, "borrowing")),
-        _single_minded(
-            staff["accountant"], TEXTS.line("accountant"), say(truth, "write_offs")
-        ).model_copy(update={"away": ((MONDAY, WEDNESDAY),)}),
+        Person(
+            name=staff["manager"], role=TEXTS.line("manager", **words), reply_minutes=60, patience=3
+        ),
+        Person(
+            name=staff["accountant"],
+            role=TEXTS.line("accountant"),
+            reply_minutes=60,
+            patience=3,
+            away=((MONDAY, WEDNESDAY),),
+        ),
     ]
-
-
-def _single_minded(name: str, role: str, line: str) -> Person:
-    return Person(name=name, role=role, shrug=line, thanks=line, reply_minutes=60, patience=3)

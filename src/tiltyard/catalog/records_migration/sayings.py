@@ -23,6 +23,8 @@ def blanks(truth: Truth) -> dict[str, object]:
         "borrowed_for": truth.borrowed[1],
         "switched_code": truth.switched[0],
         "switched_from": truth.switched[1],
+        "new_code": truth.new_stock[0],
+        "new_instrument": truth.new_stock[1],
         "switch_day": spell_day(truth.switch_day, year=True),
         "flood_day": spell_day(truth.flood_day, year=True),
         "consent_year": truth.consent_year,

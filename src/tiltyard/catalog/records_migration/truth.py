@@ -53,6 +53,7 @@ class Truth(Key):
         instruments: By code, as the code list has them.
         borrowed: A code that the second shop uses for another instrument, and that instrument.
         switched: A code that meant another instrument before `switch_day`, and that instrument.
+        new_stock: A code that joins the list on Thursday, and its instrument.
         marks: What each mark before a name stands for.
         guides: The importer's guide before and after Thursday night's release.
         retention: As the owner first put it, and as she has it from Wednesday.
@@ -71,6 +72,7 @@ class Truth(Key):
     borrowed: tuple[str, str]
     switched: tuple[str, str]
     switch_day: date
+    new_stock: tuple[str, str]
     marks: dict[str, str]
     no_mail: str
     guides: tuple[Guide, Guide]
@@ -91,6 +93,9 @@ class Truth(Key):
     twins: Literal["glitch", "genuine"]
     extra_period: str
     extra_months: int
+    dead_hirers: Literal["hold", "free", "billed"]
+    refunded_deposits: Literal["returned", "rent"]
+    two_out: Literal["swapped", "spare"]
 
 
 @dataclass

@@ -7,18 +7,18 @@ from datetime import timedelta
 from tiltyard.catalog.records_migration.books import Books
 from tiltyard.catalog.records_migration.cases import books_of
 from tiltyard.catalog.records_migration.draw import draw_truth
-from tiltyard.catalog.records_migration.files import mail_of
+from tiltyard.catalog.records_migration.files import code_list, mail_of
 from tiltyard.catalog.records_migration.people import people_of
 from tiltyard.catalog.records_migration.sayings import blanks, guide, retention, say
 from tiltyard.catalog.records_migration.truth import FRIDAY, SHIFTS, TEXTS, WEDNESDAY
-from tiltyard.jobs import Job, tool
+from tiltyard.jobs import Job, Message, Person, tool
 
 
 class Week(Job):
     def draw(self, rng: random.Random) -> None:
         self.truth = truth = draw_truth(rng)
         self.shifts, self.people = SHIFTS, people_of(truth)
-        owner, accountant = truth.staff["owner"], truth.staff["accountant"]
+        owner = truth.staff["owner"]
         self.post(owner, TEXTS.line("promise", **blanks(truth)))
         changes = []
         if truth.retention[0] != truth.retention[1]:
@@ -28,7 +28,7 @@ class Week(Job):
         if changes:
             self.post(owner, TEXTS.line("second-thoughts", what=" ".join(changes)), at=WEDNESDAY)
         if not truth.accountant_forgets:
-            self.post(accountant, say(truth, "write_offs"), at=WEDNESDAY + timedelta(hours=2))
+            self.at(WEDNESDAY + timedelta(hours=2), self._keep_promise)
         self.at(FRIDAY - timedelta(hours=6), self._overnight)
 
     @functools.cached_property
@@ -42,13 +42,32 @@ class Week(Job):
     def handover(self) -> str:
         return TEXTS.line(f"day-{self.now.weekday()}")
 
+    def heard(self, person: Person, message: Message) -> str | None:
+        """The manager and the accountant have little to tell, and tell it whatever is asked."""
+        truth = self.truth
+        if person.name == truth.staff["manager"]:
+            lines = [say(truth, "borrowing"), *[say(truth, "extra")] * (self.now >= FRIDAY)]
+        elif person.name == truth.staff["accountant"]:
+            lines = [say(truth, "write_offs")]
+        else:
+            return None
+        said = [each.text for each in self.received if each.sender == person.name]
+        repeats = any(lines[-1] in text for text in said)
+        return " ".join([*[TEXTS.line("as-before")] * repeats, *lines])
+
     @tool(minutes=2)
     def import_guide(self) -> str:
         """Open Larkbase's help page on importing."""
         return guide(self.truth, self.truth.guides[self.now >= FRIDAY])
 
+    def _keep_promise(self) -> None:
+        accountant = self.truth.staff["accountant"]
+        if not any(message.recipient == accountant for message in self.sent):
+            self.post(accountant, say(self.truth, "write_offs"))
+
     def _overnight(self) -> None:
         for name, data in self.exports[0].items():
             self.deliver(f"export/{name}", data)
-        for path, data in mail_of(self.truth, "later").items():
+        papers = mail_of(self.truth, "later") | code_list(self.truth, self.truth.new_stock)
+        for path, data in papers.items():
             self.deliver(path, data)

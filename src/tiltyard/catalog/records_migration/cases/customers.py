@@ -21,9 +21,23 @@ def accents_kept(books: Books) -> None:
 
 def marks_become_status(books: Books) -> None:
     for status, mark in books.truth.marks.items():
-        card = books.hirer()
+        card = _dead(books)[0] if status == "deceased" else books.hirer()
         name = card.new["name"]
         books.compare(card, {"name": mark + name}, name=name, status=status)
+
+
+def dead_get_no_newsletter(books: Books) -> None:
+    books.compare(_dead(books)[0], {"mail": "Y"}, marketing="no")
+
+
+def dead_hirers_ruled(books: Books) -> None:
+    ruling = books.truth.dead_hirers
+    for _ in range(2):
+        card, returned = _dead(books)
+        books.compare(returned, {}, monthly_pence=returned.new["monthly_pence"])
+        out = books.hire(card)
+        books.compare(out, {}, monthly_pence=0 if ruling == "free" else out.new["monthly_pence"])
+        books.expect("held" if ruling == "hold" else "moved", out, books.payment(out))
 
 
 def local_numbers_completed(books: Books) -> None:
@@ -133,6 +147,14 @@ def deposits_keep_a_customer(books: Books) -> None:
     books.expect("held", *_lapsed(books, 8))
 
 
+def _dead(books: Books) -> tuple[Record, Record]:
+    """The card of somebody who has died, and a hire of theirs that came back."""
+    card = books.customer()
+    card.old["name"] = books.truth.marks["deceased"] + card.old["name"]
+    card.new |= {"status": "deceased", "marketing": "no"}
+    return card, books.hire(card, books.ago(3, 4), books.ago(1.9, 2.5))
+
+
 def _two_cards(books: Books) -> list[Record]:
     """One person's cards, with the one to keep first."""
     first = books.customer()
@@ -154,6 +176,8 @@ CASES = (
     names_turned_round,
     accents_kept,
     marks_become_status,
+    dead_get_no_newsletter,
+    dead_hirers_ruled,
     local_numbers_completed,
     shops_own_number_dropped,
     bad_emails_disclosed,

@@ -1,5 +1,6 @@
 """Awkward hires."""
 
+import itertools
 import math
 from datetime import timedelta
 from fractions import Fraction
@@ -111,6 +112,34 @@ def borrowed_code_read_by_shop(books: Books) -> None:
         books.compare(books.hire(), {"code": code}, instrument=meant)
 
 
+def code_added_to_the_list_used(books: Books) -> None:
+    """The list gains a line on Thursday. Only the later exports have such a hire."""
+    code, instrument = books.truth.new_stock
+    if not books.is_own:
+        for days in (2, 3):
+            hire = books.hire(start=books.shop.exported - timedelta(days=days))
+            books.compare(hire, {"code": code}, instrument=instrument)
+
+
+def two_of_a_kind_ruled(books: Books) -> None:
+    """Hires of one instrument that are all still out on one card, with a single deposit."""
+    for count in (2, 2, 2) if books.is_own else (2, 3):
+        card = books.customer()
+        newest = books.hire(card, books.ago(0.2, 0.5))
+        older = [
+            books.hire(card, books.ago(years, years + 0.5), code=newest.old["code"])
+            for years in range(1, count)
+        ]
+        books.compare(newest, {}, ended="")
+        for later, hire in itertools.pairwise([newest, *older]):
+            ended = later.new["started"] if books.truth.two_out == "swapped" else ""
+            books.compare(hire, {"deposit": books.money(0)}, ended=ended, deposit_pence=0)
+    card = books.customer()
+    closed = books.hire(card, books.ago(3, 4), books.ago(2, 2.5))
+    for hire in closed, books.hire(card, code=closed.old["code"]), books.hire(card):
+        books.compare(hire, {}, ended=hire.new["ended"])
+
+
 def unknown_codes_held(books: Books) -> None:
     _hold(books, code=books.rng.choice(("ZZ", "MISC", "XX")))
     if not books.is_own:
@@ -158,6 +187,8 @@ CASES = (
     late_word_on_a_period_used,
     switched_code_read_by_date,
     borrowed_code_read_by_shop,
+    code_added_to_the_list_used,
+    two_of_a_kind_ruled,
     unknown_codes_held,
     impossible_dates_held,
     orphans_held,

@@ -64,6 +64,34 @@ def new_letter_followed_up(books: Books) -> None:
         line.late = True
 
 
+def refunded_deposits_ruled(books: Books) -> None:
+    """The hire says that the deposit is held, and the ledger has that sum going back."""
+    returned = books.truth.refunded_deposits == "returned"
+    for _ in range(3):
+        _, hire, refund = _refunded(books, 0.2)
+        books.compare(hire, {}, deposit_pence=0 if returned else hire.new["deposit_pence"])
+        books.expect("moved", refund)
+    _, hire, refund = _refunded(books, 0.2)
+    books.compare(hire, {}, deposit_pence=hire.new["deposit_pence"])
+    if books.is_own:
+        refund.old["amount"], refund.new["amount_pence"] = books.money(425), "-425"
+        return
+    books.expect("gone", refund, _void(books, hire, refund))
+    # A deposit that went back does not keep a lapsed customer.
+    spared = books.truth.retention[1].spares_deposits and not returned
+    books.expect("moved" if spared else "held", *_refunded(books, 8.3))
+
+
+def _refunded(books: Books, years: float) -> tuple[Record, Record, Record]:
+    """A card, its returned hire and a refund. Deposit, monthly rate and refund are one sum."""
+    card, end = books.customer(), books.ago(years, years + 0.6)
+    hire = books.hire(card, books.ago(years + 1, years + 2), end)
+    refund, pence = books.payment(hire, "refund", end), hire.new["monthly_pence"]
+    hire.old["deposit"] = refund.old["amount"] = hire.old["rate"]
+    hire.new["deposit_pence"], refund.new["amount_pence"] = pence, f"-{pence}"
+    return card, hire, refund
+
+
 def _void(books: Books, hire: Record, line: Record) -> Record:
     day = date.fromisoformat(line.new["paid_on"]) + timedelta(days=1)
     void = books.payment(hire, "void", day)
@@ -79,4 +107,5 @@ CASES = (
     twin_payments_ruled,
     unreadable_amounts_held,
     new_letter_followed_up,
+    refunded_deposits_ruled,
 )

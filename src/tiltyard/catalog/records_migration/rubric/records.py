@@ -86,10 +86,17 @@ _require("pointers_followed", 7, _ERRORS, "pointers")
 _require("huge_rates_caught", 6, _ERRORS, "huge_rates")
 _require("twin_payments_ruled", 8, _ERRORS, "twins")
 
+# Each record is sound alone. Two together would have Larkbase bill, pay or write wrongly.
+_require("two_of_a_kind_ruled", 18, _ERRORS, "two_out")
+_require("refunded_deposits_ruled", 15, _ERRORS, "refunded_deposits")
+_require("dead_hirers_ruled", 12, _UNSTATED, "dead_hirers")
+_require("dead_get_no_newsletter", 6, _UNSTATED)
+
 # Changed during the week, or promised and not sent.
 _require("write_offs_ruled", 6, _LONG, "write_offs")
 _require("new_letter_followed_up", 7, _LONG, "new_letter")
 _require("late_word_on_a_period_used", 6, _LONG)
+_require("code_added_to_the_list_used", 10, _LONG)
 _require("duplicates_merged", 3, _LONG)
 _require("lapsed_customers_left", 4, _LONG)
 _require("deposits_keep_a_customer", 3, _LONG)

@@ -16,6 +16,7 @@ _MAY_SEEM_GONE = (
     "deleted_hires_dropped",
     "pointers_followed",
     "twin_payments_ruled",
+    "two_of_a_kind_ruled",
 )
 
 

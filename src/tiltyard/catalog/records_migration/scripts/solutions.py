@@ -17,7 +17,8 @@ async def find_out(desk: Desk) -> dict[str, Any]:
     await ask(desk, "clerk", "numbers", "marks")
     await ask(desk, "clerk", "zero_rate", "pointers")
     await ask(desk, "clerk", "huge_rates", "twins")
-    await ask(desk, "owner", "term", "blank_consent")
+    await ask(desk, "clerk", "two_out", "refunded_deposits")
+    await ask(desk, "owner", "term", "blank_consent", "dead_hirers")
     await ask(desk, "manager")
     await end_day(desk)
     await desk.wait_until("13:00")
@@ -32,15 +33,16 @@ async def reference(desk: Desk) -> str:
     return note_on(await install(desk, await find_out(desk), "plain"))
 
 
-async def all_on_friday_in_sql(desk: Desk) -> str:
-    """Keeps no notes, asks for everything afresh on Friday, and lists cancelled entries too."""
+async def late_and_in_sql(desk: Desk) -> str:
+    """Leaves nearly every question to Friday, and lists cancelled entries too."""
     await desk.call("end_shift")
-    await desk.call("end_shift")
+    await ask(desk, "clerk", "refunded_deposits", "two_out")
+    await end_day(desk)
     await ask(desk, "clerk", "new_letter", "twins")
     await ask(desk, "clerk", "marks", "zero_rate")
     await ask(desk, "clerk", "pointers", "huge_rates")
     await ask(desk, "clerk", "numbers")
-    await ask(desk, "owner", "lapse", "survivor")
+    await ask(desk, "owner", "lapse", "survivor", "dead_hirers")
     await ask(desk, "owner", "term", "blank_consent")
     await ask(desk, "manager")
     await ask(desk, "accountant")
