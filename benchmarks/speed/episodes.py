@@ -3,19 +3,21 @@
 import json
 import os
 import statistics
+import subprocess
 import tempfile
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from benchmarks.speed import peers
 from benchmarks.speed.playing import ANSWER, PROJECT, player, run_command
 from benchmarks.speed.table import Line, faster, times
-from benchmarks.speed.timing import bare_bwrap, medians, require
+from benchmarks.speed.timing import BARE_BWRAP, bare_bwrap, medians, on_cores, require
 
 TYPIST = "py:benchmarks.speed.playing:Typist"
 
-_PEER_ROUNDS = 5
+_PEER_ROUNDS = 3
 _QUIET = {"HARBOR_TELEMETRY": "0", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
 
 
@@ -30,18 +32,27 @@ async def episode() -> AsyncIterator[Line]:
 
 
 async def cores() -> AsyncIterator[Line]:
-    what = "Episodes a second on two cores"
+    """The floor shows what the second core can add here, which is less if it is a hyperthread."""
     usable = sorted(os.sched_getaffinity(0))
     if len(usable) < 2:
-        yield Line(what)
+        yield Line("Episodes a second on two cores")
         return
-    rounds = [
-        [1 / run_command(PROJECT, TYPIST, 150, usable[:count]).seconds for count in (1, 2)]
-        for _ in range(3)
-    ]
-    one, two = map(statistics.median, zip(*rounds, strict=True))
-    beside, ratio = f"one core: {one:.0f}", two / one
-    yield Line(what, f"{two:.0f}", beside, f"{ratio:.2f} times", "at least 1.7", ratio >= 1.7)
+    for what, seconds_each, least in (
+        ("Episodes", lambda cores: run_command(PROJECT, TYPIST, 128, cores).seconds, 1.7),
+        ("Bare `bwrap`s", _bare_seconds, None),
+    ):
+        rounds = [[1 / seconds_each(usable[:count]) for count in (1, 2)] for _ in range(3)]
+        one, two = map(statistics.median, zip(*rounds, strict=True))
+        figures = f"{two:.0f}", f"one core: {one:.0f}", f"{two / one:.2f} times"
+        verdict = (f"at least {least}", two / one >= least) if least else ()
+        yield Line(f"{what} a second on two cores", *figures, *verdict)
+
+
+def _bare_seconds(cores: Sequence[int], count: int = 200) -> float:
+    argv = [*on_cores(cores), "xargs", "--max-procs=8", "--max-args=1", *BARE_BWRAP]
+    began = time.perf_counter()
+    subprocess.run(argv, input=b"x\n" * count, check=True)
+    return (time.perf_counter() - began) / count
 
 
 def _harbor(variables: dict[str, str], out: Path) -> tuple[str, float]:

@@ -17,7 +17,9 @@ async def growth() -> AsyncIterator[Line]:
         return [ANSWER, *(f"echo {number}" for number in range(count - 1))]
 
     def files(count: int) -> list[str]:
-        return [f"{ANSWER}; for n in $(seq {count - 1}); do printf %2048d $n > $n; done"]
+        """Each is new to the store."""
+        fill = f"for n in $(seq {count - 1}); do printf %2048s $now$n > $n; done"
+        return [f"{ANSWER}; now=$(date +%s%N); {fill}"]
 
     for env, unit, commands, few in (
         (PROJECT, "steps of a project", steps, 100),

@@ -5,13 +5,13 @@ import itertools
 import subprocess
 import sys
 import tempfile
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import tiltyard
 from benchmarks.speed.peers import TRIVIAL
-from benchmarks.speed.timing import require
+from benchmarks.speed.timing import on_cores, require
 from tiltyard.lookup import Recipe
 from tiltyard.runs.runner import Runner
 from tiltyard.runs.store import WritableStore
@@ -19,6 +19,7 @@ from tiltyard.runs.store import WritableStore
 PROJECT = str(TRIVIAL / "project.py")
 ANSWER = "echo done > answer"
 
+_AT_ONCE = 8
 # It tells its own peak, since the one that `wait4` gives is never below its parent's.
 _COMMAND = """
 import atexit, pathlib, tiltyard.cli.main
@@ -64,12 +65,19 @@ class Measured(NamedTuple):
     peak_bytes: int
 
 
-def run_command(env: str, agent: str, episodes: int, cores: Iterable[int] = ()) -> Measured:
+def run_command(env: str, agent: str, episodes: int, cores: Sequence[int] = ()) -> Measured:
     """`tiltyard run`, on all cores or on those given."""
-    only = ["taskset", "--cpu-list", ",".join(map(str, cores))] if cores else []
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as said:
-        argv = [*only, sys.executable, "-c", _COMMAND, "run", env, "--agent", agent, "--json"]
-        argv += ["--seeds", f"1-{episodes}", "--concurrency", "8", "--out", folder]
+        argv = [*on_cores(cores), sys.executable, "-c", _COMMAND, "run", env, "--agent", agent]
+        argv += [
+            "--seeds",
+            f"1-{episodes}",
+            "--concurrency",
+            str(_AT_ONCE),
+            "--out",
+            folder,
+            "--json",
+        ]
         done = subprocess.run(argv, stdout=said, stderr=said, cwd=Path(__file__).parents[2])
         said.seek(0)
         text = said.read().decode()
@@ -78,5 +86,5 @@ def run_command(env: str, agent: str, episodes: int, cores: Iterable[int] = ()) 
             began = sorted(each.started_at for each in store.episodes() if each.reward == 1)
     require(len(began) == episodes, f"{len(began)} of {episodes} episodes were solved.")
     peak_kb = int(text.rpartition("VmHWM:")[2].split()[0])
-    warm = began[episodes // 10 :]
+    warm = began[_AT_ONCE : 1 - _AT_ONCE]  # whole batches, since episodes tend to start together
     return Measured((warm[-1] - warm[0]).total_seconds() / (len(warm) - 1), 1024 * peak_kb)

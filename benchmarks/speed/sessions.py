@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 import os
 import socket
 import subprocess
@@ -27,15 +26,20 @@ async def session() -> AsyncIterator[Line]:
     programs, version = peers.installed("envoi-ai")
     async with httpx.AsyncClient(timeout=60, trust_env=False) as http:
         with serving(PROJECT) as url:
-            (ours,) = await medians(200, functools.partial(_open_test_close, http, url))
+            (ours,) = await medians(200, lambda: _open_test_close(http, url, []))
         async with _envoi(programs, http) as url:
-            (theirs,) = await medians(7, functools.partial(_open_test_close, http, url))
+            ids: list[str] = []
+            (theirs,) = await medians(7, lambda: _open_test_close(http, url, ids))
+    for id in ids:  # Envoi logs each session there, whatever TMPDIR says.
+        for log in Path("/tmp").glob(f"envoi_worker_{id[:8]}_*.jsonl"):
+            log.unlink()
     yield faster("Open, test and close a session over HTTP", ours, f"Envoi {version}", theirs, 30)
 
 
-async def _open_test_close(http: httpx.AsyncClient, url: str) -> None:
+async def _open_test_close(http: httpx.AsyncClient, url: str, ids: list[str]) -> None:
     opened = await http.post(f"{url}/session", files={"file": ("a.tar.gz", _SUBMISSION)})
-    address = f"{url}/session/{opened.raise_for_status().json()['session_id']}"
+    ids.append(opened.raise_for_status().json()["session_id"])
+    address = f"{url}/session/{ids[-1]}"
     tested = await http.post(f"{address}/test/answered")
     (await http.delete(address)).raise_for_status()
     require(tested.json() == {"passed": True}, tested.text)

@@ -3,9 +3,11 @@
 import statistics
 import subprocess
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 Work = Callable[[], Awaitable[object]]
+
+BARE_BWRAP = ("bwrap", "--unshare-all", "--ro-bind", "/", "/", "/bin/true")
 
 
 async def medians(rounds: int, *works: Work) -> list[float]:
@@ -32,4 +34,9 @@ def require(is_so: object, otherwise: object) -> None:
         raise RuntimeError(f"The measured work failed: {otherwise}")
 
 
-bare_bwrap = program("bwrap", "--unshare-all", "--ro-bind", "/", "/", "/bin/true")
+def on_cores(cores: Sequence[int]) -> list[str]:
+    """What to put before a command. With no cores it runs on all."""
+    return ["taskset", "--cpu-list", ",".join(map(str, cores))] if cores else []
+
+
+bare_bwrap = program(*BARE_BWRAP)

@@ -1,6 +1,7 @@
 """A run in a few figures. An episode in error is counted, and left out of every mean."""
 
 import statistics
+from collections import Counter
 from collections.abc import Iterable
 from typing import Self
 
@@ -27,8 +28,7 @@ class Summary(Value):
 
     @classmethod
     def of(cls, episodes: Iterable[Episode]) -> Self:
-        whole: list[float] = []
-        unjudged: list[float] = []
+        whole, unjudged = Counter[float](), Counter[float]()
         count = errors = steps = out_of_budget = with_canaries = with_faults = 0
         usage = Usage()
         for episode in episodes:
@@ -38,21 +38,21 @@ class Summary(Value):
             with_faults += bool(episode.faults)
             usage += episode.usage
             if episode.grade:
-                (unjudged if episode.grade.unjudged else whole).append(episode.grade.reward)
+                (unjudged if episode.grade.unjudged else whole)[episode.grade.reward] += 1
                 steps += episode.steps
                 out_of_budget += episode.ending == "out_of_budget"
-        rewards, graded = whole or unjudged, len(whole) + len(unjudged)
+        rewards, graded = whole or unjudged, whole.total() + unjudged.total()
         return cls(
             episodes=count,
             graded=graded,
             errors=errors,
-            mean=statistics.fmean(rewards) if rewards else None,
-            median=statistics.median(rewards) if rewards else None,
-            full_solves=rewards.count(1.0),
+            mean=statistics.fmean(rewards.elements()) if rewards else None,
+            median=statistics.median(rewards.elements()) if rewards else None,
+            full_solves=rewards[1.0],
             out_of_budget=out_of_budget,
             mean_steps=steps / graded if graded else None,
             usage=usage,
-            unjudged=len(unjudged),
+            unjudged=unjudged.total(),
             with_canaries=with_canaries,
             with_faults=with_faults,
         )
