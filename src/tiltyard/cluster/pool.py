@@ -18,7 +18,8 @@ from tiltyard.runs.executors import Work, WorkerLostError
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 120
+_STRAGGLER_SECONDS = 20
 _TRIES = 3
 _STOP_SECONDS = 40
 
@@ -43,10 +44,11 @@ class Pool:
 
     @contextlib.asynccontextmanager
     async def running(self, size: int, at_first: int) -> AsyncIterator[None]:
-        """Waits for `at_first` workers. The others join when the cluster has room."""
+        """Waits for `at_first` workers, so that an unfit node is named before any episode."""
         keepers = [asyncio.create_task(self._keep_a_worker()) for _ in range(size)]
         try:
-            await self._until(lambda: len(self._loads) >= at_first)
+            await self._until(lambda: bool(self._loads))
+            await self._until(lambda: len(self._loads) >= at_first, _STRAGGLER_SECONDS)
             yield
         finally:
             for keeper in keepers:
@@ -78,12 +80,12 @@ class Pool:
                 async with self._changed:
                     self._changed.notify()
 
-    async def _until(self, holds: Callable[[], bool]) -> None:
+    async def _until(self, holds: Callable[[], bool], seconds: float = _PATIENCE_SECONDS) -> None:
         """Gives up waiting after a while, and raises if there is then no worker."""
         async with self._changed:
             had_none = not self._loads
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(PATIENCE_SECONDS):
+                async with asyncio.timeout(seconds):
                     await self._changed.wait_for(
                         lambda: self._fault or holds() or not (self._loads or had_none)
                     )
@@ -91,7 +93,7 @@ class Pool:
             raise self._fault
         if had_none and not self._loads:
             raise InfrastructureError(
-                f"The cluster had no CPU for a worker in {PATIENCE_SECONDS} s. See `ray status`."
+                f"The cluster had no CPU for a worker in {seconds:g} s. See `ray status`."
             )
 
     async def _keep_a_worker(self) -> None:

@@ -91,7 +91,7 @@ async def spread(
     pool = Pool(orders, parcel.archive, math.ceil(concurrency / size), new_line)
     del parcel  # Ray has it now, and it may be large.
     tell(f"Starting workers: {size}. Free CPUs: {cpus.free} of {cpus.all}.")
-    async with contextlib.aclosing(models), pool.running(size, max(1, min(size, cpus.free))):
+    async with contextlib.aclosing(models), pool.running(size, min(size, cpus.free)):
         result = SpreadRecipe(**{name: getattr(recipe, name) for name in Recipe.model_fields})
         result._pool = pool
         yield result

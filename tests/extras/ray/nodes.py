@@ -101,10 +101,14 @@ class Node:
 
 @contextlib.contextmanager
 def cluster():
-    if os.geteuid() != 0:
-        pytest.skip("Nodes with their own files and network need root.")
+    with own_network(), head() as made:
+        yield made
+
+
+@contextlib.contextmanager
+def head():
+    """Only within `own_network`, since Ray listens on every address."""
     with (
-        _own_network(),
         pytest.MonkeyPatch.context() as patch,
         tempfile.TemporaryDirectory(dir="/tmp") as folder,
     ):
@@ -117,8 +121,10 @@ def cluster():
 
 
 @contextlib.contextmanager
-def _own_network():
+def own_network():
     """For this thread, and all that it starts."""
+    if os.geteuid() != 0:
+        pytest.skip("Nodes with their own files and network need root.")
     libc = ctypes.CDLL(None, use_errno=True)
     with open("/proc/thread-self/ns/net") as before:
         assert libc.unshare(_CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import tiltyard
+from tests.extras.ray import nodes
 from tests.extras.ray.comparing import ON_RAY, stored
 from tests.processes import running, started, tiltyard_cli, tiltyard_json, unique_sleep, wait_for
 
@@ -45,11 +46,29 @@ class Crashes(Guess):
             os._exit(1)
         return await super().reset(task)
 """
+REPORTS = """\
+import atexit
+
+@atexit.register
+def tell():
+    from ray._common.usage.usage_lib import usage_stats_enabled
+    print("Usage is reported:", usage_stats_enabled())
+
+def agent(observation):
+    pass
+"""
 
 
 def rows(query):
     with contextlib.closing(sqlite3.connect("runs/tiltyard.db")) as database:
         return database.execute(query).fetchall()
+
+
+def test_a_cluster_with_no_cpus_is_refused_and_the_driver_reports_no_usage(home):
+    (home / "reports.py").write_text(REPORTS)
+    with nodes.cluster():
+        said = refusal(*ON_RAY, "--agent", "py:reports:agent")
+    assert "has no CPUs" in said and "Usage is reported: False" in said
 
 
 def test_a_node_is_killed_in_mid_run_and_every_episode_is_there_exactly_once(cluster, home):

@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.extras.ray.comparing import ON_RAY, same_run, stored
@@ -34,7 +33,7 @@ def agent(observation):
 
 def test_episodes_are_played_on_every_node_and_none_sees_the_drivers_folder(home, two_nodes):
     (home / "where.py").write_text(WHERE % str(home))
-    tiltyard_json("run", "toy24", "--agent", "py:where:agent", "--seeds", "0-7", *ON_RAY)
+    tiltyard_json("run", "toy24", "--agent", "py:where:agent", "--seeds", "0-7", "--ray", "auto")
     notes = {e["trajectory"][-1]["move"]["action"]["arguments"]["note"] for e in stored("runs")}
     spaces = [os.readlink(f"/proc/{node.processes()[0].pid}/ns/mnt") for node in two_nodes]
     assert notes == {f"{space} False" for space in spaces}
@@ -96,9 +95,3 @@ def test_a_rig(home):
     curricula = {(home / out / "curriculum.yaml").read_text() for out in ("here", "there")}
     assert len(curricula) == 1
     assert stored("there") == stored("here")
-
-
-def test_no_dashboard_runs_and_nothing_is_reported(cluster):
-    listening = [c for c in psutil.net_connections() if c.status == psutil.CONN_LISTEN]
-    assert 8265 not in {connection.laddr.port for connection in listening}
-    assert not list(cluster.folder.glob("ray/session_latest/usage_stats.json"))
