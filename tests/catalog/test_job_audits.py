@@ -5,9 +5,8 @@ import subprocess
 
 import pytest
 
+from tests.catalog.whole_jobs import JOBS
 from tests.processes import COMMAND, tiltyard_json
-
-JOBS = ["invoice-approval", "hospital-ward", "family-dinner"]
 
 
 @pytest.mark.timeout(1800)

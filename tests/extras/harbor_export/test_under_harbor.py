@@ -7,6 +7,7 @@ import pytest
 
 from tests import debian_engine
 from tests.baked_image import baked_image
+from tests.catalog.whole_jobs import JOBS
 from tests.extras.harbor_export.trials import Case, harbor, prepare, result_in, run
 from tests.interop.harbor_export.stage import DEPOT, exported
 from tests.processes import ROOT, WORDCOUNT
@@ -47,7 +48,7 @@ def bash(command):
 
 NO_TABS = bash(r"""echo 'tr -d "\t" < "$1" | wc -w' > count.sh; tool run_tests""")
 CASES = {
-    **{f"{job}-{agent}": Case(job, agent) for job in MISTAKES for agent in ("oracle", "nop")},
+    **{f"{job}-{agent}": Case(job, agent) for job in JOBS for agent in ("oracle", "nop")},
     **{f"{job}-partial": Case(job, mistake) for job, mistake in MISTAKES.items()},
     "invoice-approval-own-shell": Case("invoice-approval", "reference"),
     "depot-guesser": Case(DEPOT, (Action(name="sign_off"),)),
