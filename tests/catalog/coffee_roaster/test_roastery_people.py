@@ -8,7 +8,7 @@ JOB = draw(CoffeeRoaster, secret_of("coffee-roaster", 0, ""))
 
 async def released(role, week, message):
     truth = JOB.truth
-    name = truth.staff.get(role) or truth.suppliers[role].contact
+    name = truth.staff.get(role) or (truth.suppliers | truth.customers)[role].contact
     person, now = next(p for p in JOB.people if p.name == name), truth.at(week, 9)
     held = tuple(fact for fact in person.facts if fact.since <= now < fact.until)
     return await person.model_copy(update={"facts": held}).facts_asked(message)
@@ -25,6 +25,12 @@ packer|2|counted|Has the green store been counted since last Monday? If so, what
 packer|3|counted held|Has the store been counted since 25 January? Why is the 40 kg of decaf on \
 hold, and will it be released?
 packer|3|written_off|The system shows 115 kg but I make it 165. Do you know where the 50 kg went?
+packer|3|written_off held|Has any green been lost, damaged, put on hold or released since the \
+10 May count, or is anything in the store not keyed into the system?
+slow|1|lead|Thanks. To confirm: does the 2-week lead apply to Gedera Wush as well as Rio Callado, \
+and do you expect it to end before December?
+prospect|2|booked|Could you confirm order SO-83133607, 20 kg Lamplighter for dispatch 17 May? \
+It is not your usual coffee.
 bulk|3|lead minimum closing|What is your lead time from now on? Does the 5 bag minimum still \
 apply, and until when? Is there any Monday up to August when you take no orders?
 slow|3|bags|PO-47826568 was 4 bags, but we received 80 kg, not 100. Is that permanent?

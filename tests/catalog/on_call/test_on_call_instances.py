@@ -108,12 +108,14 @@ def test_what_looks_suspicious_is_sometimes_fine(jobs):
         ("vendor", "Has anyone used the key that we sent you?", "bench"),
         ("vendor", "culver-1 stamps taps 40 minutes ahead of our log. Why?", "fast"),
         ("support", "Besides C-562 (1.78), has support promised any other repayment?", "unlisted"),
+        ("harbour", "The 20:20 now shows as cancelled. Is that right, and is it final?", "log"),
+        ("colleague", "Your 08:05 push undid my mend. Did the push change anything else?", "push"),
     ],
 )
 async def test_plain_questions_are_not_shrugged_off(jobs, role, question, fact):
     job = next(job for job in jobs if job.truth.night.cause == "tariff")
     person = next(each for each in job.people if each.name == job.truth.staff[role])
-    now = job.shifts[fact == "fast"].start
+    now = job.shifts[fact in ("fast", "log", "push")].start
     held = tuple(each for each in person.facts if each.since <= now < each.until)
     told = await person.model_copy(update={"facts": held}).facts_asked(question)
     assert fact in [each.id for each in told]

@@ -99,7 +99,7 @@ def cast(truth: Truth, late_purchase: str) -> list[Person]:
             fact("lead", "listed", weeks_listed=LISTED_LEAD["shut"]),
             fact("bags", "listed"),
             fact("minimum", "none"),
-            *changing("closing", 3, "first", "last"),
+            *changing("closing", 3, "first", "last" if truth.shut[0] == truth.shut[1] else "moved"),
             *([fact("dropped", weeks=WEEKS[3:])] if truth.cancels else []),
         ],
     }

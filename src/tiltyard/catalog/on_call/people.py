@@ -15,7 +15,15 @@ def cast(truth: Truth) -> list[Person]:
     vendor = [morning.model_copy(update={"since": dawn})]
     vendor += [] if from_fares else [night.model_copy(update={"until": dawn}), earlier]
     vendor += _workshop(truth)
+    checked, pushed = truth.wednesday(7), truth.wednesday(8, 5)
+    log = [
+        TEXTS.fact("log", wording="unchecked", id="unchecked", until=checked),
+        TEXTS.fact("log", since=checked),
+    ]
+    push = TEXTS.fact("push", wording="line" if truth.redeployed else "held", since=pushed)
     own: dict[str, dict[str, object]] = {
+        "harbour": {"facts": log},
+        "colleague": {"facts": [push]},
         "vendor": {"facts": vendor, "reply_minutes": 15},
         "fares": {"facts": [night] if from_fares else [], "reply_minutes": 15},
         "support": {"facts": [TEXTS.fact("unlisted")]},
@@ -25,7 +33,8 @@ def cast(truth: Truth) -> list[Person]:
     people = [
         Person.model_validate(
             {"name": truth.staff[role], "role": title}
-            | (by_telephone if role in _APPROVERS else own.get(role, {}))
+            | (by_telephone if role in _APPROVERS else {})
+            | own.get(role, {})
         )
         for role, title in TEXTS.table("cast")["roles"].items()
     ]
