@@ -80,6 +80,7 @@ def _parse(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} is not TOML: {error}") from None
 
 
+@functools.cache
 def _words(kind: str) -> list[str]:
     return str(_parse(Path(__file__).with_name("words.toml"))[kind]).split()
 
