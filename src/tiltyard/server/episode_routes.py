@@ -1,5 +1,7 @@
 """Reset, step and grade, for any environment."""
 
+import warnings
+
 from fastapi import APIRouter
 
 from tiltyard.core.environment import EnvironmentFactory
@@ -19,6 +21,8 @@ from tiltyard.server.wire import Description, OpenedEpisode, Opening
 def episode_routes(make: EnvironmentFactory, leases: Leases, settings: ServerSettings) -> APIRouter:
     router = APIRouter(tags=["episodes"])
     spec = make().spec
+    # FastAPI hides this warning about its own code, but not for a model that is built late.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value 'action'")
 
     def require_snapshots() -> None:
         if spec.restore == "none":
