@@ -1,0 +1,2 @@
+- flaky
+- require_before: {first: check}
