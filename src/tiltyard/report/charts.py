@@ -162,7 +162,7 @@ def _spell_point(point: "Point") -> str:
     return (
         f"Step {point.step}: reward {wording.reward(point.reward)}\n"
         f"{point.episodes} episodes of {point.mean_steps:.1f} steps, {point.left_out} left out\n"
-        f"{point.flat_groups:.0%} of groups taught nothing"
+        f"{point.flat_groups:.0%} of groups had equal rewards"
     )
 
 

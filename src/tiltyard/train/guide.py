@@ -1,6 +1,7 @@
 """The reference's episodes, as the model would have to say them."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 
 from tiltyard.agents.choice import reference_of
@@ -11,6 +12,8 @@ from tiltyard.train.groups import Played
 from tiltyard.train.policy import Tokens, demonstrated
 from tiltyard.train.seat import Seat
 from tiltyard.train.settings import TrainSettings
+
+_log = logging.getLogger("tiltyard")
 
 
 class Guide:
@@ -45,6 +48,8 @@ class Guide:
         rewards = {n: each.reward for n, each in enumerate(group) if each.reward is not None}
         if len(rewards) > 1 and (best := max(rewards.values())) < 1:
             shown = await self.play(group[0].episode.task.seed)
-            if (shown.reward or 0) > best:
+            if error := shown.episode.error:
+                _log.warning("The guide failed, and joins no group: %s", error.message)
+            elif (shown.reward or 0) > best:
                 group[min(rewards, key=rewards.__getitem__)] = shown
         return group

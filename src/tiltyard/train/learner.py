@@ -27,11 +27,12 @@ class Learner:
             raise UsageError("The device is cuda, but PyTorch finds no GPU.")
         self.tokenizer, self.model = _load(str(start or Path(settings.model).expanduser()))
         self.model.to("cuda" if self.on_gpu else "cpu").eval()
+        self.bf16 = settings.bf16 or (self.on_gpu and torch.cuda.is_bf16_supported())
         self.dialect = Dialect(self.tokenizer, settings)
         self.shares = takes_trees(self.model)
         window = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
         self.context_tokens = settings.context_tokens or window or _UNSTATED_CONTEXT
-        self.sampler = Sampler(self.model, self.dialect.stops, self.shares)
+        self.sampler = Sampler(self.model, self.dialect.stops, self.shares, self.bf16)
 
     def agent(self, temperature: float, key: object = None) -> TokenAgent:
         """The same `key` draws the same random numbers."""
@@ -62,7 +63,7 @@ class Learner:
             "output_dir": str(folder),
             "seed": self.settings.seed,
             "use_cpu": not self.on_gpu,
-            "bf16": self.on_gpu and torch.cuda.is_bf16_supported(),
+            "bf16": self.bf16,
             "optim": "adamw_torch_fused",
             "activation_checkpointing": False,  # `scoring` does its own
             "dataloader_pin_memory": False,

@@ -141,7 +141,7 @@ class _Course(transformers.TrainerCallback):
         if number == 1:
             return ()
         files = RigFolder(self._files.rig)
-        if (earlier := files.read()) and earlier.stopped:  # Its allowance is spent.
+        if (earlier := files.read()) and earlier.stopped:  # That round's weights are gone.
             self._update(rigger_rollouts=earlier.spent.rollouts)
             return load_layers(files.curriculum)
         plan, learner, temperature = self._plan, self._learner, self._settings.temperature
@@ -163,6 +163,8 @@ class _Course(transformers.TrainerCallback):
                 tell=self._onlooker.tell,
             )
         )
+        if rigged.stopped:
+            self._onlooker.tell(f"{rigged.stopped} The curriculum stays as it is from here on.")
         self._update(rigger_rollouts=rigged.spent.rollouts)
         return load_layers(files.curriculum)
 

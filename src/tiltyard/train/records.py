@@ -23,7 +23,7 @@ class Point(Value):
     Attributes:
         reward: The mean of the episodes that count.
         left_out: Episodes in error, or in which a rule failed.
-        flat_groups: The share of groups whose rewards were all equal, and so taught nothing.
+        flat_groups: The share of groups whose rewards were all equal. Only a guide teaches there.
         guided: The groups that the reference joined. No other figure counts its episodes.
     """
 

@@ -29,8 +29,8 @@ class _Request:
 class Sampler:
     """The model runs on the event loop's own thread, since a second one would halve its speed."""
 
-    def __init__(self, model: Any, stops: Collection[int], share: bool) -> None:
-        self.model, self._stops, self._share = model, stops, share
+    def __init__(self, model: Any, stops: Collection[int], share: bool, bf16: bool = False) -> None:
+        self.model, self._stops, self._share, self._bf16 = model, stops, share, bf16
         self._waiting: list[_Request] = []
         self._serving: asyncio.Task[None] | None = None
         self.forget()
@@ -58,7 +58,9 @@ class Sampler:
                 await asyncio.sleep(_QUIET_SECONDS)
             batch, as_tree = self._take()
             try:
-                await (self._by_tree(batch) if as_tree else self._by_padding(batch))
+                # Around a whole batch, so that the weights are cast once.
+                with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self._bf16):
+                    await (self._by_tree(batch) if as_tree else self._by_padding(batch))
             except Exception as error:
                 self.forget()
                 for request in batch:

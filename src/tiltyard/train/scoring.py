@@ -11,23 +11,27 @@ from tiltyard.train.tree import MOST_NODES, Tree
 
 Scores = tuple[Any, Any]  # log-probabilities and entropies, where the mask is 1
 
+_LENGTHS_IN_A_PACK = 4  # Attention costs the square of a pack, and each pack repeats the prefix.
+
 
 def score(
     model: Any, shifts: Sequence[Tokens], share: bool, temperature: float = 1
 ) -> list[Scores]:
     """Each sequence sees only itself. With `share`, they go through the model as trees."""
     packs: list[list[Tokens]] = []
-    tree = Tree()
+    tree, nodes = Tree(), 0
     for shift in sorted(shifts, key=lambda shift: shift.ids):
         fresh = len(shift.ids) - len(tree.known(shift.ids))
-        if not (share and packs) or len(tree) + fresh > MOST_NODES:
+        most = min(MOST_NODES, _LENGTHS_IN_A_PACK * len(shift.ids))
+        if not (share and packs) or len(tree) + fresh > most:
             packs.append([])
-            tree = Tree()
+            tree, fresh = Tree(), len(shift.ids)
+        nodes += fresh
         packs[-1].append(shift)
         tree.add(shift.ids)
     scores: dict[int, Scores] = {}
     for pack in packs:
-        if len(packs) > 1 and torch.is_grad_enabled():  # so that memory holds one pack at a time
+        if nodes > MOST_NODES and torch.is_grad_enabled():  # Memory then holds one pack at a time.
             scored = checkpoint(_score_pack, model, pack, temperature, use_reentrant=False)
         else:
             scored = _score_pack(model, pack, temperature)

@@ -32,6 +32,7 @@ class TrainSettings(Speech):
         tasks: In one step. Each is played by a `group` of episodes.
         lora: The rank of an adapter, to train in place of the full weights.
         warm_start: Supervised steps on the reference's episodes, before GRPO.
+        bf16: Compute in bfloat16 on a CPU too. The weights stay in float32.
         guide: The reference joins each group in which no episode does as well as it.
         fork_after: A group goes on from one snapshot, taken after up to this many steps.
         rounds: The steps are shared among them, and the rigger runs between two.
@@ -55,6 +56,7 @@ class TrainSettings(Speech):
     briefing: str = "request"
     trl: dict[str, JsonValue] = {}
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    bf16: bool = False
     concurrency: int = Field(default=64, ge=1)
     evaluate_every: int | None = Field(default=None, ge=1)
     save_every: int = Field(default=25, ge=1)
@@ -83,7 +85,7 @@ class TrainSettings(Speech):
 
     def lasting(self) -> dict[str, JsonValue]:
         """Those that must stay the same when it is resumed. With rounds, the steps are one."""
-        free = {"device", "concurrency", "evaluate_every", "save_every"}
+        free = {"device", "bf16", "concurrency", "evaluate_every", "save_every"}
         free |= {"steps"} if self.rounds == 1 else set()
         free |= set() if self.guide else {"guide"}  # A record may be from before it was a setting.
         fields = TrainSettings.model_fields.keys() - free

@@ -72,6 +72,7 @@ def test_scores_are_the_same_with_shared_prefixes_and_without(learner, share):
     made = learner()
     assert made.shares
     rows = ([5, 6, 7, 8], [5, 6, 9], [5, 6, 7, 8], [4, 6, 7], [5, 6, 7])
+    rows += tuple([7, n, n + 1] for n in range(10, 20))  # more than one pack holds
     shifts = [Tokens(ids, [0] + [1] * (len(ids) - 1)) for ids in rows]
     for shift, (logs, _) in zip(shifts, score(made.model, shifts, share), strict=True):
         torch.testing.assert_close(logs, log_probability(made.model, shift))

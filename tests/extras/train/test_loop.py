@@ -96,6 +96,12 @@ def test_once_its_allowance_is_spent_the_rigger_is_not_called_again(tiny, tmp_pa
     assert (len(record.curve), record.rigger_rollouts) == (3, 3)
 
 
+def test_bf16_on_a_cpu_trains_weights_that_stay_in_float32(tiny, tmp_path):
+    train(tmp_path, env="toy24", model=tiny, steps=1, guide=True, bf16=True, trl=AT_ONCE)
+    assert moved(tiny, tmp_path / "model")
+    assert {str(each.dtype) for each in weights(tmp_path / "model").values()} == {"torch.float32"}
+
+
 @pytest.mark.parametrize("guide", [False, True])
 def test_where_no_episode_earns_anything_only_a_guide_teaches(tiny, tmp_path, guide):
     [point] = train(tmp_path, env="toy24", model=tiny, steps=1, guide=guide, trl=AT_ONCE).curve

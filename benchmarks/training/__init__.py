@@ -1,0 +1,1 @@
+"""Training on the static environment against training on the rigged curriculum."""
