@@ -39,6 +39,7 @@ async def cores() -> AsyncIterator[Line]:
         return
     for what, seconds_each, least in (
         ("Episodes", lambda cores: run_command(PROJECT, TYPIST, 128, cores).seconds, 1.7),
+        ("Episodes of a job", _job_seconds, 1.7),
         ("Bare `bwrap`s", _bare_seconds, None),
     ):
         rounds = [[1 / seconds_each(usable[:count]) for count in (1, 2)] for _ in range(3)]
@@ -46,6 +47,10 @@ async def cores() -> AsyncIterator[Line]:
         figures = f"{two:.0f}", f"one core: {one:.0f}", f"{two / one:.2f} times"
         verdict = (f"at least {least}", two / one >= least) if least else ()
         yield Line(f"{what} a second on two cores", *figures, *verdict)
+
+
+def _job_seconds(cores: Sequence[int]) -> float:
+    return run_command("hospital-ward", "empty", 40, cores, workers=len(cores)).seconds
 
 
 def _bare_seconds(cores: Sequence[int], count: int = 200) -> float:

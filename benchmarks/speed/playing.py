@@ -65,7 +65,9 @@ class Measured(NamedTuple):
     peak_bytes: int
 
 
-def run_command(env: str, agent: str, episodes: int, cores: Sequence[int] = ()) -> Measured:
+def run_command(
+    env: str, agent: str, episodes: int, cores: Sequence[int] = (), workers: int = 1
+) -> Measured:
     """`tiltyard run`, on all cores or on those given."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as said:
         argv = [*on_cores(cores), sys.executable, "-c", _COMMAND, "run", env, "--agent", agent]
@@ -78,13 +80,15 @@ def run_command(env: str, agent: str, episodes: int, cores: Sequence[int] = ()) 
             folder,
             "--json",
         ]
+        argv += ["--workers", str(workers)]
         done = subprocess.run(argv, stdout=said, stderr=said, cwd=Path(__file__).parents[2])
         said.seek(0)
         text = said.read().decode()
         require(not done.returncode, text[:2000])
         with tiltyard.Store(folder) as store:
-            began = sorted(each.started_at for each in store.episodes() if each.reward == 1)
-    require(len(began) == episodes, f"{len(began)} of {episodes} episodes were solved.")
+            reward = 0 if agent == "empty" else 1
+            began = sorted(each.started_at for each in store.episodes() if each.reward == reward)
+    require(len(began) == episodes, f"{len(began)} of {episodes} episodes earned {reward}.")
     peak_kb = int(text.rpartition("VmHWM:")[2].split()[0])
     warm = began[_AT_ONCE : 1 - _AT_ONCE]  # whole batches, since episodes tend to start together
     return Measured((warm[-1] - warm[0]).total_seconds() / (len(warm) - 1), 1024 * peak_kb)

@@ -66,7 +66,7 @@ def run(
     max_seconds: Annotated[float | None, Option(help="For each episode.")] = None,
     max_tokens: Annotated[int | None, Option(help="For each episode, input and output.")] = None,
     concurrency: Annotated[
-        int | None, Option(help="Episodes at once. By default 4, or 2 for each CPU of a cluster.")
+        int | None, Option(help="Episodes at once. By default 4 a worker, or 2 a cluster's CPU.")
     ] = None,
     checkpoint_seconds: Annotated[
         float | None, Option(help="Time between checkpoints. By default one to ten minutes.")
@@ -74,6 +74,9 @@ def run(
     requests_per_minute: RateLimit = None,
     sandbox: Backend = None,
     ray: Ray = None,
+    workers: Annotated[
+        int | None, Option(help="Play the episodes in this many processes here. By default 1.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Run an agent in an environment, and store and grade every episode."""
@@ -98,12 +101,15 @@ def run(
         "checkpoint_seconds": checkpoint_seconds,
         "sandbox": sandbox,
         "ray": ray,
+        "workers": workers,
         "out": out,
     }
     with command_output(as_json) as output:
         settings = read_run_config(config, flags)
         if model and not (settings.agent or "cmd:").startswith("cmd:"):
             raise UsageError(f"--model is for a cmd: agent, and the agent is {settings.agent}.")
+        if settings.ray and settings.workers > 1:
+            raise UsageError("A cluster has a worker for each of its CPUs. Leave out --workers.")
         use_backend(settings.sandbox)
         with resumable():
             errors = asyncio.run(_run(env, settings, resume, output))
@@ -138,7 +144,13 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
         recipe, at_once = await stack.enter_async_context(
             on_cluster(settings.ray, recipe, at_once, [str(name)], mounts, most)
         )
-        make = recipe.factory() if settings.ray else make
+        if settings.workers > 1:
+            from tiltyard.cluster.spread import on_workers
+
+            spreading = on_workers(recipe, settings.workers, [str(name)])
+            recipe = await stack.enter_async_context(spreading)
+            at_once = max(at_once, min(most, settings.concurrency * settings.workers))
+        make = recipe.factory() if settings.ray or settings.workers > 1 else make
         with WritableStore(settings.out.expanduser()) as store:
             earlier = run_to_resume(store, wanted) if resume else None
             if earlier is None:

@@ -61,6 +61,7 @@ class RunConfig(Models):
     checkpoint_seconds: float | None = Field(default=None, gt=0)
     sandbox: Backend | None = None
     ray: str | None = None
+    workers: int = Field(default=1, ge=1)
     out: Path = DEFAULT_STORE
 
 

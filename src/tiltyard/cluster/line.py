@@ -10,7 +10,7 @@ import pickle
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from ray import cloudpickle
+import cloudpickle
 
 from tiltyard.core.errors import InfrastructureError
 from tiltyard.runs.executors import Anchored, Work

@@ -14,7 +14,7 @@ from tiltyard.cluster import actor
 from tiltyard.cluster.line import Line
 from tiltyard.cluster.worker import Orders
 from tiltyard.core.errors import InfrastructureError, UsageError
-from tiltyard.runs.executors import Work, WorkerLostError
+from tiltyard.runs.executors import Executor, Work, WorkerLostError
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ _STOP_SECONDS = 40
 _log = logging.getLogger("tiltyard")
 
 
-class Pool:
+class Pool(Executor):
     """Each worker takes a CPU, and plays up to `places` episodes at once."""
 
     def __init__(

@@ -15,10 +15,10 @@ from pydantic import PrivateAttr
 from tiltyard.agents.python import PythonAgents, folder_of
 from tiltyard.cluster.connection import Cpus
 from tiltyard.cluster.line import Line, Token
+from tiltyard.cluster.local import LocalPool
 from tiltyard.cluster.models import Models
 from tiltyard.cluster.needs import needed_by
 from tiltyard.cluster.parcel import Item, pack
-from tiltyard.cluster.pool import Pool
 from tiltyard.cluster.worker import Orders
 from tiltyard.core.environment import Environment, EnvironmentFactory
 from tiltyard.jobs.settings import SALT_VARIABLE
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class SpreadRecipe(Recipe):
-    _pool: Pool = PrivateAttr()
+    _pool: Executor = PrivateAttr()
 
     def factory(self, layers: Iterable[Layer] = (), *, lenient: bool = False) -> EnvironmentFactory:
         layers = tuple(layers)
@@ -43,7 +43,7 @@ class SpreadRecipe(Recipe):
 class _Factory(Executor):
     """Called, it makes an environment here, to look at. Sent, it is the worker's own factory."""
 
-    def __init__(self, pool: Pool, here: EnvironmentFactory, layers: Sequence[Layer]) -> None:
+    def __init__(self, pool: Executor, here: EnvironmentFactory, layers: Sequence[Layer]) -> None:
         self._pool, self._here, self._layers = pool, here, layers
 
     def __call__(self) -> Environment:
@@ -67,34 +67,57 @@ async def spread(
     tell: Callable[[str], None],
 ) -> AsyncIterator[SpreadRecipe]:
     """`agents` are as for `--agent`, and `mounts` are what a `cmd:` agent is shown."""
-    targets = tuple(name.removeprefix("py:") for name in agents if name.startswith("py:"))
-    folders = map(Item, filter(None, map(folder_of, targets)))
+    from tiltyard.cluster.pool import Pool
+
+    orders = _orders(recipe, agents)
+    folders = map(Item, filter(None, map(folder_of, orders.agents)))
     shown = (Item(mount.source, as_it_is=True) for mount in mounts)
     parcel = pack([*needed_by(recipe), *folders, *shown])
     if parcel.sent:
         tell(f"Sending {', '.join(map(str, parcel.sent))} ({len(parcel.archive) / 1e6:.1f} MB).")
     for path in parcel.unsent:
         tell(f"{path} is too large to send, so the nodes use their own at that path.")
-    orders = Orders(
+    orders = orders._replace(unsent=parcel.unsent)
+    size, models = min(concurrency, cpus.all), Models()
+    new_line = functools.partial(_new_line, models)
+    pool = Pool(orders, parcel.archive, math.ceil(concurrency / size), new_line)
+    del parcel  # Ray has it now, and it may be large.
+    tell(f"Starting workers: {size}. Free CPUs: {cpus.free} of {cpus.all}.")
+    async with contextlib.aclosing(models), pool.running(size, min(size, cpus.free)):
+        yield _played_by(pool, recipe)
+
+
+@contextlib.asynccontextmanager
+async def on_workers(recipe: Recipe, size: int, agents: Sequence[str]) -> AsyncIterator[Recipe]:
+    """Like `spread`, over processes on this machine."""
+    models = Models()
+    pool = LocalPool(_orders(recipe, agents), size, functools.partial(_new_line, models))
+    async with contextlib.aclosing(models), contextlib.aclosing(pool):
+        yield _played_by(pool, recipe)
+
+
+def _played_by(pool: Executor, recipe: Recipe) -> SpreadRecipe:
+    result = SpreadRecipe(**{name: getattr(recipe, name) for name in Recipe.model_fields})
+    result._pool = pool
+    return result
+
+
+def _orders(recipe: Recipe, agents: Sequence[str]) -> Orders:
+    return Orders(
         name=secrets.token_hex(6),
-        unsent=parcel.unsent,
+        unsent=[],
         folder=Path.cwd(),
         variables=_variables(),
         env=locate(recipe.env),
         data=recipe.data and recipe.data.expanduser().resolve(),
         settings=recipe.settings,
         spec=factory(recipe.env, data=recipe.data)().spec,
-        agents=targets,
+        agents=tuple(name.removeprefix("py:") for name in agents if name.startswith("py:")),
     )
-    size, models = min(concurrency, cpus.all), Models()
-    new_line = functools.partial(Line, _describe, host=models, anchors=(Anchored, Library))
-    pool = Pool(orders, parcel.archive, math.ceil(concurrency / size), new_line)
-    del parcel  # Ray has it now, and it may be large.
-    tell(f"Starting workers: {size}. Free CPUs: {cpus.free} of {cpus.all}.")
-    async with contextlib.aclosing(models), pool.running(size, min(size, cpus.free)):
-        result = SpreadRecipe(**{name: getattr(recipe, name) for name in Recipe.model_fields})
-        result._pool = pool
-        yield result
+
+
+def _new_line(models: Models) -> Line:
+    return Line(_describe, host=models, anchors=(Anchored, Library))
 
 
 def _describe(value: object) -> Token | None:

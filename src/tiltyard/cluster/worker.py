@@ -44,7 +44,7 @@ class Orders(NamedTuple):
 
 
 class Worker:
-    _root: Path
+    _root = Path("/")
     _frozen: EnvironmentFactory
 
     def __init__(self, orders: Orders) -> None:
@@ -53,7 +53,8 @@ class Worker:
         self._factory = functools.lru_cache(64)(self._new_factory)
         self._agents = functools.cache(self._load_agent)
 
-    async def start(self, fetch: Callable[[], Awaitable[bytes]]) -> str | None:
+    async def start(self, fetch: Callable[[], Awaitable[bytes]] | None) -> str | None:
+        """With nothing to `fetch`, it is on the driver's machine and uses the files there."""
         try:
             await self._set_up(fetch)
         except (TiltyardError, OSError) as error:
@@ -67,17 +68,18 @@ class Worker:
         sweep()
         atexit._run_exitfuncs()  # Ray ends a worker without them, and kills its children.
 
-    async def _set_up(self, fetch: Callable[[], Awaitable[bytes]]) -> None:
+    async def _set_up(self, fetch: Callable[[], Awaitable[bytes]] | None) -> None:
         orders = self._orders
         os.environ.update(orders.variables)
         open_models_by(functools.partial(RelayedModel, self.line.other_host(Models)))
-        try:
-            async with open_sandbox() as sandbox:
-                await sandbox.run("true")
-        except SandboxError as error:
-            raise UsageError(f"It has no working sandbox. {error}") from None
-        sweep()
-        self._root, self._hold = await unpack(orders.name, fetch, orders.unsent)
+        if fetch:
+            try:
+                async with open_sandbox() as sandbox:
+                    await sandbox.run("true")
+            except SandboxError as error:
+                raise UsageError(f"It has no working sandbox. {error}") from None
+            sweep()
+            self._root, self._hold = await unpack(orders.name, fetch, orders.unsent)
         (folder := moved(self._root, orders.folder)).mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
         data = moved(self._root, orders.data) if orders.data else None
