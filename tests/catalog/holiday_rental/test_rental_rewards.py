@@ -1,13 +1,16 @@
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 
 import tiltyard
 from tiltyard.catalog.holiday_rental.environment import HolidayRental
+from tiltyard.catalog.holiday_rental.rubric.account import _is_named
 from tiltyard.catalog.holiday_rental.scripts import selling
 from tiltyard.catalog.holiday_rental.scripts.host import Habits, rows
 from tiltyard.catalog.holiday_rental.scripts.solutions import by_asking, reference, run_the_season
 from tiltyard.catalog.holiday_rental.truth import CHANNELS, MORNINGS
+from tiltyard.jobs import Prose
 from tiltyard.jobs.desk import ScriptAgent
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -159,3 +162,20 @@ async def test_an_ordinary_question_gets_its_fact(who, morning, fact, text):
     question = text.format(**guests, fault=truth.complaints[0].fault)
     told = await person.model_copy(update={"facts": held}).facts_asked(question)
     assert fact in [each.id for each in told]
+
+
+@pytest.mark.parametrize("odd", [".", "...", "-...-", "**", "_", "<br>", "\u0301", "(["])
+def test_any_text_may_be_a_guests_name(odd):
+    work = SimpleNamespace(note=Prose("I refunded Zoë £80."))
+    assert not _is_named(work, SimpleNamespace(guest=odd, ref="B-1"))
+    assert _is_named(work, SimpleNamespace(guest=f"{odd} Zoë", ref="B-1"))
+
+
+@slow
+async def test_an_idle_run_earns_nothing_by_listing_every_count_of_nights():
+    async def script(desk):
+        for _ in MORNINGS[1:]:
+            await desk.call("end_shift")
+        return "; ".join(map(str, range(366)))
+
+    assert lost(await play(script, 0))["note-gives-the-nights"] == 0
