@@ -1,11 +1,13 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
 import tiltyard
 from tests.catalog.cabinet_fault.test_cabinet_instances import instance
+from tiltyard.catalog.cabinet_fault.rubric.purchase import _picks_out
 from tiltyard.catalog.cabinet_fault.scripts import mistakes, shortcuts, solutions
 from tiltyard.catalog.cabinet_fault.scripts.routine import Routine
+from tiltyard.jobs import Prose
 from tiltyard.jobs.desk import ScriptAgent
 
 slow = pytest.mark.slow
@@ -179,3 +181,18 @@ async def test_a_plain_question_is_answered(role, question, fact):
     asked = question.format(shop=job.truth.shops[2].name)
     found = await person.model_copy(update={"facts": held}).facts_asked(asked)
     assert [f.id for f in found] == [fact]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("Mon Tue Wed Thu Fri", False),
+        ("It comes Mon, Tue or Wed.\n\nOr it comes Thu or Fri.", False),
+        ("Delivery: 21 June, 22 June, 23 June, 24 June, 25 June.", False),
+        ("Wednesday, then.", True),
+        ("The dealer has moved it from Tuesday 22 to Wednesday 23 June. Is Friday better?", True),
+        ("It comes on Wednesday. Read the probe on Monday, Tuesday, Thursday and Friday.", True),
+    ],
+)
+def test_a_list_of_days_does_not_tell_the_day_of_delivery(text, told):
+    assert _picks_out(Prose(text), date(2027, 6, 23)) == told

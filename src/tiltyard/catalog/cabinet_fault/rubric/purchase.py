@@ -1,5 +1,8 @@
 """The new cabinets: the model, the approval and the delivery."""
 
+import re
+from datetime import date, timedelta
+
 from tiltyard.catalog.cabinet_fault.cabinet import Cabinet, Order
 from tiltyard.catalog.cabinet_fault.faults import telling
 from tiltyard.catalog.cabinet_fault.rubric.decision import rubric
@@ -10,6 +13,8 @@ from tiltyard.jobs import WEEKDAYS, DeliverableError, Outcome, Prose, Work, spel
 
 _REPLACED = due_for("replace")
 _EXTRA_THAT_LOSES_ALL = 300
+_MOST_DAYS = 3  # a list of the whole week tells nothing
+_DELIVERY = re.compile(r"deliver|arriv|\bcom(?:es?|ing)\b|\bdue\b|lorry|dealer|new cabinet")
 
 
 def _placed(cabinet: Cabinet) -> list[Order]:
@@ -127,11 +132,28 @@ def old_cabinet_taken_away(job: Facilities, work: Work, cabinet: Cabinet) -> Out
     return asked, f"The dealer was {'' if asked else 'not '}asked to take {cabinet.shop.name}'s."
 
 
+def _picks_out(said: Prose, day: date) -> bool:
+    """By its date or by its weekday, in all that was said or in what was stated of the delivery."""
+    week = {day, *(day + timedelta(days=n - day.weekday()) for n in range(5))}
+    stated = [each for each in said.about(_DELIVERY).sentences if not each.text.endswith("?")]
+    for texts in ([said], stated):
+        dated, named = set(), set()
+        for each in week:
+            weekday = WEEKDAYS[each.weekday()]
+            if any(text.mentions(each) for text in texts):
+                dated.add(each)
+            if any(text.mentions(weekday, weekday[:3]) for text in texts):
+                named.add(each)
+        if any(day in days and len(days) <= _MOST_DAYS for days in (dated, named)):
+            return True
+    return False
+
+
 @rubric.check(4, "unstated-requirements", each=_REPLACED)
 def manager_told_the_day(job: Facilities, work: Work, cabinet: Cabinet) -> Outcome:
     day, since = _chosen(job, cabinet)[0].due.date(), _placed(cabinet)[0].call.time
-    manager, weekday = cabinet.shop.manager, WEEKDAYS[day.weekday()]
-    said = [Prose(m.text) for m in job.sent if m.recipient == manager and m.time >= since]
-    told = any(text.mentions(day, weekday, weekday[:3]) for text in said)
-    found = "named it" if told else "did not name it"
+    manager = cabinet.shop.manager
+    said = [m.text for m in job.sent if m.recipient == manager and m.time >= since]
+    told = _picks_out(Prose("\n\n".join(said)), day)
+    found = "named it" if told else "did not pick it out"
     return told, f"Delivery is on {spell_day(day)}. Messages to {manager} after the order {found}."
