@@ -1,17 +1,22 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 import tiltyard
+from tiltyard.catalog.truck_fleet import log
 from tiltyard.catalog.truck_fleet.environment import TruckFleet
 from tiltyard.catalog.truck_fleet.planning import cheapest
+from tiltyard.catalog.truck_fleet.rubric import paperwork
 from tiltyard.catalog.truck_fleet.scripts import mistakes, shortcuts
 from tiltyard.catalog.truck_fleet.scripts.solutions import (
+    Clerk,
     Habits,
     attempt,
     by_the_drivers_word,
     reference,
 )
+from tiltyard.jobs import Prose
 from tiltyard.jobs.desk import ScriptAgent
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -200,3 +205,48 @@ async def test_people_answer_a_players_questions(role, week, question, ids):
     found = [fact.id for fact in facts]
     assert all(any(each.startswith(id.format(**names)) for each in found) for id in ids), found
     assert any(each.startswith("repeat ") for each in found) == ("repeat " in ids), found
+
+
+@pytest.mark.slow
+async def test_lists_earn_nothing_and_a_full_account_loses_nothing(monkeypatch):
+    seed, _ = seed_where(lambda t: t.signing.short and t.stray_fuel and not t.signing.stand_in)
+    seen = []
+
+    async def in_batches(self, week):
+        codes = [run["order"] for run in week["runs"]] + [f["slip"] for f in week["fuel_cards"]]
+        for text in (" ".join(codes[n : n + 3]) for n in range(0, len(codes), 3)):
+            sent.append((self.desk.now, text))
+
+    sent = []
+    monkeypatch.setattr(Clerk, "_query", in_batches)
+    told = paperwork._in_order
+    monkeypatch.setattr(paperwork, "_in_order", lambda job: seen.append(job) or told(job))
+    await play(reference, seed)
+    job = seen[0]
+    accounts = job.truth.staff["accounts"]
+    job.sent[:] = [SimpleNamespace(recipient=accounts, time=at, text=text) for at, text in sent]
+    for check in (
+        paperwork.unsigned_delivery_reported,
+        paperwork.drivers_own_signature_reported,
+        paperwork.short_delivery_reported,
+        paperwork.stray_fuel_reported,
+    ):
+        assert check(job, None)[0] == 0
+
+    def score(check, note):
+        return check(job, SimpleNamespace(note=Prose(note)))[0]
+
+    roads, lanes = job.truth.roads, paperwork.note_names_the_bad_roads
+    for left_out in job.truth.lanes:
+        assert score(lanes, ", ".join(x.name for x in job.truth.lanes if x != left_out)) == 0
+    careful = (
+        f"Stay off {roads.potholed.name} and {roads.second.name}. {roads.works.name} has reopened. "
+        f"{roads.muddy.name} is only muddy."
+    )
+    assert score(lanes, careful) == 1
+
+    loads, names = [trip.load for trip in job.yard.trips], paperwork.note_names_the_short_load
+    orders = ", ".join(load.order for load in loads)
+    assert score(names, orders) == score(names, f"Short: {orders}") == 0
+    assert score(names, " ".join(f"{load.customer} was short." for load in loads)) == 0
+    assert score(names, f"Sent: {orders}. {log.short(job.yard).load.order} arrived short.") == 1
