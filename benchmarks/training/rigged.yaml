@@ -1,7 +1,6 @@
 model: HuggingFaceTB/SmolLM2-135M-Instruct
 warm_start: 10
 guide: true
-bf16: true
 steps: 9
 rounds: 3
 tasks: 8

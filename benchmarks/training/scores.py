@@ -22,7 +22,7 @@ async def _scores(folder: Path) -> dict[str, dict[str, float]]:
     record = Training.read(folder)
     assert record
     terms = {key: record.terms[key] for key in (*Speech.model_fields, "budget", "seed")}
-    settings = TrainSettings.parse({"model": str(folder / "model"), "bf16": True, **terms}, "")
+    settings = TrainSettings.parse({"model": str(folder / "model"), **terms}, "")
     learner = Learner(settings)
     first = 10_000 + _TASKS * settings.seed  # each training seed has tasks of its own
 
