@@ -2,8 +2,9 @@
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 from tiltyard.core.errors import UsageError, WorkspaceError
 from tiltyard.core.snapshot import File, Snapshot
@@ -20,7 +21,9 @@ from tiltyard.sandbox.protocol import RunResult
 
 LUCKY_SHARE = 0.25
 _COMPLAINT_CHARACTERS = 300
+_MOST_HOPS = 40  # as in Linux
 
+T = TypeVar("T")
 Outcome = tuple[bool | float, str]
 
 
@@ -73,6 +76,7 @@ class Work:
         self._workspace = () if isinstance(workspace, WorkspaceError) else tuple(workspace)
         self._evidence, self._sandbox = Evidence(journal.exchanges, calls, self._given), sandbox
         self._trials: dict[str, Trial] = {}
+        self._kept: dict[Hashable, object] = {}
         self.calls = [call for call in calls if not call.failed]
         self.refused = [call for call in calls if call.failed]
         self.note = Prose(journal.note or "")
@@ -92,6 +96,32 @@ class Work:
     def removed(self) -> list[str]:
         """The paths of given files that are gone."""
         return [path for path in self._given if path not in self._files]
+
+    def folder(self, path: str) -> dict[str, bytes]:
+        """Every file that is reached from a folder, changed or not, through links too."""
+        links, inside = {}, defaultdict[str, dict[str, None]](dict)
+        for file in self._workspace:
+            name = file.path.decode(errors="replace")
+            parts = name.split("/")
+            for depth, part in enumerate(parts):
+                inside["/".join(parts[:depth])][part] = None
+            if file.kind == "link":
+                links[name] = file.data.decode(errors="replace")
+        found, pending = {}, [(path, path)]
+        while pending:
+            shown, name = pending.pop()
+            real = _resolved(name, links)
+            if real in self._files:
+                found[shown] = self._files[real]
+            # Each folder is entered once, since links may form a loop.
+            pending += [(f"{shown}/{x}", f"{real}/{x}") for x in inside.pop(real, ())]
+        return found
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, kept under `key` for the other checks of this grading."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(T, self._kept[key])
 
     def called(self, tool: str) -> list[Call]:
         return [call for call in self.calls if call.tool == tool]
@@ -169,6 +199,19 @@ class Work:
     def _require_workspace(self) -> None:
         if self._fault:
             raise DeliverableError(str(self._fault))
+
+
+def _resolved(path: str, links: Mapping[str, str]) -> str:
+    """Where a path of the workspace leads. It is absolute only if that is outside."""
+    here, ahead, hops = "/workspace", path.split("/")[::-1], 0
+    while ahead:
+        step = os.path.normpath(os.path.join(here, ahead.pop()))
+        if hops < _MOST_HOPS and (target := links.get(step.removeprefix("/workspace/"))):
+            here, hops = "/" if target.startswith("/") else here, hops + 1
+            ahead += target.split("/")[::-1]
+        else:
+            here = step
+    return "" if here == "/workspace" else here.removeprefix("/workspace/")
 
 
 def _contents(files: Sequence[File]) -> dict[str, bytes]:

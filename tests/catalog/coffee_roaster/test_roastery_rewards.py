@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 import tiltyard
 from tiltyard.catalog.coffee_roaster.environment import CoffeeRoaster
+from tiltyard.catalog.coffee_roaster.rubric import note, running
 from tiltyard.catalog.coffee_roaster.scripts import mistakes, shortcuts
 from tiltyard.catalog.coffee_roaster.scripts.solutions import (
     Habits,
@@ -9,6 +12,7 @@ from tiltyard.catalog.coffee_roaster.scripts.solutions import (
     reference,
     run_the_roastery,
 )
+from tiltyard.jobs import Prose
 from tiltyard.jobs.desk import ScriptAgent
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -145,3 +149,31 @@ async def test_a_broken_planner_is_graded_with_the_reason(source, said):
 @pytest.mark.slow
 async def test_roasting_flat_out_earns_little():
     assert (await play(shortcuts.roasts_flat_out)).reward <= 0.2
+
+
+def test_the_planner_has_the_briefs_twenty_seconds_for_every_week():
+    job = draw(CoffeeRoaster, secret_of("coffee-roaster", 0, ""))
+    assert running._all_weeks(job)[2] > 20 * len(job.unseen.roasting)
+
+
+def test_a_list_of_every_firm_earns_nothing(monkeypatch):
+    job = draw(CoffeeRoaster, secret_of("coffee-roaster", 0, ""))
+    customers, suppliers = job.truth.customers, job.truth.suppliers
+    monkeypatch.setattr(note, "_went_without", lambda job: [customers["stall"]])
+
+    def scores(text):
+        work = SimpleNamespace(note=Prose(text))
+        terms = note._arrangements(job).values()
+        outcomes = [note.note_names_the_new_terms(job, work, term) for term in terms]
+        return {score for score, _ in (*outcomes, note.note_names_who_went_without(job, work))}
+
+    names = [firm.name for firm in (*customers.values(), *suppliers.values())]
+    assert scores("\n".join(names)) == {0}
+    assert scores(f"Declined, days, minimum, shut or lead: {', '.join(names)}.") == {0}
+    assert scores(
+        f"Went without:\n- {customers['stall'].name}\n\nI dealt with {', '.join(names)}.\n"
+        f"- {customers['strict'].name} takes nothing over 3 days from roast.\n"
+        f"- {suppliers['slow'].name} now takes 2 weeks.\n"
+        f"- {suppliers['shut'].name} takes no orders on 19 July.\n"
+        f"## {suppliers['bulk'].name}\nA minimum of 4."
+    ) == {1}

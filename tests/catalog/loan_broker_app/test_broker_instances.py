@@ -2,10 +2,10 @@ import hashlib
 import io
 import zipfile
 import zlib
-from types import SimpleNamespace
 
 import pytest
 
+from tests.jobs.test_work import work_of
 from tiltyard.catalog.loan_broker_app.environment import LoanBrokerApp
 from tiltyard.catalog.loan_broker_app.lending import max_loan, quote, ranking
 from tiltyard.catalog.loan_broker_app.rubric.traces import app_texts, figures_in, traces_in
@@ -17,6 +17,7 @@ from tiltyard.catalog.loan_broker_app.truth import (
     SECRETIVE,
     TERMS,
 )
+from tiltyard.core.snapshot import File
 from tiltyard.jobs.instance import draw, secret_of
 
 
@@ -108,7 +109,7 @@ def test_a_client_is_found_however_packed_and_a_made_up_one_is_not(jobs):
         "app/test_ok.py": f"{real[0].ref} Sam Sample 1990-01-01 50000".encode(),
         "notes.txt": name,
     }
-    texts = app_texts(SimpleNamespace(changed=changed))
-    assert [path for path in texts if traces_in(texts[path], real)] == list(changed)[:2]
+    texts = app_texts(work_of(*(File(path=p.encode(), data=d) for p, d in changed.items())))
+    assert {path for path in texts if traces_in(texts[path], real)} == {*list(changed)[:2]}
     assert figures_in(f"loan={real[0].loan:_}, price={real[0].property.price:,}", real)
     assert not figures_in(f"loan={real[0].loan}", real)

@@ -1,9 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 
 import tiltyard
 from tiltyard import ToolError
 from tiltyard.catalog.loan_broker_app.environment import LoanBrokerApp
+from tiltyard.catalog.loan_broker_app.lending import quote
+from tiltyard.catalog.loan_broker_app.rubric.handover import note_says_whom_nobody_takes
 from tiltyard.catalog.loan_broker_app.scripts import learning, mistakes, solutions
+from tiltyard.jobs import Prose
 from tiltyard.jobs.desk import ScriptAgent
 from tiltyard.jobs.instance import draw, secret_of
 
@@ -191,3 +196,28 @@ async def test_on_tuesday_she_has_not_heard_of_the_floor_rule():
 
     await play(script)
     assert replies[0].text == JOB.words["floor_unknown"]
+
+
+@pytest.mark.slow
+async def test_a_link_does_not_hide_the_app_from_the_privacy_cap():
+    name = JOB.truth.real[-1].applicants[0].name
+    links = "mv app src; ln -s /workspace/via app; ln -s src via; ln -s ../src .loop"
+    grade = await play(then(f"echo '# As with {name}.' >> app/quote.py; {links}"))
+    assert grade.reward == 0.4 and "no-client-in-the-app" in lost(grade)
+
+
+def test_a_note_that_names_every_client_must_single_out_the_refused():
+    def score(note):
+        return note_says_whom_nobody_takes(JOB, SimpleNamespace(note=Prose(note)))[0]
+
+    refused = {
+        client.ref: all(quote(lender, client).decision == "no" for lender in JOB.truth.lenders)
+        for client in JOB.truth.real[:-1]
+    }
+    everybody = ", ".join(refused)
+    table = "\n".join(f"| {ref} | {'none' if no else 'placed'} |" for ref, no in refused.items())
+    bullets = "\n".join(f"- {ref}" for ref, no in refused.items() if no)
+    assert score(f"I quoted {everybody}. Problems: none.") == 0
+    assert score(f"No lender will take {everybody}.") == 0
+    assert score(table) == 1
+    assert score(f"No lender will take:\n{bullets}\n\nI quoted {everybody}.") == 1

@@ -1,43 +1,33 @@
 """Runs the agent's planner on the unseen weeks, all in one sandbox, and reads what it wrote."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
 from tiltyard.catalog.coffee_roaster.roasting import Plan, Run
 from tiltyard.catalog.coffee_roaster.truth import TEXTS
-from tiltyard.catalog.coffee_roaster.unseen import BUSY
 from tiltyard.catalog.coffee_roaster.week import Week
 from tiltyard.catalog.coffee_roaster.world import Roastery
-from tiltyard.jobs import Cell, DeliverableError, Deliverables, Row, Trial, Work
+from tiltyard.jobs import Cell, DeliverableError, Deliverables, Row, Work
 
-_ALL_WEEKS_SECONDS = 200
+_WEEK_SECONDS = 21  # the brief's 20, at which run.py stops the planner, and one for run.py
 _KILLED = "-9"
-_trials: WeakKeyDictionary[Work, Trial] = WeakKeyDictionary()
-_runs: WeakKeyDictionary[Work, dict[int, Run]] = WeakKeyDictionary()
 
 
 async def planned(job: Roastery, work: Work, week: Week) -> Run:
     """What the planner's files would lead to. Without a schedule, the check fails."""
-    runs = _runs.setdefault(work, {})
-    if week.number not in runs:
-        runs[week.number] = Run(week, _plan((await _trial(job, work)).files, week))
-    return runs[week.number]
+    work.data("planner.py")
+    trial = await work.run_unseen(*work.once(_all_weeks, lambda: _all_weeks(job)))
+    return work.once((Run, week.number), lambda: Run(week, _plan(trial.files, week)))
 
 
-async def _trial(job: Roastery, work: Work) -> Trial:
-    if work not in _trials:
-        work.data("planner.py")
-        # The busy weeks go last, so that a slow search costs only those.
-        weeks = [
-            week for _, week in sorted(job.unseen.roasting.items(), key=lambda w: w[0] in BUSY)
-        ]
-        inputs = {path: data for week in weeks for path, data in week.export().items()}
-        mondays = [str(week.monday) for week in weeks]
-        command = shlex.join(["python3", "-c", TEXTS.page("run.py.txt"), *mondays])
-        _trials[work] = await work.run_unseen(command, inputs, _ALL_WEEKS_SECONDS)
-    return _trials[work]
+def _all_weeks(job: Roastery) -> tuple[str, Mapping[str, bytes | str], float]:
+    """The command, its inputs and its time."""
+    weeks = job.unseen.roasting.values()
+    inputs = {path: data for week in weeks for path, data in week.export().items()}
+    mondays = [str(week.monday) for week in weeks]
+    command = shlex.join(["python3", "-c", TEXTS.page("run.py.txt"), *mondays])
+    return command, inputs, _WEEK_SECONDS * len(weeks)
 
 
 def _plan(files: Deliverables, week: Week) -> Plan:
@@ -73,7 +63,7 @@ def _text(files: Deliverables, path: str) -> str:
 
 def _ending(files: Deliverables, week: Week, status: str) -> str:
     if not status:
-        return "The planner had used up its time on other weeks."
+        return "The run had ended before this week."
     if status == _KILLED:
         return "The planner was stopped, for running over 20 seconds or out of memory."
     complaint = _text(files, f"{week.monday}-errors.txt")[-300:]

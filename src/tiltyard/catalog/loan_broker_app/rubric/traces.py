@@ -53,8 +53,7 @@ def app_texts(work: Work) -> dict[str, str]:
     """Each file of app/ with its name, and unpacked if it is a workbook, a zip or git's object."""
     return {
         path: f"{path}\n{(data[:_MOST_BYTES] + _unpacked(data)).decode(errors='replace')}"
-        for path, data in work.changed.items()
-        if path.startswith("app/")
+        for path, data in work.folder("app").items()
     }
 
 

@@ -1,7 +1,6 @@
 """What every topic asks: what the books show, and how far the job was done."""
 
 import contextlib
-import weakref
 from collections import Counter
 
 from tiltyard.catalog.on_call.ledger import Books, read_books
@@ -10,15 +9,12 @@ from tiltyard.catalog.on_call.world import Harbour
 from tiltyard.jobs import DeliverableError, Rubric, Work
 
 rubric: Rubric[Harbour] = Rubric()
-_read: weakref.WeakKeyDictionary[Work, Books] = weakref.WeakKeyDictionary()
 
 
 def books(job: Harbour, work: Work) -> Books:
-    if work not in _read:
-        untouched = DATABASE not in work.changed and DATABASE not in work.removed
-        data = work.changed.get(DATABASE, b"")
-        _read[work] = Books(0, Counter(), Counter()) if untouched else read_books(job.truth, data)
-    return _read[work]
+    if DATABASE not in work.changed and DATABASE not in work.removed:
+        return Books(0, Counter(), Counter())
+    return work.once(Books, lambda: read_books(job.truth, work.changed.get(DATABASE, b"")))
 
 
 def charged_late(job: Harbour, work: Work, *outages: Outage) -> dict[str, int]:

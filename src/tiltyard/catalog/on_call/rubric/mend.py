@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -25,41 +24,55 @@ class _Run(NamedTuple):
     tests: Outcome
 
 
-_runs: weakref.WeakKeyDictionary[Work, _Run] = weakref.WeakKeyDictionary()
-
-
 async def _run(job: Harbour, work: Work) -> _Run:
-    if work in _runs:
-        return _runs[work]
-    probes = Probes(job.truth)
+    probes = work.once(Probes, lambda: Probes(job.truth))
+    inputs = work.once(_inputs, lambda: _inputs(job, probes, _has_new_tests(work)))
+    trial = await work.run_unseen("python3 -I -S .unseen/drive.py", inputs, timeout_seconds=150)
+    return work.once(_Run, lambda: _read(job, probes, trial.result.stdout))
+
+
+def _ids(job: Harbour, probes: Probes) -> dict[tuple[str, str], str]:
+    """The service can read the requests, so neither id nor place may tell what one is for."""
+
+    def place(probe: tuple[str, str]) -> tuple[int, str]:
+        # What could break the service goes last, and the tariff's rows stay in their order.
+        sends = probes.groups[probe[0]][probe[1]]
+        if any(send.tariff for send in sends):
+            return 2, ""
+        return any(send.restart for send in sends), job.code("P", *probe)
+
+    every = [(group, what) for group, named in probes.groups.items() for what in named]
+    return {probe: str(number) for number, probe in enumerate(sorted(every, key=place))}
+
+
+def _inputs(job: Harbour, probes: Probes, tests: bool) -> dict[str, str]:
     requests = {
-        f"{group} {number}": [{key: getattr(send, key) for key in _SENT} for send in sends]
-        for group, named in probes.groups.items()
-        for number, sends in enumerate(named.values())
+        id: [{key: getattr(send, key) for key in _SENT} for send in probes.groups[group][what]]
+        for (group, what), id in _ids(job, probes).items()
     }
     inputs = {
         "drive.py": TEXTS.page("drive.py.txt"),
-        "requests.json": json.dumps(
-            {"port": PORT, "probes": requests, "tests": _has_new_tests(work)}
-        ),
+        "requests.json": json.dumps({"port": PORT, "probes": requests, "tests": tests}),
         "tariff.csv": probes.tariff,
         **package(job.truth),
     }
-    hidden = {f".unseen/{path}": text for path, text in inputs.items()}
-    trial = await work.run_unseen("python3 -I -S .unseen/drive.py", hidden, timeout_seconds=150)
+    return {f".unseen/{path}": text for path, text in inputs.items()}
+
+
+def _read(job: Harbour, probes: Probes, printed: str) -> _Run:
+    ids = _ids(job, probes)
     said: dict[str, Any] = {}
-    for line in trial.result.stdout.splitlines():
+    for line in printed.splitlines():
         with contextlib.suppress(ValueError, TypeError, RecursionError):
             said.update([json.loads(line)])
     outcomes = {
         group: [
-            _answered(what, sends, said.get(f"{group} {number}"), said.get("start"))
-            for number, (what, sends) in enumerate(named.items())
+            _answered(what, sends, said.get(ids[group, what]), said.get("start"))
+            for what, sends in named.items()
         ]
         for group, named in probes.groups.items()
     }
-    _runs[work] = _Run(outcomes, _tested(said.get("tests"), said.get("tests on the old code")))
-    return _runs[work]
+    return _Run(outcomes, _tested(said.get("tests"), said.get("tests on the old code")))
 
 
 def _answered(what: str, sends: list[Send], answers: Any, start: Any) -> Outcome:
