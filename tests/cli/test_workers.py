@@ -60,3 +60,12 @@ def test_after_a_fault_no_episode_is_lost_and_no_worker_is_left(write, fault):
         (folder / "go").touch()
         tiltyard_cli(*command[:-2], "--resume", cwd=folder)
     assert [grade.reward for grade, _ in stored(folder / "runs").values()] == [0] * 4
+
+
+@pytest.mark.slow
+def test_an_episode_that_kills_each_of_its_workers_is_an_error(write):
+    folder = write("run", {"fatal.py": "import os\n\ndef agent(observation):\n    os._exit(1)\n"})
+    tiltyard_cli("run", "toy24", "--agent", "py:fatal:agent", "--workers", 2, cwd=folder, status=1)
+    with Store(folder / "runs") as store:
+        (episode,) = store.episodes()
+    assert (episode.grade, episode.error.type) == (None, "WorkerLostError")

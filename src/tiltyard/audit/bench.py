@@ -17,7 +17,7 @@ from tiltyard.core.grade import Grade, Requirement
 from tiltyard.core.interaction import Action, Observation, Task, ToolSpec
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.runs.episode import Budget, Failure, Step
-from tiltyard.runs.executors import Work, WorkerLostError, execute
+from tiltyard.runs.executors import Work, execute_or_fail
 from tiltyard.runs.recorder import InMemory
 from tiltyard.runs.rollout import Rollout, new_episode
 
@@ -235,10 +235,9 @@ class Bench:
 
     async def _run(self, trial: _Trial, work: Work[Played]) -> Played:
         async with self._room:
-            try:
-                played = await execute(self.make, lambda: work)
-            except WorkerLostError as error:
-                played = Played(trial.task.seed, trial.name, error=Failure.of("step", error))
+            played = await execute_or_fail(self.make, lambda: work)
+        if isinstance(played, Failure):
+            played = Played(trial.task.seed, trial.name, error=played)
         self.episodes += 1
         if played.error:
             self.errors.append((str(played), played.error))

@@ -9,12 +9,10 @@ from tiltyard.cli.episodes import headline
 from tiltyard.cli.mcp_process import STOPS, Pipes
 from tiltyard.cli.output import Output, note
 from tiltyard.cli.player import Seat, open_episode
-from tiltyard.cli.serve import listen
-from tiltyard.core.errors import UsageError
+from tiltyard.cli.serve import listen, require_token
 from tiltyard.interop.mcp.episode import EpisodeSeat, episode_server
 from tiltyard.interop.mcp.transports import serve_http, serve_stdio
 from tiltyard.runs.episode import Episode
-from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
 
 _LINGER_SECONDS = 5  # for the last reply, and the client's farewell
 
@@ -26,11 +24,7 @@ class Http(NamedTuple):
 
     @classmethod
     def at(cls, host: str, port: int, token: str | None) -> Self:
-        if token is None and not is_loopback(host):
-            raise UsageError(
-                f"Anyone who reaches {host} could run code here. Set a token with "
-                f"{TOKEN_VARIABLE} or --token, or leave out --host to serve on loopback."
-            )
+        require_token(host, token)
         listener = listen(host, port)
         name = f"[{host}]" if ":" in host else host
         return cls(listener, f"http://{name}:{listener.getsockname()[1]}/mcp", token)

@@ -48,7 +48,9 @@ Ray = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Play the episodes on this Ray cluster: HOST:PORT."),
 ]
-RateLimit = Annotated[float | None, typer.Option(help="The most that the model is sent.")]
+RateLimit = Annotated[
+    float | None, typer.Option(help="The limit for the agent's model or, in an audit, the judge.")
+]
 TrainSplit = Annotated[str | None, typer.Option(help="A benchmark's split to train on.")]
 HeldOutSplit = Annotated[str | None, typer.Option(help="A benchmark's split to hold out.")]
 

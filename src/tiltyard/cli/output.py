@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, TextIO
 
 import typer
 
-from tiltyard.core.errors import TiltyardError, UsageError
+from tiltyard.core.errors import InfrastructureError, TiltyardError, UsageError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+_SPOOLED_BYTES = 2**20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -48,9 +49,21 @@ class Output:
 
     def document(self, value: object) -> None:
         """An iterator among an object's values is written as a list, an item at a time."""
-        if self.as_json:
-            self._stream.writelines(_pieces(value))
-            print(file=self._stream, flush=True)
+        if not self.as_json:
+            return
+        import shutil
+        import tempfile
+
+        # Whole or not at all, since an error is printed as a document of its own.
+        with tempfile.SpooledTemporaryFile(_SPOOLED_BYTES, "w+") as spool:
+            try:
+                for piece in _pieces(value):
+                    spool.write(piece)
+                spool.seek(0)
+            except OSError as error:
+                raise InfrastructureError(f"Cannot put the result together: {error}") from None
+            shutil.copyfileobj(spool, self._stream)
+        print(file=self._stream, flush=True)
 
     def text(self, text: str = "") -> None:
         if not self.as_json:
@@ -91,15 +104,6 @@ def command_output(as_json: bool) -> Iterator[Output]:
         except KeyboardInterrupt:
             output.document({"error": "Interrupted."})
             raise typer.Exit(130) from None
-
-
-@contextlib.contextmanager
-def resumable() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        note("Interrupted. To go on, run the same command with --resume.")
-        raise
 
 
 def progress_bars() -> "Progress":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from tiltyard.cli.interrupts import run_resumably
 from tiltyard.cli.options import (
     Backend,
     Briefing,
@@ -23,7 +24,7 @@ from tiltyard.cli.options import (
     recipe_of,
     use_backend,
 )
-from tiltyard.cli.output import Output, command_output, note, resumable
+from tiltyard.cli.output import Output, command_output, note
 from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -77,8 +78,6 @@ def rig(
     as_json: Json = False,
 ) -> None:
     """Find an agent's weaknesses, and leave a curriculum of layers that train them."""
-    import asyncio
-
     from tiltyard.cli.rig_config import RigConfig
     from tiltyard.cli.run_config import read_config
 
@@ -109,8 +108,7 @@ def rig(
     with command_output(as_json) as output:
         settings = read_config(RigConfig, config, flags)
         use_backend(settings.sandbox)
-        with resumable():
-            record = asyncio.run(_rig(env, settings, resume))
+        record = run_resumably(_rig(env, settings, resume))
         _show(output, record, settings.out.expanduser())
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from tiltyard.cli.interrupts import run_resumably
 from tiltyard.cli.options import (
     Backend,
     Briefing,
@@ -22,7 +23,7 @@ from tiltyard.cli.options import (
     recipe_of,
     use_backend,
 )
-from tiltyard.cli.output import Output, command_output, note, progress_bars, resumable
+from tiltyard.cli.output import Output, command_output, note, progress_bars
 from tiltyard.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -80,8 +81,6 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run an agent in an environment, and store and grade every episode."""
-    import asyncio
-
     from tiltyard.cli.run_config import read_run_config
 
     flags = {
@@ -111,8 +110,7 @@ def run(
         if settings.ray and settings.workers > 1:
             raise UsageError("A cluster has a worker for each of its CPUs. Leave out --workers.")
         use_backend(settings.sandbox)
-        with resumable():
-            errors = asyncio.run(_run(env, settings, resume, output))
+        errors = run_resumably(_run(env, settings, resume, output))
     raise typer.Exit(1 if errors else 0)
 
 

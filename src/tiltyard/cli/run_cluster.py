@@ -1,12 +1,18 @@
 """`--ray`, for the commands that play many episodes."""
 
+import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tiltyard.cli.output import note
 from tiltyard.core.errors import UsageError
 from tiltyard.lookup import Recipe, is_url
 from tiltyard.sandbox.config import Mount
+
+if TYPE_CHECKING:
+    from tiltyard.train.plan import Plan
 
 _FOR_EACH_CPU = 2
 
@@ -41,3 +47,17 @@ async def on_cluster(
         concurrency = max(concurrency, min(most, _FOR_EACH_CPU * cpus.all))
         async with spread(recipe, cpus, concurrency, agents, mounts, note) as spread_recipe:
             yield spread_recipe, concurrency
+
+
+@contextlib.contextmanager
+def plan_on_cluster(address: str | None, plan: "Plan") -> Iterator[tuple["Plan", asyncio.Runner]]:
+    """A training's plan on the cluster, if there is one, and the event loop to play it in."""
+    assert isinstance(plan.source, Recipe)
+    at_once = min(plan.settings.concurrency, plan.settings.tasks * plan.settings.group)
+    stack, joining = contextlib.AsyncExitStack(), on_cluster(address, plan.source, at_once)
+    with asyncio.Runner() as loop:
+        source, _ = loop.run(stack.enter_async_context(joining))
+        try:
+            yield replace(plan, source=source, untouched=source.untouched()), loop
+        finally:
+            loop.run(stack.aclose())

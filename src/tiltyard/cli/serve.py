@@ -42,15 +42,11 @@ def serve(
 
     from tiltyard.server.app import create_app
     from tiltyard.server.settings import ServerSettings
-    from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
+    from tiltyard.server.wire import TOKEN_VARIABLE
 
     with command_output(as_json) as output:
         token = token or os.environ.get(TOKEN_VARIABLE) or None
-        if token is None and not is_loopback(host):
-            raise UsageError(
-                f"Anyone who reaches {host} could run code here. Set a token with "
-                f"{TOKEN_VARIABLE} or --token, or leave out --host to serve on loopback."
-            )
+        require_token(host, token)
         limits = {
             "max_upload_mb": max_upload_mb,
             "max_open": max_open,
@@ -66,6 +62,16 @@ def serve(
             config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
             with contextlib.suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
+
+
+def require_token(host: str, token: str | None) -> None:
+    from tiltyard.server.wire import TOKEN_VARIABLE, is_loopback
+
+    if token is None and not is_loopback(host):
+        raise UsageError(
+            f"Anyone who reaches {host} could run code here. Set a token with "
+            f"{TOKEN_VARIABLE} or --token, or leave out --host to serve on loopback."
+        )
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from tiltyard.cli.interrupts import run_resumably
 from tiltyard.cli.options import (
     DEFAULT_STORE,
     Backend,
@@ -19,7 +20,7 @@ from tiltyard.cli.options import (
     TrainSplit,
     use_backend,
 )
-from tiltyard.cli.output import command_output, note, resumable
+from tiltyard.cli.output import command_output, note
 from tiltyard.core.errors import NotFoundError, UsageError, suggest
 
 skills = typer.Typer(
@@ -132,7 +133,6 @@ def measure(
 
     The arms are no skills, skills from the original tasks, and skills from rigged tasks.
     """
-    import asyncio
 
     from tiltyard.cli.run_config import read_config
     from tiltyard.cli.skills_config import SkillsConfig
@@ -162,8 +162,7 @@ def measure(
     with command_output(as_json) as output:
         settings = read_config(SkillsConfig, config, flags)
         use_backend(settings.sandbox)
-        with resumable():
-            results = asyncio.run(run_protocol(env, settings, resume))
+        results = run_resumably(run_protocol(env, settings, resume))
         output.document({**results.model_dump(mode="json"), "out": str(settings.out)})
         output.text(f"{as_markdown(results)}\nThe report, skills and runs are in {settings.out}.")
     raise typer.Exit(1 if results.errors else 0)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from tiltyard.cli.interrupts import resumable
 from tiltyard.cli.options import (
     Backend,
     Briefing,
@@ -20,7 +21,7 @@ from tiltyard.cli.options import (
     TrainSplit,
     use_backend,
 )
-from tiltyard.cli.output import command_output, progress_bars, resumable
+from tiltyard.cli.output import command_output, progress_bars
 
 
 def train(
@@ -61,6 +62,7 @@ def train(
     """Train a model with GRPO, and evaluate it before and after on held-out tasks."""
     import asyncio
 
+    from tiltyard.cli.run_cluster import plan_on_cluster
     from tiltyard.cli.run_config import read_config
     from tiltyard.cli.train_config import TrainConfig
     from tiltyard.cli.train_display import TrainDisplay, show_training
@@ -98,7 +100,11 @@ def train(
         record = files.open(plan.new_record(), resume)
         with needs_extra("train"):
             from tiltyard.train import loop
-        with resumable(), settings.spread(plan) as (plan, runner), progress_bars() as bars:
+        with (
+            resumable(),
+            plan_on_cluster(settings.ray, plan) as (plan, runner),
+            progress_bars() as bars,
+        ):
             record = loop.train(plan, files, record, TrainDisplay(bars, settings), runner)
         rewards = {each.stage: each.reward.value for each in record.evaluations}
         weights = str(files.model) if files.model.exists() else None

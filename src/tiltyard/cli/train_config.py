@@ -1,14 +1,9 @@
 """The settings of `tiltyard train`: a YAML file's, overridden by flags."""
 
-import asyncio
-import contextlib
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tiltyard.cli.rig_config import designer_of
-from tiltyard.cli.run_cluster import on_cluster
 from tiltyard.cli.run_config import Models, ModelSettings
 from tiltyard.cli.split_config import Splits
 from tiltyard.cli.training_seeds import training_seeds
@@ -62,19 +57,6 @@ class TrainConfig(TrainSettings, Splits):
         if met:
             await check_apart(untouched.factory(), self.briefing, met, held_out)
         return plan
-
-    @contextlib.contextmanager
-    def spread(self, plan: Plan) -> Iterator[tuple[Plan, asyncio.Runner]]:
-        """The plan on the cluster, if there is one, and the event loop to play it in."""
-        assert isinstance(plan.source, Recipe)
-        at_once = min(self.concurrency, self.tasks * self.group)
-        stack, joining = contextlib.AsyncExitStack(), on_cluster(self.ray, plan.source, at_once)
-        with asyncio.Runner() as loop:
-            source, _ = loop.run(stack.enter_async_context(joining))
-            try:
-                yield replace(plan, source=source, untouched=source.untouched()), loop
-            finally:
-                loop.run(stack.aclose())
 
     def _rigging(self, seeds: tuple[int, ...]) -> RigSettings:
         ours = {

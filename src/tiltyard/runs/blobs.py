@@ -105,12 +105,10 @@ class Blobs:
             if os.stat(path).st_size == len(data):
                 return digest
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        partial = Path(f"{path}.{secrets.token_hex(4)}")
         try:
-            partial.write_bytes(data)
-            os.replace(partial, path)
-        finally:
-            partial.unlink(missing_ok=True)
+            _write_unnamed(path, data)
+        except (OSError, AttributeError):  # a damaged file is there, or no system support
+            _write_by_draft(path, data)
         return digest
 
     def _get(self, digest: str) -> bytes:
@@ -125,6 +123,24 @@ class Blobs:
     def _path(self, digest: str) -> str:
         # Not a Path, which is slow to make, and puts each name into Python's table of strings.
         return f"{self._folder}/{digest[:2]}/{digest[2:]}"
+
+
+def _write_unnamed(path: str, data: bytes) -> None:
+    """The file gets a name only when it is whole, so that a kill leaves nothing."""
+    with open(os.open(os.path.dirname(path), os.O_TMPFILE | os.O_WRONLY, 0o666), "wb") as file:
+        file.write(data)
+        file.flush()
+        # Only with a `src_dir_fd` does Python use the call that follows the link in /proc.
+        os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())
+
+
+def _write_by_draft(path: str, data: bytes) -> None:
+    draft = Path(f"{path}.{secrets.token_hex(4)}")
+    try:
+        draft.write_bytes(data)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _is_reference(value: dict[str, Any]) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tiltyard.core.errors import InfrastructureError, NotFoundError, UsageError
+from tiltyard.runs.stalls import stalling
 
 FORMAT = 1
 FILE_NAME = "tiltyard.db"
@@ -66,7 +67,8 @@ def is_writable(folder: Path) -> bool:
 def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
     try:
         with db:
-            db.execute(f"BEGIN {mode}")
+            with stalling():
+                db.execute(f"BEGIN {mode}")
             yield
     except (OSError, sqlite3.OperationalError) as error:
         raise InfrastructureError(f"Cannot write to the store: {error}.") from error
@@ -88,6 +90,8 @@ def _check_or_create(db: sqlite3.Connection, path: Path, create: bool) -> None:
         )
     if create:
         _use_write_ahead_log(db)
+        # A statement's own journal would go to the temporary folder, which may be full.
+        db.execute("PRAGMA temp_store = MEMORY")
     db.execute("PRAGMA synchronous = NORMAL")
 
 

@@ -11,6 +11,7 @@ from tiltyard.core.agent import Agent, Move
 from tiltyard.core.environment import Environment, EnvironmentFactory
 from tiltyard.core.errors import InfrastructureError
 from tiltyard.core.interaction import Action, Observation
+from tiltyard.runs.episode import Failure
 
 T = TypeVar("T")
 Work = Callable[[], Awaitable[T]]
@@ -38,6 +39,14 @@ async def execute(make: EnvironmentFactory, prepare: Callable[[], Work[T]]) -> T
     `prepare` is called again after a worker is lost. Too many losses raise `WorkerLostError`.
     """
     return await (make.execute(prepare) if isinstance(make, Executor) else prepare()())
+
+
+async def execute_or_fail(make: EnvironmentFactory, prepare: Callable[[], Work[T]]) -> T | Failure:
+    """Like `execute`, but too many losses are the episode's failure, and not the command's."""
+    try:
+        return await execute(make, prepare)
+    except WorkerLostError as error:
+        return Failure.of("step", error)
 
 
 class AgentsHere:

@@ -6,7 +6,7 @@ import copy
 import logging
 import secrets
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Any
 
 from tiltyard.agents.fittings import Fittings, OutOfTokens
@@ -23,6 +23,7 @@ from tiltyard.models.transcript import ModelCall
 from tiltyard.runs.checkpoints import Checkpoints
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure, Memory, Stage, Step
 from tiltyard.runs.recorder import InMemory, Recorder
+from tiltyard.runs.stalls import spare_stalls
 
 AgentFactory = Callable[[Environment], Agent]
 
@@ -84,6 +85,7 @@ class Rollout:
         self._has_submit = self._ended_itself = False
         self._pending: Move | None = None
         self._memory_before_act: Memory | None = None
+        self._deadline: asyncio.Timeout | None = None
 
     async def play(self, make_agent: AgentFactory, resume: Checkpoint | None = None) -> Episode:
         fitted = contextlib.AsyncExitStack()
@@ -118,7 +120,7 @@ class Rollout:
     async def step(self, move: Move) -> Observation:
         self._stage = "step"
         self._pending = move
-        self._excuse(move.waited_seconds)
+        self.excuse(move.waited_seconds)
         ticker = None
         if self._checkpoints and self.environment.spec.kind == "project":
             ticker = asyncio.create_task(self._checkpoint_during_step())
@@ -160,6 +162,15 @@ class Rollout:
         limit = self.episode.budget.seconds
         return None if limit is None else limit - self._seconds()
 
+    def excuse(self, seconds: float) -> None:
+        """Take time that was not the agent's off its clock."""
+        self._origin += seconds
+        if seconds and isinstance(self.environment, Timed):
+            self.environment.excuse(seconds)
+        deadline = self._deadline
+        if deadline and (when := deadline.when()) is not None and not deadline.expired():
+            deadline.reschedule(when + seconds)
+
     def end_out_of_time(self) -> None:
         """Between two steps."""
         self._record(None, _out_of("time"))
@@ -180,7 +191,7 @@ class Rollout:
         if self._checkpoints and isinstance(agent, Resumable):
             self._memory_before_act = {"saved": copy.deepcopy(agent.save())}
         try:
-            async with asyncio.timeout(self.seconds_left()) as deadline:
+            async with self._in_time() as deadline:
                 chosen = await agent.act(self.observation)
         except TimeoutError:
             if not deadline.expired():
@@ -199,7 +210,7 @@ class Rollout:
         if action.name == "submit" and not (self._has_submit or self._layers):
             return Observation(ending="submitted")
         try:
-            async with asyncio.timeout(left) as deadline, self._in_use(action, deadline):
+            async with self._in_time() as deadline, self._in_use(action):
                 observation = await self.environment.step(action)
         except TimeoutError:
             if not deadline.expired():
@@ -213,25 +224,21 @@ class Rollout:
         self._ended_itself = getattr(observation, "done", False) and not cut_short
         return observation
 
-    def _in_use(
-        self, action: Action, deadline: asyncio.Timeout
-    ) -> contextlib.AbstractAsyncContextManager[None]:
+    @contextlib.asynccontextmanager
+    async def _in_time(self) -> AsyncIterator[asyncio.Timeout]:
+        try:
+            async with asyncio.timeout(self.seconds_left()) as deadline:
+                self._deadline = deadline
+                yield deadline
+        finally:
+            self._deadline = None
+
+    def _in_use(self, action: Action) -> contextlib.AbstractAsyncContextManager[None]:
         """Lets a `cmd:` agent call its model. It is not charged for the provider's faults."""
         if not self._fittings or action.name == "submit":
             return contextlib.nullcontext()
-
-        def excuse(seconds: float) -> None:
-            self._excuse(seconds)
-            if (when := deadline.when()) is not None and not deadline.expired():
-                deadline.reschedule(when + seconds)
-
         tokens = self.episode.budget.tokens
-        return self._fittings.in_use(tokens and tokens - self.episode.usage.tokens, excuse)
-
-    def _excuse(self, seconds: float) -> None:
-        self._origin += seconds
-        if seconds and isinstance(self.environment, Timed):
-            self.environment.excuse(seconds)
+        return self._fittings.in_use(tokens and tokens - self.episode.usage.tokens, self.excuse)
 
     def _record_failed_step(self) -> None:
         """Its calls to the model were paid for. A resume goes back to before it."""
@@ -313,14 +320,12 @@ class Rollout:
         """A checkpoint that fails costs the episode nothing. The agent may have caused it."""
         if not self._checkpoints:
             return
-        began = time.monotonic()
+        seconds = self._seconds()
         try:
             await self._checkpoints.keep(self._describe(await self.environment.snapshot()))
         except Exception as error:
             _log.warning("No checkpoint of %s: %s", self.episode.id, error)
-        if self._pending is None:
-            self._origin += time.monotonic() - began
-        self._start_clock(self._seconds())
+        self._start_clock(self._seconds() if self._pending else seconds)
 
     def _describe(self, snapshot: Snapshot) -> Checkpoint:
         if self.observation.done:
@@ -350,6 +355,7 @@ class Rollout:
 
     def _start_clock(self, seconds: float) -> None:
         self._origin = time.monotonic() - seconds
+        spare_stalls(self)
         checkpoints = self._checkpoints
         self._checkpoint_at = checkpoints.next_after(seconds) if checkpoints else float("inf")
 

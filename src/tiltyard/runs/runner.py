@@ -19,8 +19,8 @@ from tiltyard.core.grade import Grade
 from tiltyard.core.interaction import Task
 from tiltyard.core.value import digest_of
 from tiltyard.runs.checkpoints import Checkpoints
-from tiltyard.runs.episode import Checkpoint, Episode, Failure, Step
-from tiltyard.runs.executors import Anchored, Work, WorkerLostError, execute
+from tiltyard.runs.episode import Checkpoint, Episode, Step
+from tiltyard.runs.executors import Anchored, Work, execute_or_fail
 from tiltyard.runs.rollout import AgentFactory, Rollout
 from tiltyard.runs.store import Run, WritableStore
 
@@ -87,11 +87,9 @@ class Runner:
                 return functools.partial(asyncio.sleep, 0)
             return functools.partial(_play, open_rollout, make_agent, self.store.begin(episode))
 
-        try:
-            await execute(self.make_environment, prepare)
-        except WorkerLostError as error:
-            if not recorder.finished:
-                recorder.finish(episode.model_copy(update={"error": Failure.of("step", error)}))
+        failure = await execute_or_fail(self.make_environment, prepare)
+        if failure and not recorder.finished:
+            recorder.finish(episode.model_copy(update={"error": failure}))
         assert recorder.finished
         return recorder.finished
 

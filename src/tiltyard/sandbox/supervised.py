@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tiltyard.core.errors import UsageError
+from tiltyard.core.errors import SandboxError, UsageError
 from tiltyard.core.snapshot import Snapshot
 from tiltyard.sandbox import host_path
 from tiltyard.sandbox.config import WORKSPACE, SandboxConfig
@@ -86,7 +86,9 @@ class SupervisedSandbox:
         if self._host_path:
             await asyncio.to_thread(self._workspace.adopt)
         self._commands += 1
-        return result_of(await self._supervisor.run(request, stdin, seconds))
+        reply = await self._supervisor.run(request, stdin, seconds)
+        self._workspace.check_host_has_room(reply.stdout, reply.stderr)
+        return result_of(reply)
 
     async def read_file(self, path: str, max_bytes: int | None = None) -> bytes:
         return await asyncio.to_thread(self._workspace.read, os.fspath(path), max_bytes)
@@ -98,7 +100,7 @@ class SupervisedSandbox:
     async def snapshot(self) -> Snapshot:
         async with self._pausing, contextlib.AsyncExitStack() as stack:
             if self._commands > self._commands_killed or not self._supervisor.is_alive:
-                stack.push_async_callback(self._supervisor.signal_all, "CONT")
+                stack.push_async_callback(self._go_on)
                 await self._supervisor.signal_all("STOP")
             return Snapshot(files=await asyncio.to_thread(self._workspace.files))
 
@@ -124,6 +126,11 @@ class SupervisedSandbox:
         # Shielded, because a cancelled episode must still leave nothing behind.
         self._closing = self._closing or asyncio.create_task(self._close())
         await asyncio.shield(self._closing)
+
+    async def _go_on(self) -> None:
+        # The next use tells of its death. Here that would take the place of a cancellation.
+        with contextlib.suppress(SandboxError):
+            await self._supervisor.signal_all("CONT")
 
     async def _close(self) -> None:
         try:

@@ -14,6 +14,7 @@ from tiltyard.sandbox.config import MIB, WORKSPACE, SandboxConfig
 from tiltyard.sandbox.tree import read_tree, write_tree
 
 _MAX_LINKS = 40
+_LEAST_FREE_BYTES = MIB
 HOST_FAULTS = {errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO}
 
 
@@ -36,7 +37,7 @@ class Workspace:
         on_host_disk: bool = False,
     ) -> None:
         self.host_path = host_path
-        self._owner = owner
+        self._owner, self._on_host_disk = owner, on_host_disk
         self._max_bytes = config.limits.disk_mb * MIB
         self._roots = [WORKSPACE, *config.aliases, *([str(host_path)] if host_path else [])]
         self._host_faults = HOST_FAULTS | ({errno.ENOSPC, errno.EDQUOT} if on_host_disk else set())
@@ -110,6 +111,16 @@ class Workspace:
                 else:
                     last = name
             yield trail[-1][0], last, os.path.join(*(name for _, name in trail), last)
+
+    def check_host_has_room(self, *printed: bytes) -> None:
+        """After a command, which may have failed for want of room that it was promised."""
+        if not self._on_host_disk or (fd := self._fd) is None:
+            return
+        disk = os.fstatvfs(fd)
+        free = disk.f_bavail * disk.f_frsize if disk.f_favail or not disk.f_files else 0
+        complained = any(b"No space left on device" in text for text in printed)
+        if free < (self._max_bytes if complained else _LEAST_FREE_BYTES):
+            raise SandboxError("No space left on the host's disk, which holds the workspace.")
 
     def adopt(self) -> None:
         """Give the sandbox's user whatever the host has written through `host_path`."""

@@ -7,11 +7,11 @@ from typing import Any
 
 import httpx
 
-from tiltyard.core.errors import InfrastructureError, UsageError
+from tiltyard.core.errors import InfrastructureError, TiltyardError, UsageError
 from tiltyard.server.wire import STATUSES, TOKEN_VARIABLE, is_loopback
 
 _CONNECT_SECONDS = 30
-_KINDS = {408: InfrastructureError, **{status: kind for kind, status in STATUSES.items()}}
+_KINDS = {status: kind for kind, status in STATUSES.items()} | {408: InfrastructureError}
 
 
 class Connection:
@@ -73,7 +73,7 @@ def _checked(response: httpx.Response) -> httpx.Response:
         message = response.json()["error"]
     except (ValueError, KeyError, TypeError):
         message = f"{response.url} answered {response.status_code}: {response.text[:200]}"
-    fallback = UsageError if response.is_client_error else InfrastructureError
+    fallback: type[TiltyardError] = UsageError if response.is_client_error else InfrastructureError
     raise _KINDS.get(response.status_code, fallback)(message)
 
 

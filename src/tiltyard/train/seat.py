@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from tiltyard.core.environment import EnvironmentFactory
 from tiltyard.core.interaction import Task
 from tiltyard.runs.episode import Budget, Checkpoint, Episode, Failure
-from tiltyard.runs.executors import Work, WorkerLostError, execute
+from tiltyard.runs.executors import Work, execute_or_fail
 from tiltyard.runs.recorder import InMemory, Recorder, Unrecorded
 from tiltyard.runs.rollout import AgentFactory, Rollout, new_episode
 from tiltyard.train.settings import TrainSettings
@@ -38,8 +38,7 @@ class Seat(NamedTuple):
 
     async def unless_lost(self, prepare: Callable[[], Work[Episode]]) -> Episode:
         """The episode that the work plays, or one in error."""
-        try:
-            return await execute(self.make, prepare)
-        except WorkerLostError as error:
-            unplayed = self.open(Unrecorded()).episode
-            return unplayed.model_copy(update={"error": Failure.of("step", error)})
+        outcome = await execute_or_fail(self.make, prepare)
+        if isinstance(outcome, Failure):
+            return self.open(Unrecorded()).episode.model_copy(update={"error": outcome})
+        return outcome
