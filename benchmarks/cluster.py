@@ -63,28 +63,28 @@ def row(name: str, count: int, arguments: list[str], node: nodes.Node, everythin
     with tempfile.TemporaryDirectory() as out:
         flags = ["--seeds", f"0-{count - 1}", "--out", out, "--ray", nodes.ADDRESS]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-        with subprocess.Popen([*COMMAND, "run", *arguments, *flags], **pipes) as driver:
-            for said in driver.stderr:
+        with subprocess.Popen([*COMMAND, "run", *arguments, *flags], **pipes) as command:
+            for said in command.stderr:
                 done = re.match(r"\[(\d+)/", said)
                 if done and int(done[1]) in (count // 4, 3 * count // 4):
                     marks.append((here.seconds(), everything.seconds()))
                     if len(marks) == 2:
                         (worker,) = filter(_is_a_worker, node.processes())
                         memory = _mib([worker, *worker.children(recursive=True)])
-                        ours = _mib([psutil.Process(driver.pid)])
-        require(driver.returncode == 0, said)
+                        ours = _mib([psutil.Process(command.pid)])
+        require(command.returncode == 0, said)
         blocks = sum(path.stat().st_blocks for path in Path(out).rglob("*"))
         with tiltyard.Store(out) as store:
             steps = sum(episode.steps for episode in store.episodes()) / count
-    on_driver, in_all = (2000 * (end - start) / count for start, end in zip(*marks, strict=True))
-    cells = (steps, in_all - on_driver, on_driver, memory, ours, blocks / 2 / count)
+    in_command, in_all = (2000 * (end - start) / count for start, end in zip(*marks, strict=True))
+    cells = (steps, in_all - in_command, in_command, memory, ours, blocks / 2 / count)
     return f"| {name} | {count} | " + " | ".join(f"{cell:.1f}" for cell in cells) + " |"
 
 
 def main() -> None:
     print(
-        "| Episode | Played | Steps | Cluster CPU, ms | Driver CPU, ms | Worker, MiB | Driver, MiB "
-        "| Stored, KiB |\n|---|---|---|---|---|---|---|---|"
+        "| Episode | Played | Steps | Cluster CPU, ms | Command's CPU, ms | Worker, MiB "
+        "| Command, MiB | Stored, KiB |\n|---|---|---|---|---|---|---|---|"
     )
     os.environ["OPENAI_API_KEY"] = KEY
     with nodes.own_network(), http.server.ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:

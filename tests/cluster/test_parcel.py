@@ -9,9 +9,15 @@ import pytest
 from tests.processes import tiltyard_cli
 from tiltyard import UsageError
 from tiltyard.cluster import parcel
-from tiltyard.cluster.needs import needed_by
+from tiltyard.cluster.needs import data_of, needed_by
 from tiltyard.cluster.parcel import Item, moved, pack, sweep, unpack
 from tiltyard.lookup import Recipe
+
+PASSES = """
+@envoi.test
+async def passes():
+    pass
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +61,7 @@ async def test_a_link_that_leaves_the_folder_brings_its_content(write):
 
 
 async def test_nothing_is_written_through_a_mounts_link(write):
-    mount, outside = write("mount", {}), write("outside", {"in/a": "the driver's"})
+    mount, outside = write("mount", {}), write("outside", {"in/a": "the command's"})
     (mount / "link").symlink_to(outside)
     packed = pack([Item(mount, as_it_is=True), Item(mount / "link/in")])
     (outside / "in/a").write_text("the node's")
@@ -93,15 +99,35 @@ async def test_a_nodes_workers_share_a_copy_that_goes_with_the_last(write):
 
 def test_a_project_brings_the_folders_that_it_names_outside_its_own(project_at, write):
     shared = write("shared", {"a": "a"})
-    code = """
-        envoi.project(fixtures="../shared")
-
-        @envoi.test
-        async def passes():
-            pass
-    """
-    folder = project_at(code)
+    folder = project_at('envoi.project(fixtures="../shared")' + PASSES)
     assert [item.path for item in needed_by(Recipe(env=str(folder)))] == [folder, shared]
+
+
+async def test_a_starters_link_does_not_bring_the_agent_its_target(project_at, write):
+    folder = project_at('envoi.project(starter="starter")' + PASSES)
+    (folder / "starter").mkdir()
+    (folder / "starter/key").symlink_to(write("outside", {"key": "the answer"}) / "key")
+    root, hold = await arrive(needed_by(Recipe(env=str(folder))))
+    with hold:
+        assert moved(root, folder / "starter/key").is_symlink()
+
+
+async def test_a_hidden_file_goes_if_the_code_names_it_but_never_one_of_keys(project_at):
+    folder = project_at('NAMED = ".golden", ".env"' + PASSES)
+    for name in (".golden", ".other"):
+        (folder / name).touch()
+    root, hold = await arrive(needed_by(Recipe(env=str(folder))))
+    with hold:
+        assert [path.name for path in moved(root, folder).glob(".*")] == [".golden"]
+    (folder / ".env").touch()
+    with pytest.raises(UsageError, match="may hold keys"):
+        list(needed_by(Recipe(env=str(folder))))
+
+
+def test_a_data_file_that_is_a_link_keeps_the_name_that_tells_its_format(write):
+    folder = write("data", {"blob": ""})
+    (folder / "cases.csv").symlink_to("blob")
+    assert data_of(Recipe(env="toy24", data=folder / "cases.csv")) == folder / "cases.csv"
 
 
 @pytest.mark.skipif(importlib.util.find_spec("ray") is not None, reason="Ray is installed.")

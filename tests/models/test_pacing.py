@@ -7,6 +7,7 @@ import pytest
 from tests.models.stand_in import stand_in
 from tests.models.wire import Say
 from tiltyard.agents.choice import open_agent
+from tiltyard.agents.outage import OutageWatch
 from tiltyard.core.interaction import Text
 from tiltyard.lookup import make
 from tiltyard.models.chat import UserMessage
@@ -79,3 +80,23 @@ async def test_the_limit_is_no_part_of_a_runs_settings():
         assert agent.settings == {"name": "paced", "base_url": settings["base_url"]}
     with pytest.raises(ValueError, match="greater than 0"):
         ModelConfig(name="openai/m", requests_per_minute=0)
+
+
+async def test_a_wait_is_an_outage_while_it_lasts_and_the_reply_after_it_is_not():
+    watch, outages = OutageWatch("paced"), []
+
+    def delayed(delay):
+        watch.delayed(delay)
+        outages.append(watch.outage)
+
+    async with stand_in("openai", [Say("Hi"), "hang"], requests_per_minute=LIMIT) as served:
+        watch.asking()
+        watch.answered()
+        watch.asking()
+        asking = asyncio.gather(*(served.model.chat(HELLO, on_delay=delayed) for _ in range(2)))
+        while len(served.requests) < 2:
+            await asyncio.sleep(0.01)
+        outages.append(watch.outage)
+        asking.cancel()
+        await asyncio.gather(asking, return_exceptions=True)
+    assert "is held to 300 requests a minute" in outages[0] and outages[1:] == [None]

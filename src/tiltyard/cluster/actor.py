@@ -1,4 +1,4 @@
-"""What Ray starts. It is sent as code and imports nothing of ours until the driver has seen that
+"""What Ray starts. It is sent as code and imports nothing of ours until the command has seen that
 the node's Tiltyard is its own."""
 
 import hashlib

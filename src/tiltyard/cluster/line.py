@@ -1,4 +1,4 @@
-"""One end of the line between the driver and a worker. Either end has the other do work."""
+"""One end of the line between the command and a worker. Either end has the other do work."""
 
 import asyncio
 import contextlib

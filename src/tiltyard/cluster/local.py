@@ -77,7 +77,7 @@ class _Process:
     async def _run(self, started: asyncio.Future[None]) -> None:
         ours, theirs = socket.socketpair()
         with theirs:
-            # In a session of its own, so that Ctrl-C reaches its episodes only through the driver.
+            # In a session of its own, so that Ctrl-C reaches its episodes only through the runner.
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", __name__, str(theirs.fileno())),
                 stdin=asyncio.subprocess.DEVNULL,
@@ -142,7 +142,7 @@ async def _work(descriptor: int) -> None:
             channel.send(await worker.start(None))
             await channel.carry(worker.line)
         finally:
-            await worker.line.break_off(InfrastructureError("The driver has stopped."))
+            await worker.line.break_off(InfrastructureError("The command has stopped."))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Workers ask their models through the driver, which alone has the keys and keeps the pace."""
+"""Workers ask their models through the command, which alone has the keys and keeps the pace."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ _MOST_KEPT = 32  # A cmd: agent's requests may each have settings of their own.
 
 
 class Models(Anchored):
-    """On the driver."""
+    """In the command's process."""
 
     def __init__(self) -> None:
         self._open: dict[str, ChatModel] = {}

@@ -5,7 +5,7 @@ import fcntl
 import io
 import os
 import tarfile
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -17,7 +17,8 @@ MOST_BYTES = 2**30
 
 
 class Item(NamedTuple):
-    """A file or folder. A mount is sent `as_it_is`: with hidden files, and links as links."""
+    """A file or folder. What a sandbox is shown goes `as_it_is`, also within another item: with
+    hidden files, and links as links, whose targets the agent must not get."""
 
     path: Path
     as_it_is: bool = False
@@ -36,13 +37,14 @@ def moved(root: Path, path: str | Path) -> Path:
 
 
 def pack(items: Iterable[Item]) -> Parcel:
-    file, packed = io.BytesIO(), set[Path]()
+    file, packed, items = io.BytesIO(), set[Path](), sorted(set(items))
+    exact = {item.path.resolve() for item in items if item.as_it_is}
     sent: list[Path] = []
     unsent: list[Path] = []
     try:
         with tarfile.open(fileobj=file, mode="w") as archive:
-            for item in sorted(set(items)):
-                if (entries := _unless_too_large(item)) is None:
+            for item in items:
+                if (entries := _unless_too_large(item.path, exact)) is None:
                     unsent.append(item.path)
                     continue
                 sent += [] if item.path in packed else [item.path]
@@ -57,9 +59,14 @@ def pack(items: Iterable[Item]) -> Parcel:
     return Parcel(file.getvalue(), sent, unsent)
 
 
-def _unless_too_large(item: Item) -> list[tuple[Path, Path]] | None:
+def paths_in(folder: Path) -> list[Path]:
+    """Those that are sent with it."""
+    return [path for path, _ in _unless_too_large(folder, ()) or ()]
+
+
+def _unless_too_large(top: Path, exact: Collection[Path]) -> list[tuple[Path, Path]] | None:
     entries, size = [], 0
-    for path, source in _walk(item, item.path, item.path.resolve(), ()):
+    for path, source in _walk(top, top.resolve(), (), exact):
         entries.append((path, source))
         if (size := size + tarfile.BLOCKSIZE + source.lstat().st_size) > MOST_BYTES:
             return None
@@ -67,14 +74,16 @@ def _unless_too_large(item: Item) -> list[tuple[Path, Path]] | None:
 
 
 def _walk(
-    item: Item, path: Path, source: Path, above: tuple[Path, ...]
+    path: Path, source: Path, above: tuple[Path, ...], exact: Collection[Path]
 ) -> Iterator[tuple[Path, Path]]:
-    """Each entry's path, and where its content is. A link that leaves the item is followed."""
+    """Each entry's path, and where its content is. A link that leaves the item is followed,
+    unless it lies in one of the `exact` folders."""
+    as_it_is = any(folder in exact for folder in above)
     if source.is_symlink():
         target = Path(os.path.realpath(source))
         stays = target.is_relative_to(above[0]) and not source.readlink().is_absolute()
         holds_us = any(folder.is_relative_to(target) for folder in above)
-        if item.as_it_is or stays or holds_us or not target.exists():
+        if as_it_is or stays or holds_us or not target.exists():
             yield path, source
             return
         source = target
@@ -82,8 +91,8 @@ def _walk(
         yield path, source
     if source.is_dir():
         for child in sorted(source.iterdir()):
-            if item.as_it_is or not _stays_behind(child, on_top=not above):
-                yield from _walk(item, path / child.name, child, (*above, source))
+            if as_it_is or source in exact or not _stays_behind(child, on_top=not above):
+                yield from _walk(path / child.name, child, (*above, source), exact)
 
 
 def _stays_behind(path: Path, on_top: bool) -> bool:

@@ -17,7 +17,7 @@ from tiltyard.cluster.connection import Cpus
 from tiltyard.cluster.line import Line, Token
 from tiltyard.cluster.local import LocalPool
 from tiltyard.cluster.models import Models
-from tiltyard.cluster.needs import needed_by
+from tiltyard.cluster.needs import data_of, needed_by
 from tiltyard.cluster.parcel import Item, pack
 from tiltyard.cluster.worker import Orders
 from tiltyard.core.environment import Environment, EnvironmentFactory
@@ -109,7 +109,7 @@ def _orders(recipe: Recipe, agents: Sequence[str]) -> Orders:
         folder=Path.cwd(),
         variables=_variables(),
         env=locate(recipe.env),
-        data=recipe.data and recipe.data.expanduser().resolve(),
+        data=data_of(recipe),
         settings=recipe.settings,
         spec=factory(recipe.env, data=recipe.data)().spec,
         agents=tuple(name.removeprefix("py:") for name in agents if name.startswith("py:")),

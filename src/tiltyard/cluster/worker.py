@@ -1,4 +1,4 @@
-"""One process on a node, which plays episodes for the driver."""
+"""One process on a node, which plays episodes for the command."""
 
 import atexit
 import functools
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from tiltyard.agents.python import PythonAgents
+from tiltyard.cluster.guard import guarded, require_ray_token
 from tiltyard.cluster.line import Line, Token
 from tiltyard.cluster.models import Models, RelayedModel
 from tiltyard.cluster.needs import moved_environment
@@ -19,16 +20,17 @@ from tiltyard.jobs.settings import JobSettings
 from tiltyard.layers.layer import as_layer
 from tiltyard.lookup import Recipe, in_layers
 from tiltyard.models.providers import open_models_by
-from tiltyard.sandbox.backends import open_sandbox
+from tiltyard.projects.environment import ProjectEnvironment
+from tiltyard.sandbox.backends import guard_sandboxes, open_sandbox
 from tiltyard.sandbox.config import Mount
 
 
 class Orders(NamedTuple):
-    """The same for all of a command's workers. Paths are the driver's.
+    """The same for all of a command's workers. Paths are the command's.
 
     Attributes:
         name: Of the parcel.
-        folder: The driver's working folder.
+        folder: The command's working folder.
         spec: Of the environment without layers.
     """
 
@@ -54,7 +56,7 @@ class Worker:
         self._agents = functools.cache(self._load_agent)
 
     async def start(self, fetch: Callable[[], Awaitable[bytes]] | None) -> str | None:
-        """With nothing to `fetch`, it is on the driver's machine and uses the files there."""
+        """With nothing to `fetch`, it is on the command's machine and uses the files there."""
         try:
             await self._set_up(fetch)
         except (TiltyardError, OSError) as error:
@@ -62,7 +64,7 @@ class Worker:
         return None
 
     async def stop(self) -> None:
-        await self.line.break_off(InfrastructureError("The driver has stopped."))
+        await self.line.break_off(InfrastructureError("The command has stopped."))
         if self._hold:
             self._hold.close()
         sweep()
@@ -80,15 +82,19 @@ class Worker:
                 raise UsageError(f"It has no working sandbox. {error}") from None
             sweep()
             self._root, self._hold = await unpack(orders.name, fetch, orders.unsent)
+            guard_sandboxes(functools.partial(guarded, self._root, orders.folder))
         (folder := moved(self._root, orders.folder)).mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
         data = moved(self._root, orders.data) if orders.data else None
         env = moved_environment(self._root, orders.env)
         self._frozen = Recipe(env=env, settings=orders.settings, data=data).factory()
-        for (key, theirs), (_, ours) in zip(orders.spec, self._frozen().spec, strict=True):
+        sample = self._frozen()
+        if fetch and isinstance(sample, ProjectEnvironment) and sample.project.has_network:
+            require_ray_token()  # now, and not in each episode
+        for (key, theirs), (_, ours) in zip(orders.spec, sample.spec, strict=True):
             if theirs != ours:
                 raise UsageError(
-                    f"Its {orders.spec.name} has the {key} {ours!r}, and the driver's {theirs!r}."
+                    f"Its {orders.spec.name} has the {key} {ours!r}, and the command's {theirs!r}."
                 )
         for target in orders.agents:
             self._agents(target)

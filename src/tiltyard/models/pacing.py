@@ -14,6 +14,10 @@ from tiltyard.models.retries import Endpoint, RetryingModel
 _OnDelay = Callable[[Delay], None] | None
 
 
+class Turn(Delay):
+    """A wait for the rate limit. Nothing has failed, and the request leaves when it is over."""
+
+
 class _Pace:
     """Spaces requests evenly, since providers enforce a minute's limit over seconds."""
 
@@ -84,6 +88,6 @@ class _Request(RetryingModel):
         self._waited = self._pace.book()
         if self._waited:
             cause = f"{self._config.name} is held to {self._pace.per_minute:g} requests a minute"
-            self._on_delay(Delay(cause=cause, seconds=self._waited))
+            self._on_delay(Turn(cause=cause, seconds=self._waited))
         await self._pace.wait(self._waited)
         return await super()._try(messages, tools)

@@ -30,6 +30,7 @@ _INSTALLERS = {
 Opener = Callable[[SandboxConfig, Snapshot | None], Awaitable[Sandbox]]
 
 _for_agents: contextvars.ContextVar[Opener | None] = contextvars.ContextVar("opener", default=None)
+_guards: list[Callable[[SandboxConfig], SandboxConfig]] = []
 
 
 class OpeningSandbox:
@@ -75,6 +76,11 @@ def opening_for_agents(wrap: Callable[[Opener], Opener]) -> Iterator[None]:
         yield
     finally:
         _for_agents.reset(token)
+
+
+def guard_sandboxes(guard: Callable[[SandboxConfig], SandboxConfig]) -> None:
+    """From now on, it may tighten or refuse each sandbox that this process starts."""
+    _guards.append(guard)
 
 
 def choose_backend(config: SandboxConfig) -> tuple[Backend, str]:
@@ -124,9 +130,12 @@ async def _open(config: SandboxConfig, snapshot: Snapshot | None) -> Sandbox:
     for source in filter(None, (config.system, *(mount.source for mount in config.mounts))):
         if not source.exists():
             raise SandboxError(f"The sandbox would not start: {source} does not exist.")
+    guarded = config
+    for guard in _guards:
+        guarded = guard(guarded)
     try:
         start = bubblewrap.start if backend == "bubblewrap" else container.start
-        started = await start(program, config)
+        started = await start(program, guarded)
     except OSError as error:
         raise SandboxError(f"The sandbox would not start: {error}") from error
     sandbox = SupervisedSandbox(config, started, _open)

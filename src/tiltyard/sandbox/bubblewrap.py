@@ -128,11 +128,16 @@ def _parents(path: str) -> list[str]:
     return ["--perms", "0755", "--dir", os.path.dirname(path)]
 
 
+def sources_around(working_folder: Path) -> list[Path]:
+    places = (Path("/usr/src"), Path("/usr/local/src"))
+    return [place for place in places if working_folder.is_relative_to(place)]
+
+
 @functools.lru_cache(maxsize=256)
 def _private_under_usr(hidden: tuple[Path, ...]) -> tuple[str, ...]:
     """Tiltyard's source, its cache and the user's own folders, where /usr would show them."""
     private: list[Path | str] = [Path(__file__).parents[1], cache_folder(), Path.home(), *hidden]
-    private += [path for path in ("/usr/src", "/usr/local/src") if os.getcwd().startswith(path)]
+    private += sources_around(Path.cwd())
     under = {real for path in private if (real := os.path.realpath(path)).startswith("/usr/")}
     under -= {"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local"}  # homes of system accounts
     return tuple(

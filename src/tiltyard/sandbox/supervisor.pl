@@ -178,6 +178,12 @@ $0 = 'init';
 umask 022;
 syscall($CALL{prlimit}, 0, $RLIMIT_CORE, my $no_core = pack('Q Q', 0, 0), 0);
 syscall($CALL{prlimit}, 0, $RLIMIT_FSIZE, pack('Q Q', $file_bytes, $file_bytes), 0);
+# The runner's own soft limit on open files grows with the number of its sandboxes.
+my ($RLIMIT_NOFILE, $open_files) = (7, 4096);
+syscall($CALL{prlimit}, 0, $RLIMIT_NOFILE, 0, $small);
+my $most_files = unpack 'x8 Q', $small;
+$open_files = $most_files if $most_files < $open_files;
+syscall($CALL{prlimit}, 0, $RLIMIT_NOFILE, pack('Q Q', $open_files, $most_files), 0);
 syscall($CALL{prctl}, $SET_DUMPABLE, 0);    # commands can neither trace this nor use its files
 $SIG{$_} = 'DEFAULT' for qw(HUP INT QUIT);
 open($no_input, '<', '/dev/null') or die "/dev/null: $!\n";

@@ -10,6 +10,7 @@ from tiltyard.core.errors import ToolError, UsageError
 from tiltyard.core.interaction import Image
 from tiltyard.sandbox.config import MIB
 from tiltyard.sandbox.protocol import Sandbox
+from tiltyard.sandbox.supervised import SupervisedSandbox
 
 _SHOWN_CHARACTERS = 16_000
 _MAX_FILE_BYTES = 32 * MIB
@@ -41,7 +42,7 @@ class ShellTools:
             timeout_seconds: When to kill it, for a command that needs more than the default.
         """
         # Looking for bash takes one more program, which is a third of a short command's cost.
-        has_bash = getattr(self._sandbox, "has_bash", False)
+        has_bash = isinstance(self._sandbox, SupervisedSandbox) and self._sandbox.has_bash
         shell = ["/bin/bash", "-c"] if has_bash else ["/bin/sh", "-c", _BASH_OR_SH]
         try:
             result = await self._sandbox.run([*shell, command], timeout_seconds=timeout_seconds)
