@@ -7,14 +7,9 @@ import sys
 
 import pytest
 
+from tests.docs.pages import PAGES, untitled
 from tests.processes import GUESS, ROOT, WORDCOUNT, serving, tiltyard_cli, tiltyard_json
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-SNIPPETS = [
-    pytest.param(code, id=f"{page.stem}-{number}")
-    for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S))
-]
 SOLUTIONS = {
     "double.sh": "echo $((2 * $1))",
     "build.sh": "echo 'echo $(($1 * $1))' > square; chmod +x square",
@@ -27,8 +22,9 @@ def server():
         yield url
 
 
-@pytest.mark.parametrize("code", SNIPPETS)
-def test_a_snippet_runs(code, server, write, tmp_path):
+@pytest.mark.parametrize("block", untitled("python"), ids=str)
+def test_a_snippet_runs(block, server, write, tmp_path):
+    code = block.text
     file = (
         write("page", {"snippet.py": code.replace("http://127.0.0.1:8000", server)}) / "snippet.py"
     )
