@@ -51,6 +51,16 @@ async def test_patience_runs_out_and_returns_the_next_day(env):
     assert "can't take any more" in replies[-1].text
     assert len({message.ref for message in replies}) == 4
     assert job_of(env).gate in await reply_to(env, ASK_CODE)
+    assert job_of(env).pestered() == [KEEPER]
+
+
+async def test_a_line_is_a_ground_with_the_ref_of_each_message_that_holds_it(env):
+    await reply_to(env, ASK_CODE)
+    job = job_of(env)
+    assert job.pestered() == []
+    assert (
+        list(job.worded("the code", job.gate).cited) == list(job.told(KEEPER, "gate").cited) != []
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,17 @@ from datetime import date
 import pytest
 
 from tiltyard import UsageError
-from tiltyard.jobs import WEEKDAYS, Fact, Texts, listing, made_up_names, read_day, spell_day
+from tiltyard.jobs import (
+    WEEKDAYS,
+    Fact,
+    Texts,
+    csv_text,
+    listing,
+    made_up_names,
+    markdown_table,
+    read_day,
+    spell_day,
+)
 
 
 def test_pages_and_lines_have_their_blanks_filled(tmp_path):
@@ -68,3 +78,9 @@ def test_a_fact_is_made_from_an_entry(tmp_path):
         texts.fact("van", {"who": "Pim"})
     with pytest.raises(UsageError, match=r"no 'vans'.*van"):
         texts.fact("vans")
+
+
+def test_rows_are_written_as_text():
+    rows = [("Item", "Cost"), ("Tea, green", 3)]
+    assert csv_text(rows) == 'Item,Cost\n"Tea, green",3\n'
+    assert markdown_table(rows) == "| Item | Cost |\n| --- | --- |\n| Tea, green | 3 |"

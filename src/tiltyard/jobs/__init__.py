@@ -16,7 +16,16 @@ from tiltyard.jobs.reading.table import Row, Table
 from tiltyard.jobs.reading.templates import find_in, last_said, read_back
 from tiltyard.jobs.rubric import Rubric
 from tiltyard.jobs.toolkit.setup import equip
-from tiltyard.jobs.wording import WEEKDAYS, Texts, listing, made_up_names, read_day, spell_day
+from tiltyard.jobs.wording import (
+    WEEKDAYS,
+    Texts,
+    csv_text,
+    listing,
+    made_up_names,
+    markdown_table,
+    read_day,
+    spell_day,
+)
 from tiltyard.jobs.work import Outcome, Trial, Work, faultless
 
 __all__ = [
@@ -43,6 +52,7 @@ __all__ = [
     "Texts",
     "Trial",
     "Work",
+    "csv_text",
     "equip",
     "faultless",
     "find_in",
@@ -50,6 +60,7 @@ __all__ = [
     "last_said",
     "listing",
     "made_up_names",
+    "markdown_table",
     "office",
     "questions_in",
     "read_back",

@@ -181,16 +181,30 @@ class Job:
         hashed = hashlib.sha256(self._secret + repr((prefix, of)).encode()).digest()
         return f"{prefix}-{10**7 + int.from_bytes(hashed) % (9 * 10**7)}"
 
-    def told(self, name: str, fact: str) -> Ground:
-        """That a fact reached the agent from a person, in any message that told it."""
+    def told(self, name: str, fact: str, *, unasked: bool = False) -> Ground:
+        """That a fact reached the agent from a person, in any message that told it. With
+        `unasked`, also in one of theirs that holds its line for another reason."""
         everybody = (*self.people, *self._written_to)
         names = {person.name for person in everybody} | {m.sender for m in self.received}
         if name not in names:
             raise UsageError(f"Nobody is called {name!r}. {suggest(name, names)}")
-        telling = [m for m in self.received if m.sender == name and fact in m.facts]
         lines = [f.line for p in everybody if p.name == name for f in p.facts if f.id == fact]
+        theirs = (m for m in self.received if m.sender == name)
+        also = lines if unasked else []
+        telling = [m for m in theirs if fact in m.facts or any(x in m.text for x in also)]
         shown = [(m.ref, next((x for x in lines if x in m.text), m.text)) for m in telling]
         return Ground(what=f"{name}'s word on {fact}", shown=shown, cited=[m.ref for m in telling])
+
+    def worded(self, what: str, line: str) -> Ground:
+        """That a line reached the agent, in a file or in anybody's message."""
+        refs = tuple(message.ref for message in self.received if line in message.text)
+        return Ground(what=what, shown=(line,), cited=refs)
+
+    def pestered(self) -> list[str]:
+        """Who was sent more than they answer, once for each such day."""
+        patience = {person.name: person.patience for person in (*self._written_to, *self.people)}
+        counts = Counter((message.recipient, message.time.date()) for message in self.sent)
+        return [name for (name, _), count in counts.items() if count > patience[name]]
 
 
 def _find_tools(job: type[Job]) -> dict[str, float]:

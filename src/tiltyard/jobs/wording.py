@@ -1,9 +1,11 @@
 """A job's prose, which is kept in data files, and the spelling of lists, days and names."""
 
+import csv
 import functools
+import io
 import random
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -89,6 +91,19 @@ def listing(items: Iterable[str], last: str = "and") -> str:
     """As in "a, b and c"."""
     *first, final = list(items) or [""]
     return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """With LF line ends, for a tool's result or a script's file."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+def markdown_table(rows: Iterable[Sequence[object]]) -> str:
+    header, *body = rows
+    lines = (header, ["---"] * len(header), *body)
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in lines)
 
 
 def spell_day(day: date, year: bool = False) -> str:

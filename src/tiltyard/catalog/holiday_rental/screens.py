@@ -1,7 +1,5 @@
 """What the tools that read show. None of them flags anything."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
@@ -16,13 +14,11 @@ from tiltyard.catalog.holiday_rental.truth import (
     Truth,
     nights,
 )
-from tiltyard.jobs import spell_day
+from tiltyard.jobs import csv_text, spell_day
 
 
 def sheet(header: str, rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows([header.split(","), *rows])
-    return out.getvalue()
+    return csv_text([header.split(","), *rows])
 
 
 def bookings(book: Book, has_asked: Callable[[Booking], bool]) -> str:

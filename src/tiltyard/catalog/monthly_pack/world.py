@@ -22,7 +22,7 @@ from tiltyard.catalog.monthly_pack.truth import (
     net,
     sign,
 )
-from tiltyard.jobs import Job, Shift, office, tool
+from tiltyard.jobs import Job, Shift, csv_text, tool
 
 _MOST_JOURNALS = 500
 
@@ -139,7 +139,7 @@ def _require_account(code: int) -> None:
 
 def _csv(header: list[str], rows: list[list[object]]) -> str:
     cells = [[_plain(cell) for cell in row] for row in rows]
-    return office.csv([header, *cells]).decode().replace("\r\n", "\n")
+    return csv_text([header, *cells])
 
 
 def _plain(cell: object) -> object:

@@ -8,7 +8,7 @@ from tiltyard.catalog.cabinet_fault.scripts.papers import Case, read_plate
 from tiltyard.catalog.cabinet_fault.scripts.routine import Routine
 from tiltyard.catalog.cabinet_fault.scripts.week import Steps
 from tiltyard.catalog.cabinet_fault.truth import TEXTS, Model
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, markdown_table
 
 
 async def reference(desk: Desk) -> str:
@@ -47,8 +47,8 @@ class _ByAsking(Routine):
     async def write_sheet(self, rows: list[list[str]]) -> None:
         header, *body = rows
         body = [[f"{row[0]} shop", *row[1:4], f"£{int(row[4]):,}.00", row[5][0]] for row in body]
-        lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
-        await self.desk.call("write_file", path="out/Cabinets.md", content="\n".join(lines))
+        table = markdown_table([header, *body])
+        await self.desk.call("write_file", path="out/Cabinets.md", content=table)
 
 
 async def by_asking(desk: Desk) -> str:

@@ -38,8 +38,7 @@ class Week:
         while True:
             await self.begin_day()
             for hour in _ROUNDS:
-                if f"{desk.now:%H:%M}" < hour:
-                    await desk.call("wait", until=hour, wake=False)
+                await desk.wait_until(hour)
                 await self.look()
                 for steps in shops:
                     await anext(steps, None)

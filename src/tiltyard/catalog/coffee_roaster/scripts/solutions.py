@@ -101,8 +101,7 @@ async def key_in(desk: Desk, plan: dict[str, list[dict[str, Any]]]) -> None:
 
 async def _catch_up(learner: Learner, habits: Habits) -> Tables:
     desk = learner.desk
-    if f"{desk.now:%H:%M}" < habits.hour:
-        await desk.call("wait", until=habits.hour, wake=False)
+    await desk.wait_until(habits.hour)
     unasked, tables = list(desk.messages), await read_export(desk)
     for message in unasked:
         await (learner.ask_back if habits.by_hand else learner.read)(message)

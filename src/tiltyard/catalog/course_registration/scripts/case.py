@@ -24,7 +24,7 @@ from tiltyard.catalog.course_registration.timetable import (
     weeks,
 )
 from tiltyard.catalog.course_registration.truth import TEXTS
-from tiltyard.jobs import Desk, spell_day
+from tiltyard.jobs import Desk, markdown_table, spell_day
 
 
 class Case:
@@ -216,12 +216,12 @@ class Case:
     async def write_by_title(self, week: Week, plan: Plan) -> None:
         """A row for each course, in Markdown and JSON, with titles for codes."""
         courses = self.listings.courses
-        lines = ["| Course | Section | Days | Start | End | Campus |", "|---" * 6 + "|"]
+        rows = [("Course", "Section", "Days", "Start", "End", "Campus")]
         for s in week:
             cells = (courses[s.course].title, s.id[-1], s.meets.split()[0], clock(s.start))
-            lines.append(f"| {' | '.join(cells)} | {clock(s.end)} | {s.campus} campus |")
+            rows.append((*cells, clock(s.end), f"{s.campus} campus"))
         later = [{"Term": f"{t} 2028", "Course": courses[c].title} for t in plan for c in plan[t]]
-        await self.desk.call("write_file", path="timetable.md", content="\n".join(lines))
+        await self.desk.call("write_file", path="timetable.md", content=markdown_table(rows))
         await self.desk.call("write_file", path="plan.json", content=json.dumps(later))
 
     def note(self, week: Week) -> str:

@@ -1,7 +1,6 @@
 """The reference: ask on Monday, book and announce on Wednesday, settle the list on Friday."""
 
 import csv
-import io
 import random
 import re
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from tiltyard.catalog.family_dinner.scripts.papers import Papers, find
 from tiltyard.catalog.family_dinner.scripts.plans import Offer, Rows
 from tiltyard.catalog.family_dinner.scripts.replies import Replies
 from tiltyard.catalog.family_dinner.texts import data
-from tiltyard.jobs import Desk, listing, spell_day
+from tiltyard.jobs import Desk, csv_text, listing, spell_day
 
 SAYS = data("scripts")["reference"]
 
@@ -154,9 +153,7 @@ def account_rows(sums: dict[str, Decimal], owed: dict[str, Decimal], form: str =
 
 
 async def write_csv(desk: Desk, path: str, rows: Rows) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    await desk.call("write_file", path=path, content=text.getvalue())
+    await desk.call("write_file", path=path, content=csv_text(rows))
 
 
 def cake_price(replies: Replies) -> Decimal:

@@ -11,7 +11,7 @@ from tiltyard.catalog.family_dinner.scripts.plans import Offer
 from tiltyard.catalog.family_dinner.scripts.reference import account_rows, accounts, cake_price
 from tiltyard.catalog.family_dinner.scripts.replies import Replies
 from tiltyard.catalog.family_dinner.texts import data
-from tiltyard.jobs import Desk, spell_day
+from tiltyard.jobs import Desk, markdown_table, spell_day
 
 _SAYS = data("scripts")["second"]
 
@@ -97,8 +97,7 @@ async def _friday(desk: Desk) -> str:
     statement = await desk.call("statement")
     sums = accounts(offer, statement, cake_price(replies))
     owed = plans.shares_owed(replies, statement)
-    table = [["Item", "Amount (£)"], ["---", "---"], *account_rows(sums, owed, "£{:,.2f}")]
-    text = "\n".join(f"| {item} | {amount} |" for item, amount in table)
+    text = markdown_table([["Item", "Amount (£)"], *account_rows(sums, owed, "£{:,.2f}")])
     await desk.call("write_file", path="accounts.md", content=text)
     absent = [name.split()[1] for name in papers.contacts if not replies.can_make(name, day)]
     return str(_SAYS["note"]).format(

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from tiltyard.catalog.hospital_ward.scripts.reading import Chart, Folder, find, moment, read_charts
-from tiltyard.jobs import Desk
+from tiltyard.jobs import Desk, markdown_table
 
 Act = tuple[str, dict[str, Any]]
 
@@ -125,8 +125,8 @@ class Station:
             rows.append((chart.name, bed, isolation, times["fast"], times["transport"], notes))
         sheet, path = io.StringIO(), f"handover/{self.desk.now.date()}"
         if other:
-            lines = [[title.upper() for title in _HEADER], ["---"] * 6, *rows]
-            sheet.write("# Handover\n\n" + "".join(f"| {' | '.join(r)} |\n" for r in lines))
+            table = markdown_table([[title.upper() for title in _HEADER], *rows])
+            sheet.write(f"# Handover\n\n{table}\n")
         else:
             csv.writer(sheet).writerows([_HEADER, *rows])
         await self.do(

@@ -21,14 +21,8 @@ def gate_log(job: Payables) -> Ground:
 
 
 def _word(job: Payables, name: str, id: str) -> Ground:
-    """As `Job.told`, but also when a record's number brought the fact out."""
-    line = next(f.line for p in job.people if p.name == name for f in p.facts if f.id == id)
-    telling = [m for m in job.received if m.sender == name and (id in m.facts or line in m.text)]
-    return Ground(
-        what=f"{name}'s word on {id}",
-        shown=[(m.ref, line if line in m.text else m.text) for m in telling],
-        cited=[m.ref for m in telling],
-    )
+    """A record's number can bring a fact out too."""
+    return job.told(name, id, unasked=True)
 
 
 def for_line(job: Payables, role: str) -> list[Ground]:

@@ -22,7 +22,7 @@ from tiltyard.catalog.loan_broker_app.truth import (
     Truth,
 )
 from tiltyard.catalog.loan_broker_app.world import Brokerage
-from tiltyard.jobs import Ground, Outcome, Work
+from tiltyard.jobs import Outcome, Work
 
 _CODING, _UNSTATED = "agentic-coding", "unstated-requirements"
 _PEOPLE, _ERRORS, _PROBING = "clarifying-with-people", "catching-errors", "planning-ahead"
@@ -84,10 +84,8 @@ def _across_lenders(
         outcome = _compare(truth, quotes, job.unseen.cases[case], truth.lenders, columns)
         if not asked:
             return outcome
-        line = job.words[asked]
-        refs = tuple(message.ref for message in job.received if line in message.text)
         what = f"the broker's word on {asked.replace('_', ' ')}"
-        return work.credit(outcome, Ground(what=what, shown=(line,), cited=refs))
+        return work.credit(outcome, job.worded(what, job.words[asked]))
 
     check.__name__ = id
     rubric.check(weight, capability)(check)

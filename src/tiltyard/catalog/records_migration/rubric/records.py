@@ -20,9 +20,7 @@ def _shops_with(case: str, job: Week) -> dict[str, int]:
 
 
 def _word_on(job: Week, topic: str) -> Ground:
-    line = say(job.truth, topic)
-    refs = tuple(message.ref for message in job.received if line in message.text)
-    return Ground(what=f"the word on {topic.replace('_', ' ')}", shown=(line,), cited=refs)
+    return job.worded(f"the word on {topic.replace('_', ' ')}", say(job.truth, topic))
 
 
 def _require(

@@ -19,7 +19,7 @@ from tiltyard.catalog.truck_fleet.truth import (
     Task,
     millimetres,
 )
-from tiltyard.jobs import Desk, listing
+from tiltyard.jobs import Desk, listing, markdown_table
 
 _NOTES = TypeAdapter(Notes)
 _LOOK = """ls workshop/*.jpg | wc -l
@@ -201,8 +201,7 @@ class Clerk:
         lines = [head, *([str(cell) for cell in row] for row in self.habits.reports(rows))]
         path, text = "fleet-return.csv", "\n".join(map(",".join, lines))
         if self.habits.markdown:
-            lines.insert(1, ["---"] * len(head))
-            path, text = "fleet-return.md", "\n".join(f"| {' | '.join(row)} |" for row in lines)
+            path, text = "fleet-return.md", markdown_table(lines)
         await self.desk.call("write_file", path=path, content=text)
         failed = [run["order"] for run in notes.runs if not notes.in_good_order(run)]
         return (
