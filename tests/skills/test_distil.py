@@ -178,6 +178,16 @@ async def test_a_projects_held_out_results_are_not_shown(store, episodes):
     evidence = episode.grade.requirements[0].evidence
     assert evidence in account_of(episode, 1, 4000)
     assert evidence not in account_of(episode.model_copy(update={"environment": spec}), 1, 4000)
+    linked = {"grade": episode.grade.linked(episode.grade, "project", 1)}
+    assert evidence not in account_of(episode.model_copy(update=linked), 1, 4000)
+
+
+async def test_rewards_on_two_scales_are_remarked_on(store, episodes):
+    spec = episodes[0].environment.model_copy(update={"version": "other"})
+    mixed = [episodes[0].model_copy(update={"environment": spec}), *episodes[1:]]
+    for given, remarks in ((episodes, 0), (mixed, 1)):
+        notes = (await distil(store, given, Writing())).notes
+        assert sum("do not compare" in note for note in notes) == remarks
 
 
 async def test_single_attempts_are_contrasted_across_tasks(store):

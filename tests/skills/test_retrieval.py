@@ -16,7 +16,7 @@ from tiltyard.models.faults import ModelError
 from tiltyard.runs.episode import Budget
 from tiltyard.skills.file import Retrieval, read_skills, write_skills
 from tiltyard.skills.library import Library
-from tiltyard.skills.retrieval import HEADING, with_skills
+from tiltyard.skills.retrieval import HEADING, seeds_learnt, with_skills
 
 SAMPLE = Path(__file__).parent / "samples/skills-1.yaml"
 
@@ -155,3 +155,9 @@ async def test_an_endpoints_fault_is_ours(reply):
         with pytest.raises(ModelError, match="gave no embeddings") as raised:
             await library(top=1, embedder=served.config).relevant("a")
     assert KEY not in str(raised.value)
+
+
+def test_the_seeds_that_the_writer_read_are_known(file):
+    file.write_text(f"environment: toy24\nseeds: 0-9\n{file.read_text()}")
+    assert seeds_learnt(file, "toy24", range(8, 20)) == [8, 9]
+    assert seeds_learnt(file, "other", range(8, 20)) == []

@@ -132,9 +132,11 @@ async def _run(env: str, settings: "RunConfig", resume: bool, output: Output) ->
         agent = await stack.enter_async_context(open_run_agent(str(name), env, sample, settings))
         fit, mounts = agent.fit, agent.mounts
         if settings.skills:
-            from tiltyard.skills.retrieval import with_skills
+            from tiltyard.skills.retrieval import seeds_learnt, with_skills
 
-            agent = with_skills(agent, settings.skills.expanduser())
+            agent = with_skills(agent, file := settings.skills.expanduser())
+            if learnt := seeds_learnt(file, sample.spec.name, settings.seeds):
+                note(f"The lessons come from {len(learnt)} of these seeds, which are not held out.")
         wanted = recipe.run(str(name), agent.settings, settings.budget, settings.briefing)
         total = len(settings.seeds) * settings.attempts
         at_once = min(settings.concurrency, total)

@@ -102,9 +102,11 @@ def _misses(episode: Episode, characters: int) -> list[str]:
     kinds = {row.kind or row.id: row for row in reversed(missed)}
     shown = [row for row in missed if kinds[row.kind or row.id] is row][:_MOST_MISSES]
     lines = [f"GRADE: {len(rows) - len(missed)} of {len(rows)} requirements were met."]
+    # A project's evidence holds results of held-out tests, and a linked task may be a project.
+    details = episode.grade and episode.grade.details
+    is_linked = isinstance(details, dict) and "linked" in details
     for row in shown:
-        # A project's evidence holds results of held-out tests, which no agent may learn.
-        evidence = "" if episode.environment.kind == "project" else row.evidence
+        evidence = "" if episode.environment.kind == "project" or is_linked else row.evidence
         alike = [r.id for r in missed if r is not row and (r.kind or r.id) == (row.kind or row.id)]
         also = f" (also {', '.join(alike):.300})" if alike else ""
         cap = "" if row.cap is None else f", which caps the reward at {row.cap:g}"

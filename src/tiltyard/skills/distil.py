@@ -64,6 +64,10 @@ async def distil(store: Store, episodes: Sequence[Episode], writing: Writing) ->
     kept = _Kept(Screen(store.episode(episode.id) for episode in usable))
     if skipped := len(episodes) - len(usable):
         kept.notes.append(f"Episodes left out, with no grade or with a canary: {skipped}.")
+    if len({(e.environment.version, bool(e.grade and e.grade.unjudged)) for e in usable}) > 1:
+        kept.notes.append(
+            "The episodes differ in version or in having a judge, so their rewards do not compare."
+        )
     if writing.writer:
         read, usage = await _ask_a_model(store, usable, writing.writer, writing.prompts, kept)
     else:

@@ -1,6 +1,7 @@
 """Gives any agent the relevant lessons at the start of each shift."""
 
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,14 @@ def with_skills(agent: ChosenAgent, file: Path) -> ChosenAgent:
         inner = agent.make(environment)
         return (_ResumableTaught if isinstance(inner, Resumable) else _Taught)(inner, library)
 
-    return ChosenAgent(make, {**agent.settings, "skills": skills.digest})
+    return agent._replace(make=make, settings={**agent.settings, "skills": skills.digest})
+
+
+def seeds_learnt(file: Path, environment: str, seeds: Iterable[int]) -> list[int]:
+    """Those of `seeds` from which the lessons were drawn."""
+    skills = read_skills(file)
+    read = skills.seeds if skills.environment == environment else None
+    return sorted(set(read or ()).intersection(seeds))
 
 
 class _Taught:

@@ -8,7 +8,7 @@ from tests.drivers.swebench.tally import row, write_rows
 from tests.shared_data import shared_data
 from tiltyard.drivers.swebench.data_files import read_instances
 from tiltyard.drivers.swebench.environment import SWEBench
-from tiltyard.drivers.swebench.recipes import recipe_of, recipes_for
+from tiltyard.drivers.swebench.recipes import Recipe, recipe_of, recipes_for
 
 A, B = row("a__a-1"), row("b__b-2")
 RECIPE = "format: 1\nrecipes:\n- {{instances: ['*'], {}}}\n"
@@ -128,3 +128,10 @@ async def test_without_the_extra_no_episode_begins(tmp_path):
     environment = tiltyard.make("swebench", data=write_rows(tmp_path / "tasks.jsonl", A))
     with pytest.raises(tiltyard.UsageError, match=r"pip install 'tiltyard\[swebench\]'"):
         await environment.reset(0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_requirements_file_reads_the_same_as_windows_saves_it(encoding, tmp_path):
+    (file := tmp_path / "pins.txt").write_bytes("click==8.1.3\r\n".encode(encoding))
+    recipe = Recipe(instances=("a",), git="a", python="3.11", requirements_file=file)
+    assert recipe.requirement_lines() == "click==8.1.3\n"

@@ -42,3 +42,20 @@ async def test_a_reset_that_hangs_is_killed(monkeypatch, tmp_path):
         async with sites.afresh([site("a", f"echo $$ > {tmp_path}/pid; exec sleep 30")]):
             pass
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "is_down"), [(502, 503, True), (502, 200, False), (404, 503, False)]
+)
+async def test_a_site_is_down_if_it_failed_and_still_does(then, now, is_down):
+    async def answer(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(f"HTTP/1.1 {now} So\r\nContent-Length: 0\r\n\r\n".encode())
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        entry = {"request": {"url": f"{url}/cart"}, "response": {"status": then}}
+        checking = sites.check_still_up([site("a", None)._replace(url=url)], [entry])
+        [error] = await asyncio.gather(checking, return_exceptions=True)
+    assert type(error) is (tiltyard.InfrastructureError if is_down else type(None))

@@ -65,7 +65,7 @@ class Build:
 
     def load(self, folder: Path) -> Testbed:
         built = _Built.model_validate_json((folder / "built.json").read_bytes())
-        return dataclasses.replace(self._testbed(folder, built), proven=True)
+        return self._testbed(folder, built)
 
     async def _install(
         self, folder: Path, source: Path | None, say: Callable[[str], None]

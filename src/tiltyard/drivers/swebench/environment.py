@@ -11,7 +11,14 @@ from tiltyard.drivers.swebench.building import Build
 from tiltyard.drivers.swebench.changes import changes_of, patch_of, with_changes
 from tiltyard.drivers.swebench.data_files import SPLITS, read_instances
 from tiltyard.drivers.swebench.eval_script import eval_script
-from tiltyard.drivers.swebench.grading import APPLY, NETWORK, Outcome, grade_of, run_tests
+from tiltyard.drivers.swebench.grading import (
+    APPLY,
+    NETWORK,
+    Outcome,
+    grade_of,
+    has_network,
+    run_tests,
+)
 from tiltyard.drivers.swebench.images import image_testbed
 from tiltyard.drivers.swebench.instances import Instance
 from tiltyard.drivers.swebench.recipes import recipe_of, recipes_for
@@ -119,7 +126,7 @@ class SWEBench(tiltyard.Driver[Instance]):
                     f"Not even the gold patch resolves {instance.instance_id} here. If its tests "
                     f"need the network, set {NETWORK}=1. {gold.told}"
                 )
-            testbed.proven = True
+            testbed.proven = not has_network()  # which may be gone by the next episode
         return grade_of(outcome, instance, testbed, patch)
 
     async def save(self) -> tiltyard.Snapshot:

@@ -71,7 +71,7 @@ def grade_of(
         "instance_id": instance.instance_id,
         "model_patch": patch.decode(errors="replace"),
         "testbed": "recipe" if testbed.recipe else instance.official_image,
-        "network": _has_network(),
+        "network": has_network(),
         "report": outcome.report,
         "log_tail": outcome.log,
     }
@@ -79,7 +79,7 @@ def grade_of(
 
 
 async def run_tests(instance: Instance, testbed: Testbed, patch: bytes) -> Outcome:
-    recipe, network = testbed.recipe, _has_network()
+    recipe, network = testbed.recipe, has_network()
     seconds = recipe.timeout_seconds if recipe else _TEST_SECONDS
     # An image is read-only, so its installation step must go to the home folder.
     pip = {} if recipe else {"PIP_USER": "1"}
@@ -113,7 +113,7 @@ async def run_tests(instance: Instance, testbed: Testbed, patch: bytes) -> Outco
     return Outcome(report, tail)
 
 
-def _has_network() -> bool:
+def has_network() -> bool:
     return os.environ.get(NETWORK) == "1"
 
 

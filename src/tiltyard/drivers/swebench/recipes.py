@@ -1,5 +1,6 @@
 """Recipes: how to set up an instance's repository without its official image."""
 
+import codecs
 import difflib
 import fnmatch
 import functools
@@ -62,7 +63,9 @@ class Recipe(_Typed):
         return Path(self.git) if self.git and "://" not in self.git else self.path
 
     def requirement_lines(self) -> str:
-        listed = self.requirements_file.read_text() if self.requirements_file else ""
+        data = self.requirements_file.read_bytes() if self.requirements_file else b""
+        encoding = "utf-16" if data.startswith(codecs.BOM_UTF16) else "utf-8-sig"  # PowerShell's
+        listed = data.decode(encoding, "replace").replace("\r\n", "\n")
         return "\n".join([*self.requirements, listed])
 
 

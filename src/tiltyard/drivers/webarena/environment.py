@@ -17,7 +17,7 @@ from tiltyard.drivers.webarena.config import Assignment
 from tiltyard.drivers.webarena.pace import UntilQuiet
 from tiltyard.drivers.webarena.reference import Reference
 from tiltyard.drivers.webarena.request import request_for
-from tiltyard.drivers.webarena.sites import afresh
+from tiltyard.drivers.webarena.sites import afresh, check_still_up
 
 _WINDOW, _MOST_TABS = (1280, 720), 10
 # The evaluator ignores these, and they are most of the bytes.
@@ -97,7 +97,10 @@ class WebArena(tiltyard.Driver[Assignment]):
     async def score(self) -> tiltyard.Grade:
         if self._entries is None:
             self._entries = await self._recorded()
-        return await grading.grade(self.task, self._answer, self._entries, self._tabs.refused)
+        grade = await grading.grade(self.task, self._answer, self._entries, self._tabs.refused)
+        if grade.reward < 1:
+            await check_still_up(self.task.sites, self._entries)
+        return grade
 
     async def free(self) -> None:
         await self._held.aclose()

@@ -8,11 +8,14 @@ import os
 import signal
 import tempfile
 from collections.abc import AsyncIterator, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import httpx
 
 import tiltyard
 
 RESET_SECONDS = 1800
+_DOWN = (502, 503, 504)
 
 
 class Site(NamedTuple):
@@ -48,6 +51,20 @@ async def afresh(sites: Iterable[Site]) -> AsyncIterator[None]:
         for url, command in commands:
             await _reset(url, command)
         yield
+
+
+async def check_still_up(sites: Iterable[Site], entries: Iterable[dict[str, Any]]) -> None:
+    """A site that failed in the HAR's `entries`, and fails now, is not the agent's fault."""
+    failed = [entry["request"]["url"] for entry in entries if entry["response"]["status"] in _DOWN]
+    for site in sites:
+        if any(url.startswith(site.url) for url in failed):
+            try:
+                async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
+                    is_down = (await client.get(site.url)).status_code in _DOWN
+            except httpx.TransportError:
+                is_down = True
+            if is_down:
+                raise tiltyard.InfrastructureError(f"{site.url} went down during the episode.")
 
 
 @contextlib.asynccontextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
+from tiltyard.cases.text import read_text
 from tiltyard.interop.harbor_export import archives, libraries
 from tiltyard.interop.harbor_export.plan import Plan
 from tiltyard.interop.harbor_export.refusals import refuse
@@ -79,7 +80,7 @@ def write_world(
     for script in ("provide.sh", "world.sh"):
         shutil.copy(FILES / script, setup)
     own = bundle / Path(plan.file).with_name("requirements.txt") if plan.file else None
-    listed = own.read_text().splitlines() if own and own.is_file() else []
+    listed = read_text(own).splitlines() if own and own.is_file() else []
     _write_libraries(setup, [*libraries.of_tiltyard(), *_requirements(name, listed)])
     cache = cache_folder(name)
     entries = {

@@ -94,7 +94,7 @@ class Handover(Value):
     grade: Grade | None = None
 
 
-def digest_of(opening: Observation) -> str:
+def opening_digest(opening: Observation) -> str:
     return hashlib.sha256(as_text(opening.text).encode()).hexdigest()[:16]
 
 

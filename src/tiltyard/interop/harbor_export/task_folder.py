@@ -13,7 +13,7 @@ from tiltyard.core.interaction import Action, Image
 from tiltyard.core.value import as_text
 from tiltyard.interop.harbor_export import compose
 from tiltyard.interop.harbor_export.images import FILES, filled
-from tiltyard.interop.harbor_export.plan import PORT, Part, Places, Plan, digest_of
+from tiltyard.interop.harbor_export.plan import PORT, Part, Places, Plan, opening_digest
 from tiltyard.interop.harbor_export.rehearsal import Rehearsal
 from tiltyard.interop.harbor_export.world.seat import BRIEFING
 
@@ -32,7 +32,7 @@ class Common(NamedTuple):
 
 def write_task(folder: Path, name: str, common: Common, found: Rehearsal) -> None:
     own_sandboxes = common.plan.own_sandboxes
-    part = Part(task=found.task, steps=found.shifts, opening=digest_of(found.opening))
+    part = Part(task=found.task, steps=found.shifts, opening=opening_digest(found.opening))
     for target in ("environment/world", "tests"):
         shutil.copytree(common.world, folder / target, copy_function=_link)
     shutil.copytree(common.agent, folder / "environment/agent", copy_function=_link)

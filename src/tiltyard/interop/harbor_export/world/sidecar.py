@@ -19,8 +19,8 @@ from tiltyard.interop.harbor_export.plan import (
     Part,
     Places,
     Plan,
-    digest_of,
     drive,
+    opening_digest,
 )
 from tiltyard.interop.harbor_export.world.seat import WorldSeat
 from tiltyard.interop.harbor_export.world.shared_sandbox import SharedSandbox
@@ -55,7 +55,7 @@ class Sidecar:
             stack.enter_context(opening_for_agents(self._opener))
             stack.push_async_callback(self._shell.close)
             stack.push_async_callback(episode.close)
-            if digest_of(await episode.begin()) != self._part.opening:
+            if opening_digest(await episode.begin()) != self._part.opening:
                 raise InfrastructureError(
                     "This image draws another task than the one in the instruction. "
                     "Use a base image with the Python and the libraries of the export."

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import secrets
 import subprocess
 from typing import Any, Self
@@ -100,7 +101,7 @@ class ComposeMachine(Machine):
         try:
             await _docker(*command, doing="run it", seconds=hook.timeout_sec)
         except SandboxError as error:
-            if "daemon" in str(error):
+            if re.search("Error response from daemon|connect to the Docker daemon", str(error)):
                 raise
             return str(error)
         return ""
