@@ -106,6 +106,7 @@ RUN = {
         fixture="prepared",
     ),
     r"benchmarks\.matcher ": Run("released", {"python": "PYTHONPATH=$CHECKOUT python"}),
+    r": tiltyard list$": Run("truck-fleet"),
     r": tiltyard doctor$": Run("Tiltyard can run here"),
     r": tiltyard doctor ": Run("Tiltyard can run here|Mend what is marked NO", statuses=(0, 1)),
     r": tiltyard new ": Run("my-project", slow=False),
