@@ -44,7 +44,7 @@ class Papers:
         self._keep(output)
 
     async def read_mail(self) -> None:
-        headers = "To|Date|Subject|Message-ID|Content-|MIME-"
+        headers = "To:|Date:|Subject:|Message-ID:|Content-|MIME-"
         self._keep(await self.desk.bash(f"tail -n +1 mail/* | grep -vE '^({headers})'"))
 
     def _keep(self, output: str) -> None:
