@@ -22,6 +22,8 @@ class Buying(Week):
 
     async def hire(self, case: Case) -> bool:
         reply = await self.desk.ask(case.manager, question("room"))
+        if "chiller" not in reply.text:  # It was the thanks for an earlier message.
+            reply = await self.desk.ask(case.manager, question("room"))
         if full := "is full" in reply.text:
             await self.order("hire_chiller", case, reason=reply.ref)
         else:
