@@ -22,7 +22,7 @@ def two_nodes(cluster):
 
 @pytest.fixture
 def home(monkeypatch):
-    """The driver's working folder, with the examples. No node can see it."""
+    """The command's working folder, with the examples. No node can see it."""
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
         monkeypatch.chdir(folder)

@@ -28,7 +28,7 @@ _APART = ["unshare", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc
 
 
 class Cluster:
-    """Its head has no CPUs, and is the driver's node."""
+    """Its head has no CPUs, and is the command's node."""
 
     def __init__(self, folder):
         self.folder, self._count = folder, 1

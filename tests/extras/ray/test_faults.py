@@ -1,4 +1,4 @@
-"""Nodes and drivers that die, and clusters that cannot be used."""
+"""Nodes and commands that die, and clusters that cannot be used."""
 
 import contextlib
 import os
@@ -64,7 +64,7 @@ def rows(query):
         return database.execute(query).fetchall()
 
 
-def test_a_cluster_with_no_cpus_is_refused_and_the_driver_reports_no_usage(home):
+def test_a_cluster_with_no_cpus_is_refused_and_the_command_reports_no_usage(home):
     (home / "reports.py").write_text(REPORTS)
     with nodes.cluster():
         said = refusal(*ON_RAY, "--agent", "py:reports:agent")
@@ -81,12 +81,12 @@ def test_a_node_is_killed_in_mid_run_and_every_episode_is_there_exactly_once(clu
         cluster.add(),
         cluster.add(),
         cluster.add(HANG=sleep) as doomed,
-        started(*run, *ON_RAY, "--json", stderr=subprocess.PIPE) as driver,
+        started(*run, *ON_RAY, "--json", stderr=subprocess.PIPE) as command,
     ):
         wait_for(lambda: running(sleep), 300)
         doomed.kill()
-        _, errors = driver.communicate(timeout=300)
-    assert driver.returncode == 0, errors
+        _, errors = command.communicate(timeout=300)
+    assert command.returncode == 0, errors
     assert f"A worker on {doomed.address} was lost" in errors
     assert sorted(int(seed) for (seed,) in rows("SELECT seed FROM episodes")) == list(range(20))
     assert sum(line.startswith("[") and "/20]" in line for line in errors.splitlines()) == 20
@@ -104,16 +104,16 @@ def test_an_episode_that_kills_its_worker_is_an_error_and_its_neighbours_are_gra
     assert "Its worker was lost 3 times" in episodes[1]["error"]["message"]
 
 
-def test_a_driver_that_is_stopped_or_killed_leaves_nothing_running_and_resumes(cluster):
+def test_a_command_that_is_stopped_or_killed_leaves_nothing_running_and_resumes(cluster):
     sleep = unique_sleep()
     agent = f"cmd:[ -e count.sh ] || {{ {SOLVE}; {sleep}; }}"
     run = ("run", "wordcount", "--agent", agent, *ON_RAY)
     with cluster.add() as node:
         for how, status in ((signal.SIGKILL, -9), (signal.SIGINT, 130)):
-            with started(*run, "--resume") as driver:
+            with started(*run, "--resume") as command:
                 wait_for(lambda: running(sleep), 300)
-                driver.send_signal(how)
-                assert driver.wait(100) == status
+                command.send_signal(how)
+                assert command.wait(100) == status
             wait_for(lambda: not running(sleep), 30)
         assert not list(node.sees("/tmp").glob("tiltyard-*"))
         assert os.listdir(node.sees("/tmp/cache/cluster")) == ["lock"]

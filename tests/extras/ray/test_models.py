@@ -1,4 +1,4 @@
-"""Workers ask their models through the driver. The nodes have no key and no folder of prompts."""
+"""Workers ask their models through the command. The nodes have no key and no folder of prompts."""
 
 import http.server
 import json
@@ -13,7 +13,7 @@ from tests.processes import ROOT, started, tiltyard_json, wait_for
 
 pytestmark = pytest.mark.usefixtures("two_nodes", "home")
 
-KEY = "sk-only-the-driver-has-it"
+KEY = "sk-only-the-command-has-it"
 
 
 class Provider(http.server.BaseHTTPRequestHandler):
@@ -79,7 +79,7 @@ def test_a_command_agent_gets_its_mount_and_its_model(provider, home):
     assert episode["grade"]["reward"] == 1 and len(episode["trajectory"][1]["model_calls"]) == 2
 
 
-def test_a_person_answers_in_the_drivers_folder(home):
+def test_a_person_answers_in_the_commands_folder(home):
     run = ("run", "toy24", "--agent", "manual:prompts", *ON_RAY)
     with started(*run) as process:
         (reply,) = wait_for(lambda: list(home.glob("prompts/*.reply.md")), 200)

@@ -31,7 +31,7 @@ def agent(observation):
 """
 
 
-def test_episodes_are_played_on_every_node_and_none_sees_the_drivers_folder(home, two_nodes):
+def test_episodes_are_played_on_every_node_and_none_sees_the_commands_folder(home, two_nodes):
     (home / "where.py").write_text(WHERE % str(home))
     tiltyard_json("run", "toy24", "--agent", "py:where:agent", "--seeds", "0-7", "--ray", "auto")
     notes = {e["trajectory"][-1]["move"]["action"]["arguments"]["note"] for e in stored("runs")}
@@ -64,7 +64,7 @@ def test_a_written_rule_and_a_link_to_a_file(home):
     assert "A rule was here." in str(episode) and "Guess my number" in str(episode)
 
 
-def test_a_job_takes_the_drivers_salt():
+def test_a_job_takes_the_commands_salt():
     arguments = ("invoice-triage", "--agent", "reference", "--seeds", "0-1")
     salted = same_run(*arguments, env={**os.environ, "TILTYARD_SALT": "pepper"})
     tiltyard_json("run", *arguments, "--out", "plain")
