@@ -16,7 +16,13 @@ from tiltyard.core.interaction import Part, Text, ToolSpec
 from tiltyard.models.calls import read_call, read_text, sendable_arguments, sendable_name
 from tiltyard.models.chat import AssistantMessage, Message, Reply, Stop, SystemMessage, UserMessage
 from tiltyard.models.config import ModelConfig
-from tiltyard.models.faults import ModelError, TransientError, broken_exchange, http_error
+from tiltyard.models.faults import (
+    ModelError,
+    TransientError,
+    broken_exchange,
+    http_error,
+    with_causes,
+)
 
 _STOPS: dict[str | None, Stop] = {"length": "cut", "content_filter": "refused", "error": "garbled"}
 
@@ -65,7 +71,7 @@ class DirectEndpoint:
         except Exception as error:
             # On half a reply the SDKs raise whatever their parsers happen to trip over.
             if isinstance(error, UserError) or self._is_final(error):
-                raise ModelError(f"{type(error).__name__}: {error}") from None
+                raise ModelError(with_causes(error)) from None
             raise broken_exchange(error) from None
         return _read_reply(response)
 

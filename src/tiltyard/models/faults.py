@@ -74,13 +74,18 @@ def http_error(status: int, body: str, headers: Mapping[str, str] | None = None)
 
 
 def broken_exchange(error: BaseException) -> TransientError:
-    """The error for a lost connection or an unreadable reply, with the cause that SDKs wrap."""
+    """The error for a lost connection or an unreadable reply."""
+    return TransientError(f"no usable reply ({with_causes(error)})")
+
+
+def with_causes(error: BaseException) -> str:
+    """SDKs wrap the error that says why."""
     causes: list[str] = []
     cause: BaseException | None = error
     while cause is not None and len(causes) < 3:
         causes.append(f"{type(cause).__name__}: {cause}".rstrip(":. "))
         cause = cause.__cause__
-    return TransientError(f"no usable reply ({'; '.join(dict.fromkeys(causes))})")
+    return "; ".join(dict.fromkeys(causes))
 
 
 def _retry_after(body: str, headers: Mapping[str, str]) -> float:

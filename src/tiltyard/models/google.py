@@ -76,4 +76,5 @@ def _load_credentials() -> tuple[Credentials, str]:
 
 
 def _is_refused_login(error: Exception) -> bool:
-    return isinstance(error, RefreshError) and not error.retryable
+    """Some versions of pydantic-ai wrap Google's error in one of their own."""
+    return any(isinstance(e, RefreshError) and not e.retryable for e in (error, error.__cause__))
