@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 from tests.catalog.whole_jobs import JOBS
 from tests.docs.pages import text_of
-from tests.interop.harbor_import.playing import hello
+from tests.interop.harbor_import.playing import hello, passes_if, script
 
 
 @dataclasses.dataclass(eq=False)
@@ -49,8 +49,12 @@ SQUARE = {
     "square.py": text_of("projects", "python"),
     "in/build.sh": "echo 'echo $(($1 * $1))' > square; chmod +x square",
 }
+# The audit refuses a test that only doing nothing fails.
+GREETING = hello(test=passes_if("grep -qx 42 /app/hello")) | {
+    "solution/solve.sh": script("echo 42 > hello")
+}
 TASKS = {
-    **{f"tasks/hello/{path}": text for path, text in hello().items()},
+    **{f"tasks/hello/{path}": text for path, text in GREETING.items()},
     "flaky.yaml": FLAKY,
     "my_agent.py": (
         "import tiltyard\ndef Agent(observation):\n    return tiltyard.Action(name='submit')\n"

@@ -103,6 +103,9 @@ class _Shift:
         elif "diagnosis" in text:
             await self._enquiry(message)
         elif "plans for today have changed" in text and (chart := station.planned("fit to leave")):
+            if station.desk.now > station.today(12, 45):  # It could come before the reply does.
+                for row in await station.booked("transport", chart.name):
+                    await station.do("cancel", booking=row[0], reason=message.ref)
             await arranging.plan_discharge(station, chart)
         elif station.habits.asks_again:
             return
